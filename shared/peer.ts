@@ -1,0 +1,131 @@
+import { z } from 'zod'
+
+/** The machine that the engine itself runs on. */
+export const LOCAL_HOST = 'local'
+
+/** The sender and recipient name of the person who runs the fleet. */
+export const OWNER = 'owner'
+
+const RESERVED_NAMES: readonly string[] = [OWNER, 'muster']
+
+export const PeerId = z.string().regex(/^p_[0-9a-f]{12}$/, 'not a peer id')
+
+export const PeerName = z
+  .string()
+  .regex(
+    /^[a-z][a-z0-9-]{0,31}$/,
+    'use up to 32 lowercase letters, digits and hyphens, starting with a letter',
+  )
+  .refine((name) => !RESERVED_NAMES.includes(name), '"owner" and "muster" are reserved')
+
+/** Text that can be an argument or a variable of a process. */
+const word = (max: number): z.ZodString =>
+  z
+    .string()
+    .max(max, `longer than ${max} characters`)
+    .refine((text) => !text.includes('\0'), 'holds a NUL character')
+
+/** A value that follows a flag, and so must not read as a flag itself. */
+const FlagValue = word(200).regex(/^[^-\s]/, 'must not be empty or start with "-" or a space')
+
+/** The boot dialogs that grant something, and whether the owner lets Muster say yes to each. */
+export const Trust = z.object({ folder: z.boolean(), mcp: z.boolean(), imports: z.boolean() })
+export type Trust = z.infer<typeof Trust>
+
+export const PeerConfig = z.object({
+  name: PeerName,
+  description: word(450),
+  runtime: z.string(),
+  cwd: word(4096).startsWith('/', 'give an absolute path'),
+  approval: z.enum(['gated', 'yolo']),
+  trust: Trust,
+  model: FlagValue.nullable(),
+  effort: FlagValue.nullable(),
+  disallowedTools: z.array(FlagValue).max(200),
+  /** `inline` keeps the conversation in the terminal's scrollback. */
+  display: z.enum(['inline', 'fullscreen']),
+  /** For a runtime without a binary, the program; otherwise arguments that go last. */
+  args: z.array(word(100_000)).max(1000),
+})
+export type PeerConfig = z.infer<typeof PeerConfig>
+
+export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
+  description: '',
+  approval: 'gated',
+  trust: { folder: false, mcp: false, imports: false },
+  model: null,
+  effort: null,
+  disallowedTools: [],
+  display: 'inline',
+  args: [],
+}
+
+export const Activity = z.enum(['working', 'idle', 'needs-you', 'limited', 'unknown'])
+export type Activity = z.infer<typeof Activity>
+
+const running = {
+  pid: z.number().nullable(),
+  activity: Activity,
+  /** What the activity is about, such as the title of the dialog that waits in the pane. */
+  detail: z.string().nullable(),
+}
+
+export const PeerStatus = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('asleep') }),
+  z.object({ state: z.literal('starting'), ...running }),
+  z.object({ state: z.literal('live'), ...running }),
+  z.object({ state: z.literal('stopped') }),
+  z.object({ state: z.literal('failed'), reason: z.string() }),
+])
+export type PeerStatus = z.infer<typeof PeerStatus>
+export type RunningStatus = Extract<PeerStatus, { activity: Activity }>
+
+/** How a process ended. Both `status` and `signal` are null when tmux went down with it. */
+export const Exit = z.object({
+  at: z.number(),
+  status: z.number().nullable(),
+  signal: z.string().nullable(),
+})
+export type Exit = z.infer<typeof Exit>
+
+export const Repository = z.object({
+  /** The main checkout, which a linked worktree shares with it. */
+  root: z.string(),
+  /** The branch, or the short commit id when HEAD is detached. */
+  branch: z.string(),
+})
+export type Repository = z.infer<typeof Repository>
+
+export const Peer = PeerConfig.extend({
+  id: PeerId,
+  host: z.string(),
+  status: PeerStatus,
+  /** When the state or the activity last changed. Every time is in epoch milliseconds. */
+  since: z.number(),
+  sessionId: z.string().nullable(),
+  lastExit: Exit.nullable(),
+  /** The values may be secrets, so they never leave the engine. */
+  envNames: z.array(z.string()),
+  /** Its settings changed after it started, and apply from the next start. */
+  restartNeeded: z.boolean(),
+  repository: Repository.nullable(),
+  /** The start of the latest prompt. */
+  task: z.string().nullable(),
+  /** The start of the latest reply. */
+  lastMessage: z.string().nullable(),
+  /** Replies since the owner last looked. */
+  unread: z.number(),
+  /** Messages not yet delivered, and why the first of them waits. */
+  mail: z.object({ waiting: z.number(), reason: z.string().nullable() }),
+  pinned: z.boolean(),
+  position: z.number(),
+})
+export type Peer = z.infer<typeof Peer>
+
+export function isRunning(status: PeerStatus): status is RunningStatus {
+  return status.state === 'starting' || status.state === 'live'
+}
+
+export function activityOf(status: PeerStatus): Activity | null {
+  return isRunning(status) ? status.activity : null
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod'
+import { Approval, Decision } from '../approval'
+import { Message, MessageBody } from '../message'
+import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
+import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
+import { Control, Installation } from '../runtime'
+import { Settings } from '../settings'
+import { EngineInfo } from './events'
+
+export type Role = 'owner' | 'peer'
+
+export interface Command<P extends z.ZodType = z.ZodType, R extends z.ZodType = z.ZodType> {
+  callers: readonly Role[]
+  params: P
+  result: R
+}
+
+const declare =
+  (...callers: Role[]) =>
+  <P extends z.ZodType, R extends z.ZodType>(params: P, result: R): Command<P, R> => ({
+    callers,
+    params,
+    result,
+  })
+
+const owner = declare('owner')
+const anyone = declare('owner', 'peer')
+
+const None = z.object({})
+const Done = z.void()
+const OnePeer = z.object({ peer: PeerId })
+/** Chosen by the client, and unique on its connection. */
+const Watch = z.object({ watch: z.number().int() })
+/** An absolute path. The file is read once and its variables are kept; null removes them. */
+const EnvFile = z.string().startsWith('/', 'give an absolute path').nullable().optional()
+
+export const commands = {
+  'engine.info': anyone(None, EngineInfo),
+  /** Ends the engine. Peers go on running. */
+  'engine.shutdown': owner(None, Done),
+  /** Sends `fleet.reset`, and every event from then on. */
+  'fleet.subscribe': owner(None, Done),
+  /** Looks for each agent runtime's binary, and asks it for its version and login. */
+  'runtime.inspect': owner(None, z.array(Installation)),
+  'settings.get': owner(None, Settings),
+  'settings.update': owner(Settings.partial(), Settings),
+
+  'peer.list': anyone(None, z.array(Peer)),
+  'peer.add': owner(
+    PeerConfig.partial()
+      .required({ name: true, runtime: true, cwd: true })
+      .extend({ envFile: EnvFile, resume: z.string().max(200).optional() }),
+    Peer,
+  ),
+  'peer.update': owner(
+    OnePeer.extend({
+      changes: PeerConfig.omit({ runtime: true }).partial(),
+      envFile: EnvFile,
+    }),
+    Peer,
+  ),
+  /** A new, sleeping peer with the same settings and variables, and no conversation. */
+  'peer.duplicate': owner(OnePeer.extend({ name: PeerName.optional() }), Peer),
+  'peer.pin': owner(OnePeer.extend({ pinned: z.boolean() }), Done),
+  /** Puts these peers first, in this order. */
+  'peer.reorder': owner(z.object({ peers: z.array(PeerId) }), Done),
+  'peer.markSeen': owner(OnePeer, Done),
+  /** Returns when the peer is ready and, if there is a `task`, has accepted it. */
+  'peer.start': owner(
+    OnePeer.extend({ fresh: z.boolean().optional(), task: MessageBody.optional() }),
+    Peer,
+  ),
+  'peer.restart': owner(OnePeer.extend({ fresh: z.boolean().optional() }), Peer),
+  'peer.sleep': owner(OnePeer, Peer),
+  'peer.stop': owner(OnePeer, Peer),
+  /** Ends and forgets the peer. Its folder and the runtime's conversations stay. */
+  'peer.remove': owner(OnePeer, Done),
+  'peer.control': owner(OnePeer.extend({ control: Control }), Done),
+
+  /**
+   * Starts a `snapshot` frame and the `output` frames after it. The watch outlives the peer's
+   * processes: a new snapshot follows each start, exit and resize.
+   */
+  'pane.watch': owner(
+    Watch.extend({ peer: PeerId, history: z.number().int().min(0).max(HISTORY_LINES) }),
+    Done,
+  ),
+  'pane.unwatch': owner(Watch, Done),
+  /** Asks for a size for as long as the watch lasts. The next snapshot has the size that won. */
+  'pane.claimSize': owner(Watch.extend({ size: PaneSize, rank: SizeRank }), Done),
+  /** One paste, bracketed if the program asked for that, in order with typed input. */
+  'pane.paste': owner(
+    OnePeer.extend({ text: z.string().max(MAX_PASTE_CHARS, 'a paste is limited to 4 MB') }),
+    Done,
+  ),
+  /** The pane as text, or the last screen of a peer that does not run. */
+  'pane.screen': owner(OnePeer, z.string()),
+  /** How to open a true `tmux attach`, or a login shell in the peer's folder. */
+  'pane.terminal': owner(OnePeer.extend({ kind: z.enum(['attach', 'shell']) }), TerminalCommand),
+
+  /** Those that wait, oldest first. */
+  'approval.list': owner(None, z.array(Approval)),
+  'approval.decide': owner(z.object({ id: z.string(), decision: Decision }), Approval),
+
+  /** Returns once the message is stored. It wakes a sleeping agent. */
+  'mail.send': anyone(OnePeer.extend({ body: MessageBody }), Message),
+  /** Oldest first. A peer sees only what it sent or was sent. */
+  'mail.list': anyone(None, z.array(Message)),
+} as const
+
+export type CommandName = keyof typeof commands
+export type Params<N extends CommandName> = z.infer<(typeof commands)[N]['params']>
+export type Result<N extends CommandName> = z.infer<(typeof commands)[N]['result']>
+
+export function isCommandName(name: string): name is CommandName {
+  return Object.hasOwn(commands, name)
+}

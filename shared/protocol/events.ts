@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { Approval } from '../approval'
+import { Message } from '../message'
+import { Peer, PeerId } from '../peer'
+import { Runtime } from '../runtime'
+import { Settings } from '../settings'
+
+export const EngineInfo = z.object({
+  version: z.string(),
+  /** Differs between two builds of one version. */
+  build: z.string(),
+  pid: z.number(),
+  /** `background` is the engine that a quitting window leaves behind. */
+  host: z.enum(['window', 'serve', 'background']),
+  home: z.string(),
+  /** The user's home folder, for writing paths with `~`. */
+  userHome: z.string(),
+  runtimes: z.array(Runtime),
+})
+export type EngineInfo = z.infer<typeof EngineInfo>
+
+/** Something that the owner should know and did not ask about, such as a damaged file. */
+export const Notice = z.object({ text: z.string(), at: z.number() })
+export type Notice = z.infer<typeof Notice>
+
+export const events = {
+  'fleet.reset': z.object({
+    engine: EngineInfo,
+    settings: Settings,
+    peers: z.array(Peer),
+    /** All that wait, and the latest that do not. */
+    approvals: z.array(Approval),
+  }),
+  'peer.changed': Peer,
+  'peer.removed': z.object({ peer: PeerId }),
+  'approval.changed': Approval,
+  'message.changed': Message,
+  'settings.changed': Settings,
+  /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */
+  'tmux.found': z.object({ version: z.string().nullable() }),
+  notice: Notice,
+} as const
+
+export type EventName = keyof typeof events
+export type Payload<N extends EventName> = z.infer<(typeof events)[N]>

@@ -1,0 +1,35 @@
+import { z } from 'zod'
+
+export const Control = z.enum(['interrupt', 'compact', 'clear'])
+export type Control = z.infer<typeof Control>
+
+/** What a runtime offers. Views are drawn from this, so none of them names a runtime. */
+export const Runtime = z.object({
+  id: z.string(),
+  label: z.string(),
+  /** An `agent` has a binary and takes messages. A `program` runs the peer's `args`. */
+  kind: z.enum(['agent', 'program']),
+  /** The peer settings that mean something to it, beyond name, description, folder and args. */
+  settings: z.array(z.enum(['approval', 'trust', 'model', 'effort', 'disallowedTools', 'display'])),
+  /** Suggestions; any model name is accepted. */
+  models: z.array(z.string()),
+  efforts: z.array(z.string()),
+  controls: z.array(Control),
+  /** Why yolo cannot work on this machine, if it cannot. */
+  yoloRefusal: z.string().nullable(),
+})
+export type Runtime = z.infer<typeof Runtime>
+
+export const Installation = z.discriminatedUnion('found', [
+  z.object({
+    found: z.literal(true),
+    runtime: z.string(),
+    path: z.string(),
+    version: z.string().nullable(),
+    testedVersion: z.string(),
+    /** Null where the runtime did not say. */
+    loggedIn: z.boolean().nullable(),
+  }),
+  z.object({ found: z.literal(false), runtime: z.string(), problem: z.string() }),
+])
+export type Installation = z.infer<typeof Installation>
