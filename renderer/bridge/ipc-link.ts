@@ -1,0 +1,41 @@
+import type { Link } from '#shared/protocol/frames'
+import { desktop } from './desktop'
+
+/** A link to the engine by way of the main process. */
+export async function openIpcLink(): Promise<Link> {
+  const link = crypto.randomUUID()
+  let listener: Parameters<Link['listen']>[0] | null = null
+  let open = true
+
+  const end = (): void => {
+    if (!open) return
+    open = false
+    stopFrames()
+    stopClosed()
+    listener?.closed()
+  }
+  const stopFrames = desktop.on('link.frame', (event) => {
+    if (event.link === link) listener?.frame(event.frame)
+  })
+  const stopClosed = desktop.on('link.closed', (event) => {
+    if (event.link === link) end()
+  })
+
+  try {
+    await desktop.call('link.open', { link })
+  } catch (error) {
+    end()
+    throw error
+  }
+  return {
+    send: (frame) => desktop.signal('link.send', { link, frame }),
+    listen: (given) => {
+      listener = given
+      if (!open) given.closed()
+    },
+    close: () => {
+      desktop.signal('link.close', { link })
+      end()
+    },
+  }
+}

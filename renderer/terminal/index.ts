@@ -1,0 +1,2 @@
+export { PaneView } from './PaneView'
+export { PtyView } from './PtyView'

@@ -1,0 +1,118 @@
+import { z } from 'zod'
+import { MAX_PASTE_CHARS, PaneSize } from './pane'
+import { PeerId } from './peer'
+import { ClientFrame, type EngineFrame } from './protocol/frames'
+import type { RefusalCode } from './refusal'
+import type { Action, Platform } from './shortcuts'
+
+// What only the desktop can do for the page. The main process checks all that the page sends
+// against these schemas; what it sends back is only typed.
+
+const call = <P extends z.ZodType, R extends z.ZodType>(
+  params: P,
+  result: R,
+): { params: P; result: R } => ({ params, result })
+
+const None = z.object({})
+const Done = z.void()
+const Path = z.string().min(1).max(4096)
+const Picker = z.object({
+  title: z.string().max(200).optional(),
+  start: z.string().max(4096).optional(),
+})
+/** Chosen by the page, so that it can listen before the first event. */
+const OneLink = z.object({ link: z.uuid() })
+const OnePty = z.object({ pty: z.uuid() })
+
+export const PtyKind = z.enum(['attach', 'shell'])
+export type PtyKind = z.infer<typeof PtyKind>
+
+export const desktopCalls = {
+  /** Opens a link to the engine, or refuses with the reason why there is no engine. */
+  'link.open': call(OneLink, Done),
+
+  /** Null if the owner cancels. */
+  'pick.folder': call(Picker, z.string().nullable()),
+  'pick.file': call(Picker, z.string().nullable()),
+
+  'browser.open': call(
+    z.object({ url: z.url({ protocol: /^https?$/, error: 'only http and https links open' }) }),
+    Done,
+  ),
+  /** Which of these paths, read from the peer's folder, are files. */
+  'editor.canOpen': call(
+    z.object({ peer: PeerId, paths: z.array(Path).max(100) }),
+    z.array(z.boolean()),
+  ),
+  'editor.open': call(
+    z.object({
+      peer: PeerId,
+      path: Path,
+      line: z.number().int().nonnegative(),
+      column: z.number().int().nonnegative(),
+    }),
+    Done,
+  ),
+
+  /** An image is saved to a file, since a terminal can take only its path. */
+  'clipboard.read': call(
+    None,
+    z.discriminatedUnion('kind', [
+      z.object({ kind: z.literal('text'), text: z.string() }),
+      z.object({ kind: z.literal('image'), path: z.string() }),
+    ]),
+  ),
+  'clipboard.write': call(z.object({ text: z.string() }), Done),
+
+  'pty.open': call(OnePty.extend({ peer: PeerId, kind: PtyKind, size: PaneSize }), Done),
+
+  /** Returns once the demo's own window is up. `demo.progress` tells how far it is. */
+  'demo.start': call(None, Done),
+} as const
+
+/** Messages from the page that get no answer. */
+export const desktopSignals = {
+  'link.send': OneLink.extend({ frame: ClientFrame }),
+  'link.close': OneLink,
+  'pty.write': OnePty.extend({
+    data: z.instanceof(Uint8Array).refine((data) => data.length <= MAX_PASTE_CHARS * 4),
+  }),
+  'pty.resize': OnePty.extend({ size: PaneSize }),
+  /** Says that this many more characters of output have been parsed. */
+  'pty.acknowledge': OnePty.extend({ length: z.number().nonnegative() }),
+  'pty.close': OnePty,
+} as const
+
+export interface DesktopEvents {
+  'link.frame': { link: string; frame: EngineFrame }
+  'link.closed': { link: string }
+  'pty.output': { pty: string; data: string }
+  'pty.exited': { pty: string; status: number }
+  'menu.action': { action: Action }
+  'demo.progress': { line: string }
+}
+
+export type CallName = keyof typeof desktopCalls
+export type CallParams<N extends CallName> = z.infer<(typeof desktopCalls)[N]['params']>
+export type CallResult<N extends CallName> = z.infer<(typeof desktopCalls)[N]['result']>
+export type SignalName = keyof typeof desktopSignals
+export type SignalParams<N extends SignalName> = z.infer<(typeof desktopSignals)[N]>
+
+/** An error loses its class and its code on the way between processes, so it travels as a value. */
+export type Reply = { ok: true; value: unknown } | { ok: false; code: RefusalCode; message: string }
+
+export const CHANNELS = { call: 'muster:call', signal: 'muster:signal', event: 'muster:event' }
+
+/** The argument by which the main process tells the preload script that this is the demo. */
+export const DEMO_ARGUMENT = '--muster-demo'
+
+/** What the preload script gives the page, as `window.muster`. */
+export interface Preloaded<DroppedFile> {
+  platform: Platform
+  demo: boolean
+  call(name: CallName, params: unknown): Promise<Reply>
+  signal(name: SignalName, params: unknown): void
+  listen(listener: (name: keyof DesktopEvents, payload: unknown) => void): void
+  /** Empty for a file that is not on disk, such as an image dragged out of a browser. */
+  pathOf(file: DroppedFile): string
+}
