@@ -1,38 +1,74 @@
+import { chmodSync, existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
-import { defineConfig, type EnvironmentOptions } from 'vite'
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite'
 
 const at = (path: string): string => resolve(import.meta.dirname, path)
 
-/** Everything is bundled but Electron and the native module, so `dist/` needs nothing else. */
-function forNode(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions {
+/**
+ * One self-contained file in `dist/`. Everything is bundled but Electron and the native module.
+ * Entries share no chunk, so the CLI never loads a module that Node 20 lacks.
+ */
+function bundle(source: string, file: string): EnvironmentOptions {
+  const commonJs = file.endsWith('.cjs')
   return {
     consumer: 'server',
     resolve: { noExternal: true, external: ['electron', 'node-pty'] },
+    // Some bundled CommonJS packages read this, and an ES module does not have it.
+    define: commonJs ? {} : { __filename: 'import.meta.filename' },
     build: {
       outDir: at('dist'),
       emptyOutDir: false,
+      copyPublicDir: false,
       target: 'node20',
       rolldownOptions: {
-        input,
+        input: at(source),
         external: ['bufferutil', 'utf-8-validate'],
-        output: {
-          format,
-          entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
-          chunkFileNames: 'chunk-[name].js',
-        },
+        // A sandboxed preload script has no `node:module`, which the Node platform would load.
+        platform: commonJs ? 'browser' : 'node',
+        output: { format: commonJs ? 'cjs' : 'es', entryFileNames: file, codeSplitting: false },
       },
     },
   }
 }
 
+/** npm sets the mode of a `bin` file only if it exists at install time, and ours does not. */
+const executableCli: Plugin = {
+  name: 'executable-cli',
+  applyToEnvironment: ({ name }) => name === 'cli',
+  renderChunk: (code) => (code.startsWith('#!') ? null : `#!/usr/bin/env node\n${code}`),
+  writeBundle: () => chmodSync(at('dist/cli.js'), 0o755),
+}
+
 export default defineConfig({
   root: at('renderer'),
   base: './',
-  plugins: [react()],
+  plugins: [react(), executableCli],
   environments: {
-    client: { build: { outDir: at('dist/renderer'), emptyOutDir: true, target: 'chrome146' } },
-    node: forNode({ cli: at('electron/cli/main.ts'), serve: at('electron/serve.ts') }, 'es'),
+    client: {
+      build: {
+        outDir: at('dist/renderer'),
+        emptyOutDir: true,
+        target: 'chrome146',
+        // The page loads from disk, so size costs little, and the CSP allows no data: fonts.
+        chunkSizeWarningLimit: 4000,
+        assetsInlineLimit: 0,
+        reportCompressedSize: false,
+        rolldownOptions: { input: at('renderer/index.html') },
+      },
+    },
+    cli: bundle('electron/cli/main.ts', 'cli.js'),
+    serve: bundle('electron/serve.ts', 'serve.js'),
+    main: bundle('electron/main.ts', 'main.js'),
+    preload: bundle('electron/preload.ts', 'preload.cjs'),
+    demo: bundle('e2e/demo/main.ts', 'demo.js'),
   },
-  builder: {},
+  builder: {
+    async buildApp(builder) {
+      for (const environment of Object.values(builder.environments)) {
+        const { input } = environment.config.build.rolldownOptions
+        if (typeof input === 'string' && existsSync(input)) await builder.build(environment)
+      }
+    },
+  },
 })

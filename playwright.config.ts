@@ -1,0 +1,16 @@
+import { availableParallelism } from 'node:os'
+import { defineConfig } from '@playwright/test'
+
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '**/*.spec.ts',
+  outputDir: 'test-results/e2e',
+  reporter: 'list',
+  retries: 0,
+  forbidOnly: Boolean(process.env.CI),
+  // One test runs an app, an engine and several agents, which keeps about two cores busy.
+  workers: Math.max(1, Math.floor(availableParallelism() / 2)),
+  // These limits only catch a hang; no test measures time.
+  timeout: process.env.MUSTER_TEST_LONG ? 900_000 : 180_000,
+  expect: { timeout: 30_000 },
+})

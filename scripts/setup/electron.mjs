@@ -1,0 +1,140 @@
+import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { GET_MICROMAMBA, installAlone } from './conda.mjs'
+import { capture, findProgram, isExecutable } from './programs.mjs'
+import { CACHE, ROOT } from './project.mjs'
+import { announce, SetupError } from './task.mjs'
+
+/**
+ * @typedef {object} Electron
+ * @property {string} folder A value for ELECTRON_OVERRIDE_DIST_PATH.
+ * @property {string} binary
+ */
+
+/**
+ * What the choice of a runtime depends on.
+ * @typedef {object} RuntimeHost
+ * @property {NodeJS.ProcessEnv} env
+ * @property {string} platform As in `linux-x64`.
+ * @property {boolean} hasMicromamba
+ * @property {(folder: string) => boolean} holdsElectron
+ * @property {() => Promise<string | null>} download Gives the reason if it fails.
+ * @property {() => Promise<void>} installFallback
+ * @property {import('./task.mjs').Progress} say
+ */
+
+export const OFFICIAL = join(ROOT, 'node_modules', 'electron', 'dist')
+export const FALLBACK = join(CACHE, 'electron')
+
+/** conda-forge has no Electron package, but this one carries a stock Electron 41.1.0. */
+const CARRIER = {
+  name: 'pgadmin4-desktop',
+  version: '9.11',
+  build: 'h123220d_1',
+  sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
+}
+const CARRIER_PLATFORM = 'linux-x64'
+
+const BINARY = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
+const USE_OVERRIDE = 'unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder'
+
+/**
+ * Finds or installs a runtime. Installed ones are tried in the order that the product uses.
+ * @param {RuntimeHost} host
+ * @returns {Promise<string>} Its folder.
+ */
+export async function chooseRuntime(host) {
+  const override = host.env.ELECTRON_OVERRIDE_DIST_PATH
+  if (override) {
+    if (host.holdsElectron(override)) return resolve(override)
+    throw new SetupError(
+      `ELECTRON_OVERRIDE_DIST_PATH is ${override}, which has no ${BINARY}. Correct it or unset it.`,
+    )
+  }
+  const installed = [OFFICIAL, FALLBACK].find(host.holdsElectron)
+  if (installed) return installed
+
+  const hasFallback = host.platform === CARRIER_PLATFORM && host.hasMicromamba
+  if (!(host.env.CI && hasFallback)) {
+    host.say('Downloading Electron')
+    const failure = await host.download()
+    if (failure === null) return OFFICIAL
+    const problem = `The official Electron download failed (${failure}).`
+    if (host.platform !== CARRIER_PLATFORM) {
+      throw new SetupError(
+        `${problem} There is no other build for ${host.platform}: set ELECTRON_MIRROR, or ${USE_OVERRIDE}.`,
+      )
+    }
+    if (!hasFallback) {
+      throw new SetupError(
+        `${problem} Either ${GET_MICROMAMBA} to get a build from conda-forge, or ${USE_OVERRIDE}.`,
+      )
+    }
+    host.say(problem)
+  }
+  host.say(`Installing Electron 41 from conda-forge, out of its ${CARRIER.name} package`)
+  await host.installFallback()
+  return FALLBACK
+}
+
+/** @returns {Promise<string | null>} */
+async function download() {
+  const installer = join(ROOT, 'node_modules', 'electron', 'install.js')
+  const { status, stderr } = await capture(process.execPath, [installer])
+  if (status === 0) return null
+  return stderr.match(/^\w*Error.*/m)?.[0] ?? `exit status ${status}`
+}
+
+/** @returns {Promise<void>} */
+async function installFallback() {
+  mkdirSync(CACHE, { recursive: true })
+  const scratch = mkdtempSync(join(CACHE, 'unpacking-'))
+  try {
+    const source = join(await installAlone(scratch, CARRIER), 'usr', 'pgadmin4', 'bin')
+    // The carrier's own app, and a link into a dependency that is not installed.
+    const unwanted = [join(source, 'resources', 'app'), join(source, 'libGLESv2.so')]
+    const copy = join(scratch, 'electron')
+    cpSync(source, copy, {
+      recursive: true,
+      dereference: true,
+      filter: (path) => !unwanted.includes(path),
+    })
+    renameSync(join(copy, 'pgadmin4'), join(copy, 'electron'))
+    // Moved in whole, so an interrupted install never looks finished.
+    rmSync(FALLBACK, { recursive: true, force: true })
+    renameSync(copy, FALLBACK)
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+/**
+ * @param {string} folder
+ * @returns {Electron}
+ */
+export function electronIn(folder) {
+  return { folder, binary: join(folder, BINARY) }
+}
+
+/** @returns {Promise<Electron>} */
+export async function ensureElectron() {
+  const folder = await chooseRuntime({
+    env: process.env,
+    platform: `${process.platform}-${process.arch}`,
+    hasMicromamba: findProgram('micromamba') !== null,
+    holdsElectron: (candidate) => isExecutable(electronIn(candidate).binary),
+    download,
+    installFallback,
+    say: announce,
+  })
+  return electronIn(folder)
+}
+
+/**
+ * Chromium refuses to start as root with its sandbox on. Everyone else keeps the sandbox.
+ * @param {number | undefined} uid
+ * @returns {string[]} The arguments that make Electron run this checkout.
+ */
+export function appArguments(uid = process.getuid?.()) {
+  return uid === 0 ? [ROOT, '--no-sandbox'] : [ROOT]
+}

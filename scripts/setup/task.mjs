@@ -1,0 +1,24 @@
+/** A failure that the user can act on. Its message gives the cause and the remedy. */
+export class SetupError extends Error {}
+
+/** @typedef {(line: string) => void} Progress */
+
+/** @type {Progress} */
+export function announce(line) {
+  console.log(`muster: ${line}`)
+}
+
+/**
+ * Runs a script's body and exits with the status that it gives.
+ * @param {() => Promise<number>} body
+ * @returns {Promise<void>}
+ */
+export async function task(body) {
+  try {
+    process.exitCode = await body()
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error
+    console.error(`muster: ${error.message}`)
+    process.exitCode = 1
+  }
+}

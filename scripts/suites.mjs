@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { ensureAgents } from './setup/agents.mjs'
+import { withVirtualDisplay } from './setup/display.mjs'
+import { tmuxesUnderTest } from './setup/pinned-tmux.mjs'
+import { run, tool } from './setup/programs.mjs'
+import { ROOT } from './setup/project.mjs'
+import { announce } from './setup/task.mjs'
+
+/** @typedef {import('./setup/electron.mjs').Electron} Electron */
+/** @typedef {{ electron: Electron, env: NodeJS.ProcessEnv }} Rig */
+
+/** Each has a tsconfig that says which globals its code may use. */
+const TYPED_FOLDERS = ['shared', 'adapters', 'electron', 'renderer', 'e2e', 'scripts']
+
+/**
+ * Installs the real programs that tests drive, and names them in the environment.
+ * @param {Electron} electron
+ * @returns {Promise<Rig>}
+ */
+export async function prepareRig(electron) {
+  await ensureAgents(announce)
+  const env = {
+    ...process.env,
+    ELECTRON_OVERRIDE_DIST_PATH: electron.folder,
+    MUSTER_TEST_TMUXES: (await tmuxesUnderTest()).join(delimiter),
+  }
+  return { electron, env }
+}
+
+/** @returns {Promise<number[]>} The status of each check. */
+export async function lint() {
+  const statuses = [await run(process.execPath, [tool('biome'), 'check', '--error-on-warnings'])]
+  for (const folder of TYPED_FOLDERS) {
+    if (!existsSync(join(ROOT, folder, 'tsconfig.json'))) continue
+    statuses.push(await run(process.execPath, [tool('tsc'), '--project', folder]))
+  }
+  return statuses
+}
+
+/**
+ * Runs on Electron as Node, which is what the engine runs on: Node 20 has no `node:sqlite`.
+ * @param {Rig} rig
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+export function unitTests({ electron, env }, args) {
+  return run(electron.binary, [tool('vitest'), 'run', ...args], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+  })
+}
+
+/**
+ * @param {Rig} rig
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+export function endToEndTests({ env }, args) {
+  return withVirtualDisplay((display) =>
+    run(process.execPath, [tool('playwright'), 'test', ...args], { env: { ...env, ...display } }),
+  )
+}
