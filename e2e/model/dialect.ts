@@ -1,0 +1,25 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import type { ModelRequest, ToolCall } from './conversation'
+
+/** A reply as it is produced. The text arrives in pieces, and the calls follow it. */
+export interface Speech {
+  text: AsyncIterable<string>
+  calls: ToolCall[]
+}
+
+export interface WireResponse {
+  contentType: string
+  body: AsyncIterable<string>
+}
+
+/** The wire format of one model API. Scripts, pacing and recording know nothing of it. */
+export interface Dialect {
+  /** The path that it answers POST requests on. */
+  path: string
+  /** Throws if the body is not a request of this API. */
+  accept(
+    body: unknown,
+    headers: IncomingHttpHeaders,
+  ): { request: ModelRequest; respond(speech: Speech): WireResponse }
+  errorBody(status: number, message: string): unknown
+}

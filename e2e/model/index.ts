@@ -1,0 +1,3 @@
+export type { Entry, ModelRequest, ToolResult } from './conversation'
+export * from './directives'
+export { ScriptedModel } from './server'
