@@ -1,0 +1,25 @@
+import { test as base } from '@playwright/test'
+import { ScriptedModel } from '../model'
+import { Sandbox } from './sandbox'
+
+export { expect } from '@playwright/test'
+export type { Sandbox }
+
+/** Set by `npm run test:long`, under which big scenarios run at full size. */
+export const LONG = Boolean(process.env.MUSTER_TEST_LONG)
+
+export const test = base.extend<{ sandbox: Sandbox }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  sandbox: async ({}, use, testInfo) => {
+    const model = await ScriptedModel.start()
+    const sandbox = new Sandbox(model)
+    await use(sandbox)
+    if (testInfo.status !== testInfo.expectedStatus) {
+      const turns = model.turns.map(({ userTexts, toolResults }) => ({ userTexts, toolResults }))
+      await testInfo.attach('model', { body: JSON.stringify(turns, null, 1) })
+      await testInfo.attach('engine', { body: sandbox.engineOutput() })
+    }
+    await sandbox.destroy()
+    await model.close()
+  },
+})

@@ -1,0 +1,22 @@
+import { execFileSync, type SpawnOptions } from 'node:child_process'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+
+/** Contents by path, relative to a folder. */
+export type Files = Record<string, string>
+
+export function git(folder: string, args: string[], env: SpawnOptions['env']): void {
+  execFileSync('git', args, { cwd: folder, env, stdio: 'pipe' })
+}
+
+/** Makes a repository on `main` with these files in its one commit. */
+export function createRepository(folder: string, files: Files, env: SpawnOptions['env']): void {
+  mkdirSync(folder, { recursive: true })
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
+  git(folder, ['init'], env)
+  git(folder, ['add', '--all'], env)
+  git(folder, ['commit', '--allow-empty', '--message', 'Start the project'], env)
+}
