@@ -13,6 +13,11 @@ const call = <P extends z.ZodType, R extends z.ZodType>(
   result: R,
 ): { params: P; result: R } => ({ params, result })
 
+const bytes = (max: number, tooLong: string): z.ZodType<Uint8Array> =>
+  z
+    .custom<Uint8Array>((value) => value instanceof Uint8Array, { error: 'not bytes', abort: true })
+    .refine((data) => data.length <= max, tooLong)
+
 const None = z.object({})
 const Done = z.void()
 const Path = z.string().min(1).max(4096)
@@ -23,6 +28,9 @@ const Picker = z.object({
 /** Chosen by the page, so that it can listen before the first event. */
 const OneLink = z.object({ link: z.uuid() })
 const OnePty = z.object({ pty: z.uuid() })
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const
+const MAX_IMAGE_BYTES = 32 * 1024 * 1024
 
 export const PtyKind = z.enum(['attach', 'shell'])
 export type PtyKind = z.infer<typeof PtyKind>
@@ -54,15 +62,17 @@ export const desktopCalls = {
     Done,
   ),
 
-  /** An image is saved to a file, since a terminal can take only its path. */
-  'clipboard.read': call(
-    None,
-    z.discriminatedUnion('kind', [
-      z.object({ kind: z.literal('text'), text: z.string() }),
-      z.object({ kind: z.literal('image'), path: z.string() }),
-    ]),
-  ),
+  /** Fires a `paste` event at whatever has the focus. */
+  'clipboard.paste': call(None, Done),
   'clipboard.write': call(z.object({ text: z.string() }), Done),
+  /** Gives the file's path, which is all of an image that a terminal can take. */
+  'image.save': call(
+    z.object({
+      type: z.enum(IMAGE_TYPES, 'only PNG, JPEG, GIF and WebP images can be pasted'),
+      data: bytes(MAX_IMAGE_BYTES, 'an image is limited to 32 MB'),
+    }),
+    z.string(),
+  ),
 
   'pty.open': call(OnePty.extend({ peer: PeerId, kind: PtyKind, size: PaneSize }), Done),
 
@@ -75,7 +85,7 @@ export const desktopSignals = {
   'link.send': OneLink.extend({ frame: ClientFrame }),
   'link.close': OneLink,
   'pty.write': OnePty.extend({
-    data: z.instanceof(Uint8Array).refine((data) => data.length <= MAX_PASTE_CHARS * 4),
+    data: bytes(MAX_PASTE_CHARS * 4, 'more than the longest paste'),
   }),
   'pty.resize': OnePty.extend({ size: PaneSize }),
   /** Says that this many more characters of output have been parsed. */
@@ -100,11 +110,6 @@ export type SignalParams<N extends SignalName> = z.infer<(typeof desktopSignals)
 
 /** An error loses its class and its code on the way between processes, so it travels as a value. */
 export type Reply = { ok: true; value: unknown } | { ok: false; code: RefusalCode; message: string }
-
-export const CHANNELS = { call: 'muster:call', signal: 'muster:signal', event: 'muster:event' }
-
-/** The argument by which the main process tells the preload script that this is the demo. */
-export const DEMO_ARGUMENT = '--muster-demo'
 
 /** What the preload script gives the page, as `window.muster`. */
 export interface Preloaded<DroppedFile> {

@@ -1,18 +1,63 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { HISTORY_LINES } from '#shared/pane'
 import type { Peer } from '#shared/peer'
+import { useClient } from '../bridge'
+import type { Theme } from './palette'
+import { PaneSession } from './pane-session'
+import { SearchBar } from './SearchBar'
+import { TerminalFrame } from './TerminalFrame'
+import { useSurface } from './use-surface'
+
+/** Tiles come and go as the grid scrolls, and each time their history is sent and parsed again. */
+const TILE_HISTORY_LINES = 500
 
 export interface PaneViewProps {
   peer: Peer
   mode: 'tile' | 'full'
   focused: boolean
   fontSize: number
-  theme: 'dark' | 'light'
+  theme: Theme
   searching: boolean
   onSearchClose(): void
   onError(message: string): void
 }
 
 /** A peer's tmux pane. It fills its parent. */
-export function PaneView({ peer }: PaneViewProps): ReactElement {
-  return <div className="terminal-view" data-terminal={peer.name} />
+export function PaneView(props: PaneViewProps): ReactElement {
+  return <Pane key={`${props.peer.id} ${props.mode}`} {...props} />
+}
+
+function Pane(props: PaneViewProps): ReactElement {
+  const { mode, focused, fontSize, theme, searching, onSearchClose, onError } = props
+  const peer = props.peer.id
+  const history = mode === 'full' ? HISTORY_LINES : TILE_HISTORY_LINES
+  const client = useClient()
+  // WebGL's cells are narrower than the DOM's, so a tile's text would jump under the click.
+  const webgl = focused && mode === 'full'
+  const [surface, ref] = useSurface({ peer, scrollback: history, focused, webgl, theme, onError })
+  const [session, setSession] = useState<PaneSession | null>(null)
+  const currentFontSize = useEffectEvent(() => fontSize)
+
+  useEffect(() => {
+    if (!surface) return
+    const opened = new PaneSession(surface, { peer, mode, history, fontSize: currentFontSize() })
+    setSession(opened)
+    return () => opened.dispose()
+  }, [surface, peer, mode, history])
+  useEffect(() => (client ? session?.connect(client) : undefined), [session, client])
+  useEffect(() => session?.setFontSize(fontSize), [session, fontSize])
+  useEffect(() => (focused ? session?.focused() : undefined), [session, focused])
+
+  return (
+    <TerminalFrame name={props.peer.name} kind={mode} surface={surface} screenRef={ref}>
+      {searching && surface && (
+        <SearchBar
+          surface={surface}
+          theme={theme}
+          placeholder={mode === 'full' ? 'Find' : `Find in the last ${history} lines`}
+          onClose={onSearchClose}
+        />
+      )}
+    </TerminalFrame>
+  )
 }

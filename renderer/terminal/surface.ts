@@ -1,0 +1,129 @@
+import { SearchAddon } from '@xterm/addon-search'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { type IDisposable, Terminal } from '@xterm/xterm'
+import { messageOf } from '#shared/refusal'
+import { desktop } from '../bridge'
+import type { Font } from './font'
+import { routeKeys } from './keys'
+import type { Box } from './layout'
+import { enableLinks } from './links'
+import { colourOptions, type Theme } from './palette'
+import { acceptTransfers } from './transfers'
+import { drawWithWebgl } from './webgl'
+
+/** Where a surface's input goes. */
+export interface InputSink {
+  type(bytes: Uint8Array): void
+  paste(text: string): void
+}
+
+export interface SurfaceOptions {
+  peer: string
+  font: Font
+  scrollback: number
+  onError(message: string): void
+}
+
+/** The strip on the right that the scrollbar lies in. */
+const SCROLLBAR_WIDTH = 8
+
+/** An xterm.js in an element, with all that is the same whether tmux or a pty is behind it. */
+export class Surface {
+  readonly terminal: Terminal
+  readonly search = new SearchAddon()
+  readonly element: HTMLElement
+  readonly font: Font
+  /** Null while nothing would take the input. */
+  sink: InputSink | null = null
+  readonly #onError: (message: string) => void
+  readonly #lifetime = new AbortController()
+  #webgl: IDisposable | null = null
+
+  constructor(element: HTMLElement, { peer, font, scrollback, onError }: SurfaceOptions) {
+    this.element = element
+    this.font = font
+    this.#onError = onError
+    const terminal = new Terminal({
+      allowProposedApi: true,
+      fontFamily: font.family,
+      scrollback,
+      // Alt+click would type arrow keys, which move the choice in an agent's dialog.
+      altClickMovesCursor: false,
+      macOptionClickForcesSelection: true,
+    })
+    this.terminal = terminal
+    terminal.loadAddon(new Unicode11Addon())
+    terminal.unicode.activeVersion = '11'
+    terminal.loadAddon(this.search)
+    terminal.open(element)
+    // The DOM holds only the visible rows, so tests and the developer tools read the buffer.
+    Object.assign(element, { terminal })
+
+    const { signal } = this.#lifetime
+    enableLinks(terminal, peer, this.fail)
+    routeKeys(terminal, {
+      type: (bytes) => this.sink?.type(bytes),
+      copy: () => this.copy(),
+      paste: () => this.paste(),
+    })
+    acceptTransfers(element, signal, { paste: (text) => this.#pasteText(text), fail: this.fail })
+    // The right button opens the menu, so a program that tracks the mouse does not get it as well.
+    element.addEventListener(
+      'mousedown',
+      (event) => event.button === 2 && event.stopPropagation(),
+      {
+        capture: true,
+        signal,
+      },
+    )
+  }
+
+  /** The room there is for cells. */
+  get box(): Box {
+    const { clientWidth, clientHeight } = this.element
+    return { width: Math.max(clientWidth - SCROLLBAR_WIDTH, 0), height: clientHeight }
+  }
+
+  readonly fail = (error: unknown): void => this.#onError(messageOf(error))
+
+  setTheme(theme: Theme): void {
+    const background = getComputedStyle(this.element).getPropertyValue('--terminal-bg').trim()
+    this.terminal.options = colourOptions(theme, background)
+  }
+
+  setFocused(focused: boolean): void {
+    // A terminal keeps Tab for its program, so tabbing through the window must not land in one.
+    this.terminal.textarea?.setAttribute('tabindex', focused ? '0' : '-1')
+    if (focused) this.terminal.focus()
+    else this.terminal.blur()
+  }
+
+  setWebgl(wanted: boolean): void {
+    this.#webgl?.dispose()
+    this.#webgl = wanted ? drawWithWebgl(this.terminal) : null
+  }
+
+  copy(): void {
+    const text = this.terminal.getSelection()
+    if (text) desktop.call('clipboard.write', { text }).catch(this.fail)
+  }
+
+  paste(): void {
+    this.terminal.focus()
+    desktop.call('clipboard.paste', {}).catch(this.fail)
+  }
+
+  dispose(): void {
+    this.sink = null
+    this.#lifetime.abort()
+    this.setWebgl(false)
+    this.terminal.dispose()
+  }
+
+  #pasteText(text: string): void {
+    if (!this.sink) return
+    this.terminal.focus()
+    this.terminal.scrollToBottom()
+    this.sink.paste(text)
+  }
+}

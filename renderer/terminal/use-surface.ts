@@ -1,0 +1,52 @@
+import { type RefCallback, useEffect, useEffectEvent, useState } from 'react'
+import { messageOf } from '#shared/refusal'
+import { loadFont } from './font'
+import type { Theme } from './palette'
+import { Surface } from './surface'
+
+interface SurfaceProps {
+  peer: string
+  scrollback: number
+  focused: boolean
+  webgl: boolean
+  theme: Theme
+  onError(message: string): void
+}
+
+/** A surface in the element that is given the ref. It is null until its font has loaded. */
+export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HTMLElement>] {
+  const { peer, scrollback, focused, webgl, theme } = props
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  const [surface, setSurface] = useState<Surface | null>(null)
+  const onError = useEffectEvent(props.onError)
+  const paint = useEffectEvent((fresh: Surface) => fresh.setTheme(theme))
+
+  useEffect(() => {
+    if (!element) return
+    let wanted = true
+    let opened: Surface | undefined
+    loadFont()
+      .then((font) => {
+        if (!wanted) return
+        opened = new Surface(element, { peer, font, scrollback, onError: (text) => onError(text) })
+        paint(opened)
+        setSurface(opened)
+      })
+      .catch((error) => onError(messageOf(error)))
+    return () => {
+      wanted = false
+      setSurface(null)
+      opened?.dispose()
+    }
+  }, [element, peer, scrollback])
+
+  useEffect(() => {
+    // The page's own colours change in an effect that runs after this one.
+    const frame = requestAnimationFrame(() => surface?.setTheme(theme))
+    return () => cancelAnimationFrame(frame)
+  }, [surface, theme])
+  useEffect(() => surface?.setFocused(focused), [surface, focused])
+  useEffect(() => surface?.setWebgl(webgl), [surface, webgl])
+
+  return [surface, setElement]
+}
