@@ -1,0 +1,126 @@
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test'
+import { checkout } from './installation'
+import type { Sandbox } from './sandbox'
+import { test as base, expect } from './test'
+import { TerminalOnScreen } from './window-terminal'
+
+export { expect }
+
+export interface WindowOptions {
+  /** Added to the sandbox's environment. */
+  env?: Record<string, string>
+}
+
+/** The program and arguments that open the built app. */
+export function appCommand(): { program: string; args: string[] } {
+  const { electron, app } = checkout()
+  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
+  // Chromium's own sandbox refuses to run as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  return { program: join(electron, binary), args: [...flags, app] }
+}
+
+/** The real app, open in a sandbox. To reopen it, open another in the same sandbox. */
+export class AppWindow {
+  readonly pid: number
+  /** Exceptions that the page did not catch. */
+  readonly errors: string[] = []
+  /** Settles when the main process has exited. */
+  readonly ended: Promise<unknown>
+
+  constructor(
+    readonly app: ElectronApplication,
+    readonly page: Page,
+  ) {
+    const main = app.process()
+    if (main.pid === undefined) throw new Error('The app has no process.')
+    this.pid = main.pid
+    this.ended = once(main, 'exit')
+    page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message))
+  }
+
+  tile(peer: string): Locator {
+    return this.page.locator(`[data-testid="tile"][data-peer="${peer}"]`)
+  }
+
+  /** The peer's terminal, in its tile or in the zoomed view. */
+  terminal(peer: string, kind?: 'tile' | 'full' | 'attach' | 'shell'): TerminalOnScreen {
+    const ofKind = kind ? `[data-kind="${kind}"]` : ''
+    return new TerminalOnScreen(this.page.locator(`[data-terminal="${peer}"]${ofKind}`).last())
+  }
+
+  /** The pane with its history, as xterm.js holds it. Empty until the terminal is there. */
+  paneText(peer: string): Promise<string> {
+    return this.terminal(peer).text()
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.app.evaluate(
+      ({ BrowserWindow }, size) =>
+        BrowserWindow.getAllWindows()[0]?.setBounds({ x: 0, y: 0, ...size }),
+      { width, height },
+    )
+  }
+
+  /** Clicks an item of the native menu, by the name of its action. */
+  async chooseMenuItem(id: string): Promise<void> {
+    await this.app.evaluate(({ Menu }, wanted) => {
+      const item = Menu.getApplicationMenu()?.getMenuItemById(wanted)
+      if (!item) throw new Error(`The menu has no item "${wanted}".`)
+      item.click({ triggeredByAccelerator: false })
+    }, id)
+  }
+
+  /** As the owner does, so the fleet is handed over. */
+  async quit(): Promise<void> {
+    // Playwright's own wait is for the app's pipes, which whatever it leaves running may hold.
+    this.app.close().catch(() => null)
+    await this.ended
+  }
+
+  /** As in a crash: nothing is saved or handed over. */
+  async kill(): Promise<void> {
+    process.kill(this.pid, 'SIGKILL')
+    await this.ended
+  }
+}
+
+export async function openWindow(
+  sandbox: Sandbox,
+  options: WindowOptions = {},
+): Promise<AppWindow> {
+  const { program, args } = appCommand()
+  const app = await _electron.launch({
+    executablePath: program,
+    args,
+    cwd: sandbox.home,
+    env: { ...sandbox.env, ...options.env },
+    // Otherwise Playwright forces the light scheme, whatever the app's own setting.
+    colorScheme: null,
+  })
+  sandbox.adopt(app.process().pid)
+  return new AppWindow(app, await app.firstWindow())
+}
+
+/** `open` is `openWindow` in the test's sandbox. An uncaught error in a page fails the test. */
+export const test = base.extend<{ open(options?: WindowOptions): Promise<AppWindow> }>({
+  open: async ({ sandbox }, use, testInfo) => {
+    const windows: AppWindow[] = []
+    await use(async (options) => {
+      const window = await openWindow(sandbox, options)
+      windows.push(window)
+      return window
+    })
+    if (testInfo.status !== testInfo.expectedStatus) {
+      const path = testInfo.outputPath('window.png')
+      // The window may be gone, and then the failure itself is all there is to see.
+      await windows
+        .at(-1)
+        ?.page.screenshot({ path, timeout: 5000 })
+        .catch(() => null)
+    }
+    expect(windows.flatMap(({ errors }) => errors)).toEqual([])
+  },
+})
