@@ -1,4 +1,8 @@
+import { prepare } from './setup/prepare.mjs'
 import { task } from './setup/task.mjs'
 import { lint } from './suites.mjs'
 
-await task(async () => Math.max(...(await lint())))
+await task(async () => {
+  await prepare()
+  return Math.max(...(await lint()))
+})

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path'
 import { ensureAgents } from './setup/agents.mjs'
 import { withVirtualDisplay } from './setup/display.mjs'
 import { tmuxesUnderTest } from './setup/pinned-tmux.mjs'
+import { prepare } from './setup/prepare.mjs'
 import { run, tool } from './setup/programs.mjs'
 import { ROOT } from './setup/project.mjs'
 import { announce } from './setup/task.mjs'
@@ -15,10 +16,10 @@ const TYPED_FOLDERS = ['shared', 'adapters', 'electron', 'renderer', 'e2e', 'scr
 
 /**
  * Installs the real programs that tests drive, and names them in the environment.
- * @param {Electron} electron
  * @returns {Promise<Rig>}
  */
-export async function prepareRig(electron) {
+export async function prepareRig() {
+  const electron = await prepare({ virtualDisplay: true })
   await ensureAgents(announce)
   const env = {
     ...process.env,

@@ -1,5 +1,4 @@
-import { ensureElectron } from './setup/electron.mjs'
 import { task } from './setup/task.mjs'
 import { prepareRig, unitTests } from './suites.mjs'
 
-await task(async () => unitTests(await prepareRig(await ensureElectron()), process.argv.slice(2)))
+await task(async () => unitTests(await prepareRig(), process.argv.slice(2)))

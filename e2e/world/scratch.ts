@@ -11,7 +11,7 @@ import { join } from 'node:path'
 import { findProcess, type ProcessInfo, processTrees, signal, untilEnded } from './processes'
 
 /** Sockets live deep inside a scratch folder, and macOS limits their paths to 104 bytes. */
-const MAX_PARENT_LENGTH = 30
+const MAX_PARENT_LENGTH = 36
 
 export const SCRATCH_PARENT = realpathSync(tmpdir().length > MAX_PARENT_LENGTH ? '/tmp' : tmpdir())
 

@@ -1,13 +1,5 @@
 import { createHash } from 'node:crypto'
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { run, tool } from './programs.mjs'
 import { ROOT } from './project.mjs'
@@ -51,14 +43,21 @@ export function fingerprint(root) {
   return hash.digest('hex')
 }
 
+/**
+ * Call before writing to `dist/`, so that what is there does not pass for a finished build.
+ * @returns {void}
+ */
+export function forgetBuild() {
+  rmSync(STAMP, { force: true })
+}
+
 /** @returns {Promise<void>} */
 export async function buildBundles() {
   announce('Building')
   const sources = fingerprint(ROOT)
-  rmSync(STAMP, { force: true })
+  forgetBuild()
   const status = await run(process.execPath, [tool('vite'), 'build', '--logLevel', 'warn'])
   if (status !== 0) throw new SetupError('The build failed; the errors are above.')
-  mkdirSync(join(ROOT, 'dist'), { recursive: true })
   writeFileSync(STAMP, sources)
 }
 

@@ -16,8 +16,8 @@ export function requireDisplay(command, env = process.env, platform = process.pl
   throw new SetupError(
     [
       'There is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set.',
-      '  To run the engine with no window:  npm run build && npx muster serve',
-      `  To use a virtual display:          xvfb-run -a ${command}`,
+      '  "muster serve" runs the engine with no window:  dist/cli.js serve',
+      `  xvfb-run gives the window a virtual display:    xvfb-run -a ${command}`,
     ].join('\n'),
   )
 }

@@ -39,19 +39,26 @@ const BINARY = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Elec
 const USE_OVERRIDE = 'unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder'
 
 /**
- * Finds or installs a runtime. Installed ones are tried in the order that the product uses.
+ * Looks in the same places, in the same order, as the product does.
+ * @param {Pick<RuntimeHost, 'env' | 'holdsElectron'>} host
+ * @returns {string | undefined} The folder of a runtime.
+ */
+function findRuntime({ env, holdsElectron }) {
+  const override = env.ELECTRON_OVERRIDE_DIST_PATH
+  if (!override) return [OFFICIAL, FALLBACK].find(holdsElectron)
+  if (holdsElectron(override)) return resolve(override)
+  throw new SetupError(
+    `ELECTRON_OVERRIDE_DIST_PATH is ${override}, which has no ${BINARY}. Correct it or unset it.`,
+  )
+}
+
+/**
+ * Finds or installs a runtime.
  * @param {RuntimeHost} host
  * @returns {Promise<string>} Its folder.
  */
 export async function chooseRuntime(host) {
-  const override = host.env.ELECTRON_OVERRIDE_DIST_PATH
-  if (override) {
-    if (host.holdsElectron(override)) return resolve(override)
-    throw new SetupError(
-      `ELECTRON_OVERRIDE_DIST_PATH is ${override}, which has no ${BINARY}. Correct it or unset it.`,
-    )
-  }
-  const installed = [OFFICIAL, FALLBACK].find(host.holdsElectron)
+  const installed = findRuntime(host)
   if (installed) return installed
 
   const hasFallback = host.platform === CARRIER_PLATFORM && host.hasMicromamba
@@ -112,8 +119,23 @@ async function installFallback() {
  * @param {string} folder
  * @returns {Electron}
  */
-export function electronIn(folder) {
+function electronIn(folder) {
   return { folder, binary: join(folder, BINARY) }
+}
+
+/**
+ * @param {string} folder
+ * @returns {boolean}
+ */
+function holdsElectron(folder) {
+  return isExecutable(electronIn(folder).binary)
+}
+
+/** @returns {Electron} */
+export function installedElectron() {
+  const folder = findRuntime({ env: process.env, holdsElectron })
+  if (!folder) throw new SetupError('There is no Electron runtime. Run "npm run build".')
+  return electronIn(folder)
 }
 
 /** @returns {Promise<Electron>} */
@@ -122,19 +144,10 @@ export async function ensureElectron() {
     env: process.env,
     platform: `${process.platform}-${process.arch}`,
     hasMicromamba: findProgram('micromamba') !== null,
-    holdsElectron: (candidate) => isExecutable(electronIn(candidate).binary),
+    holdsElectron,
     download,
     installFallback,
     say: announce,
   })
   return electronIn(folder)
-}
-
-/**
- * Chromium refuses to start as root with its sandbox on. Everyone else keeps the sandbox.
- * @param {number | undefined} uid
- * @returns {string[]} The arguments that make Electron run this checkout.
- */
-export function appArguments(uid = process.getuid?.()) {
-  return uid === 0 ? [ROOT, '--no-sandbox'] : [ROOT]
 }

@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from 'node:fs'
 import { constants as os } from 'node:os'
 import { delimiter, isAbsolute, join } from 'node:path'
 import { ROOT } from './project.mjs'
-import { SetupError } from './task.mjs'
+import { Interruption, SetupError } from './task.mjs'
 
 /** @typedef {import('node:child_process').SpawnOptions} SpawnOptions */
 /** @typedef {import('node:child_process').ChildProcess} ChildProcess */
@@ -47,23 +47,37 @@ export function statusOf(child) {
 }
 
 /**
- * Runs a program in the foreground. A signal that would end this script goes to the program, so
- * that it is never orphaned and the script can clean up after it.
+ * Waits for a child. A signal that would end this script goes to the child instead, so that it is
+ * never orphaned and the script can clean up after it.
+ * @param {ChildProcess} child
+ * @returns {Promise<number>}
+ */
+async function attend(child) {
+  let interrupted = false
+  /** @param {NodeJS.Signals} signal */
+  const forward = (signal) => {
+    interrupted = true
+    child.kill(signal)
+  }
+  for (const signal of ENDING_SIGNALS) process.on(signal, forward)
+  try {
+    const status = await statusOf(child)
+    if (interrupted && status !== 0) throw new Interruption()
+    return status
+  } finally {
+    for (const signal of ENDING_SIGNALS) process.off(signal, forward)
+  }
+}
+
+/**
+ * Runs a program in the foreground.
  * @param {string} program
  * @param {string[]} args
  * @param {SpawnOptions} [options]
  * @returns {Promise<number>}
  */
-export async function run(program, args, options = {}) {
-  const child = spawn(program, args, { cwd: ROOT, stdio: 'inherit', ...options })
-  /** @param {NodeJS.Signals} signal */
-  const forward = (signal) => child.kill(signal)
-  for (const signal of ENDING_SIGNALS) process.on(signal, forward)
-  try {
-    return await statusOf(child)
-  } finally {
-    for (const signal of ENDING_SIGNALS) process.off(signal, forward)
-  }
+export function run(program, args, options = {}) {
+  return attend(spawn(program, args, { cwd: ROOT, stdio: 'inherit', ...options }))
 }
 
 /**
@@ -82,7 +96,7 @@ export async function capture(program, args, options = {}) {
   child.stderr.setEncoding('utf8').on('data', (text) => {
     stderr += text
   })
-  return { status: await statusOf(child), stdout, stderr }
+  return { status: await attend(child), stdout, stderr }
 }
 
 /**

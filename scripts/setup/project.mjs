@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 
 /**
  * Searched for, because this module also runs from inside the demo's bundle in `dist/`.
@@ -12,7 +13,7 @@ function findRoot(folder) {
   return findRoot(dirname(folder))
 }
 
-export const ROOT = findRoot(import.meta.dirname)
+export const ROOT = findRoot(dirname(fileURLToPath(import.meta.url)))
 
 /** Downloads that git ignores. Deleting the folder is always safe. */
 export const CACHE = join(ROOT, '.cache')

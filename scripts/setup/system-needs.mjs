@@ -1,0 +1,133 @@
+import { capture, findProgram, isExecutable } from './programs.mjs'
+
+/** @typedef {'apt-get' | 'dnf' | 'pacman' | 'zypper' | 'brew'} Installer */
+
+/**
+ * Something that the system must provide.
+ * @typedef {object} Need
+ * @property {string} what
+ * @property {() => boolean | Promise<boolean>} met
+ * @property {Record<Exclude<Installer, 'brew'>, string[]> & { brew?: string[] }} packages
+ */
+
+const OLDEST_TMUX = { major: 3, minor: 2 }
+
+/**
+ * @param {string} banner The output of `tmux -V`.
+ * @returns {boolean}
+ */
+export function isRecentTmux(banner) {
+  const match = banner.match(/(\d+)\.(\d+)/)
+  // A build from the development branch has no number.
+  if (!match) return banner.includes('master')
+  const [major, minor] = [Number(match[1]), Number(match[2])]
+  return major > OLDEST_TMUX.major || (major === OLDEST_TMUX.major && minor >= OLDEST_TMUX.minor)
+}
+
+/**
+ * @param {string} name
+ * @returns {Need}
+ */
+function program(name) {
+  const names = [name]
+  return {
+    what: name,
+    met: () => findProgram(name) !== null,
+    packages: { 'apt-get': names, dnf: names, pacman: names, zypper: names, brew: names },
+  }
+}
+
+/**
+ * @param {string} file
+ * @param {Need['packages']} packages
+ * @returns {Need}
+ */
+function library(file, packages) {
+  return {
+    what: file,
+    packages,
+    async met() {
+      // Without a linker cache, as on NixOS, nothing can be known before Electron runs.
+      if (!isExecutable('/sbin/ldconfig')) return true
+      const { status, stdout } = await capture('/sbin/ldconfig', ['-p'])
+      return status !== 0 || stdout.includes(`\t${file} `)
+    },
+  }
+}
+
+/** @type {Need} */
+const TMUX = {
+  ...program('tmux'),
+  what: `tmux ${OLDEST_TMUX.major}.${OLDEST_TMUX.minor} or later`,
+  met: async () =>
+    findProgram('tmux') !== null && isRecentTmux((await capture('tmux', ['-V'])).stdout),
+}
+
+/**
+ * These pull in the rest of what Electron links to, also when it runs as Node. Newer Debian and
+ * Ubuntu releases add `t64` to some names, so apt is given both.
+ */
+const ELECTRON_LIBRARIES = [
+  library('libgtk-3.so.0', {
+    'apt-get': ['libgtk-3-0t64 | libgtk-3-0', 'fonts-dejavu-core'],
+    dnf: ['gtk3'],
+    pacman: ['gtk3'],
+    zypper: ['libgtk-3-0'],
+  }),
+  library('libnss3.so', {
+    'apt-get': ['libnss3'],
+    dnf: ['nss'],
+    pacman: ['nss'],
+    zypper: ['mozilla-nss'],
+  }),
+  library('libasound.so.2', {
+    'apt-get': ['libasound2t64 | libasound2'],
+    dnf: ['alsa-lib'],
+    pacman: ['alsa-lib'],
+    zypper: ['libasound2'],
+  }),
+  library('libgbm.so.1', {
+    'apt-get': ['libgbm1'],
+    dnf: ['mesa-libgbm'],
+    pacman: ['mesa'],
+    zypper: ['libgbm1'],
+  }),
+]
+
+/** @type {Need} */
+const COMPILER = {
+  what: 'a C++ compiler, make and Python (for node-pty)',
+  met: () => ['g++', 'make', 'python3'].every(findProgram),
+  packages: {
+    'apt-get': ['g++', 'make', 'python3'],
+    dnf: ['gcc-c++', 'make', 'python3'],
+    pacman: ['gcc', 'make', 'python'],
+    zypper: ['gcc-c++', 'make', 'python3'],
+  },
+}
+
+/** @type {Need} */
+const XVFB = {
+  what: 'Xvfb',
+  met: () => findProgram('Xvfb') !== null,
+  packages: {
+    'apt-get': ['xvfb', 'xauth'],
+    dnf: ['xorg-x11-server-Xvfb'],
+    pacman: ['xorg-server-xvfb'],
+    zypper: ['xorg-x11-server-Xvfb'],
+  },
+}
+
+/**
+ * @param {{ platform: string, compiling: boolean, virtualDisplay: boolean }} situation
+ * @returns {Need[]}
+ */
+export function systemNeeds({ platform, compiling, virtualDisplay }) {
+  // Agents' hooks reach the engine with curl.
+  const needs = [TMUX, program('git'), program('curl')]
+  if (platform !== 'linux') return needs
+  needs.push(...ELECTRON_LIBRARIES)
+  if (compiling) needs.push(COMPILER)
+  if (virtualDisplay) needs.push(XVFB)
+  return needs
+}
