@@ -105,7 +105,7 @@ export const commands = {
   /** Returns once the message is stored. It wakes a sleeping agent. */
   'mail.send': anyone(OnePeer.extend({ body: MessageBody }), Message),
   /** Oldest first. A peer sees only what it sent or was sent. */
-  'mail.list': anyone(None, z.array(Message)),
+  'mail.list': anyone(None, z.array(Message.omit({ body: true }))),
 } as const
 
 export type CommandName = keyof typeof commands

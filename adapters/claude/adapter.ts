@@ -1,0 +1,75 @@
+import { z } from 'zod'
+import { Refusal } from '#shared/refusal'
+import type { Adapter } from '../contract'
+import { checkArguments } from './arguments'
+import { planLaunch } from './plan'
+import { readBootScreen } from './screens'
+import { ClaudeSession } from './session'
+
+const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
+
+const YOLO_AS_ROOT =
+  'Claude Code refuses to skip its permission checks as root. Run Muster as an ordinary user, or make this peer gated.'
+
+const yoloRefusal = process.getuid?.() === 0 ? YOLO_AS_ROOT : null
+
+export const claude: Adapter = {
+  runtime: {
+    id: 'claude',
+    label: 'Claude Code',
+    kind: 'agent',
+    settings: ['approval', 'trust', 'model', 'effort', 'disallowedTools', 'display'],
+    models: ['opus', 'sonnet', 'haiku'],
+    efforts: EFFORTS,
+    controls: ['interrupt', 'compact', 'clear'],
+    yoloRefusal,
+  },
+
+  binary: {
+    name: 'claude',
+    variable: 'MUSTER_CLAUDE_BIN',
+    testedVersion: '2.1.358',
+    homeFolders: ['.local/bin', '.claude/local', '.npm-global/bin', '.bun/bin', '.volta/bin'],
+    // A Claude that inherits these acts as a child, and writes no transcript.
+    sessionVariables:
+      /^(CLAUDECODE|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,
+    async inspect(run) {
+      const [version, auth] = await Promise.all([run('--version'), run('auth', 'status')])
+      const loggedIn = /"loggedIn":\s*(true|false)/.exec(auth)?.[1]
+      return {
+        version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null,
+        loggedIn: loggedIn ? loggedIn === 'true' : null,
+      }
+    },
+  },
+
+  check(config, resume) {
+    checkArguments(config.args)
+    // Claude would take either mistake in silence: it starts at medium, or opens a picker.
+    if (config.effort && !EFFORTS.includes(config.effort)) {
+      const choices = EFFORTS.join(', ')
+      throw new Refusal(
+        'invalid',
+        `Claude has no effort "${config.effort}". Choose one of: ${choices}.`,
+      )
+    }
+    if (resume && !z.guid().safeParse(resume).success) {
+      throw new Refusal('invalid', `"${resume}" is not a Claude session id, which is a UUID.`)
+    }
+  },
+
+  plan: planLaunch,
+  readBootScreen,
+  connect: (context) => new ClaudeSession(context),
+
+  explainExit(screen, conversation) {
+    if (screen.includes('cannot be used with root/sudo')) return YOLO_AS_ROOT
+    if (conversation && screen.includes('No conversation found')) {
+      return `Claude cannot find conversation ${conversation.id}. Put its transcript back, or start fresh.`
+    }
+    if (screen.includes('Unable to connect to Anthropic services')) {
+      return 'Claude cannot reach Anthropic to finish its first-run set-up. Check the network, and run `claude` once to log in.'
+    }
+    return null
+  },
+}

@@ -1,0 +1,145 @@
+import { realpathSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import type { Ask, Decision } from '#shared/approval'
+import { excerpt } from '#shared/visible-text'
+import { currentText, unifiedDiff } from '../edit-diff'
+import type { ToolCall } from './spool'
+
+const SUMMARY_LENGTH = 120
+
+const Bash = z.looseObject({ command: z.string(), description: z.string().optional() })
+const Write = z.looseObject({ file_path: z.string(), content: z.string() })
+const Edit = z.looseObject({
+  file_path: z.string(),
+  old_string: z.string(),
+  new_string: z.string(),
+})
+const Plan = z.looseObject({ plan: z.string() })
+const Questions = z.object({
+  questions: z.array(
+    z.object({
+      question: z.string(),
+      multiSelect: z.boolean().default(false),
+      options: z.array(z.object({ label: z.string(), description: z.string().default('') })),
+    }),
+  ),
+})
+
+type Shown = Pick<Ask, 'kind' | 'summary' | 'content'> & Partial<Ask>
+
+/** A permission request as a card. Whatever is not understood is shown whole, as JSON. */
+export function toAsk(call: ToolCall): Ask {
+  const shown = describe(call) ?? {
+    kind: 'tool',
+    summary: excerpt(`${call.tool_name} ${JSON.stringify(call.tool_input)}`, SUMMARY_LENGTH),
+    content: JSON.stringify(call.tool_input, null, 2),
+  }
+  const subagent = call.agent_id ? call.agent_type || 'subagent' : null
+  const defaults = { details: [], note: null, questions: [] }
+  return { tool: call.tool_name, cwd: call.cwd, subagent, ...defaults, ...shown }
+}
+
+function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown | null {
+  const as = <T>(name: string, schema: z.ZodType<T>): T | undefined =>
+    tool === name ? schema.safeParse(input).data : undefined
+
+  const bash = as('Bash', Bash)
+  if (bash) {
+    const { command, description, ...rest } = bash
+    const summary = excerpt(command, SUMMARY_LENGTH)
+    return {
+      kind: 'command',
+      summary,
+      content: command,
+      note: description ?? null,
+      details: list(rest),
+    }
+  }
+  const write = as('Write', Write)
+  if (write) {
+    const { file_path, content, ...rest } = write
+    const path = resolve(cwd, file_path)
+    const before = currentText(path)
+    const unread = before === null ? ['replaces a file that is too large or cannot be read'] : []
+    return edit(path, before ?? '', content, [...unread, ...list(rest)])
+  }
+  const change = as('Edit', Edit)
+  if (change) return describeEdit(change, cwd)
+  const plan = as('ExitPlanMode', Plan)
+  if (plan) {
+    const { plan: content, ...rest } = plan
+    return { kind: 'plan', summary: excerpt(content, SUMMARY_LENGTH), content, details: list(rest) }
+  }
+  const asked = as('AskUserQuestion', Questions)
+  return asked ? describeQuestions(asked) : null
+}
+
+function describeEdit(change: z.infer<typeof Edit>, cwd: string): Shown {
+  const { file_path, old_string: old, new_string: replacement, ...rest } = change
+  const path = resolve(cwd, file_path)
+  const before = currentText(path)
+  // Claude also matches loosely, across line ends and quotes. Then the two strings are all we know.
+  if (old === '' || !before?.includes(old)) return edit(path, old, replacement, list(rest))
+  const after = rest.replace_all
+    ? before.replaceAll(old, () => replacement)
+    : before.replace(old, () => replacement)
+  return edit(path, before, after, list(rest))
+}
+
+function edit(path: string, before: string, after: string, details: string[]): Shown {
+  const content = unifiedDiff(path, before, after)
+  return { kind: 'edit', summary: path, content, details: [...linkTarget(path), ...details] }
+}
+
+function linkTarget(path: string): string[] {
+  try {
+    const real = realpathSync(path)
+    return real === path ? [] : [`through a link, to ${real}`]
+  } catch {
+    return []
+  }
+}
+
+function describeQuestions(asked: z.infer<typeof Questions>): Shown {
+  const questions = asked.questions.map(({ question, multiSelect, options }) => ({
+    text: question,
+    multiple: multiSelect,
+    options,
+  }))
+  const content = questions
+    .flatMap(({ text, options }) => [text, ...options.map(({ label }) => `- ${label}`)])
+    .join('\n')
+  const summary = excerpt(questions[0]?.text ?? '', SUMMARY_LENGTH)
+  return { kind: 'question', summary, content, questions }
+}
+
+function list(fields: Record<string, unknown>): string[] {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== false)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+}
+
+/** What the hook prints for a decision. */
+export function toReply(call: ToolCall, decision: Decision): string {
+  const verdict =
+    decision.verdict === 'deny'
+      ? { behavior: 'deny', message: denial(decision.reason) }
+      : { behavior: 'allow', updatedInput: updatedInput(call, decision.answers ?? []) }
+  return JSON.stringify({
+    hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: verdict },
+  })
+}
+
+function denial(reason: string | undefined): string {
+  return reason?.trim() ? `The owner denied this: ${reason}` : 'The owner denied this.'
+}
+
+/** Claude ignores a bare allow for a plan or a question. */
+function updatedInput(call: ToolCall, answers: string[]): object | undefined {
+  if (call.tool_name === 'ExitPlanMode') return {}
+  const asked = call.tool_name === 'AskUserQuestion' && Questions.safeParse(call.tool_input).data
+  if (!asked) return undefined
+  const pairs = asked.questions.map(({ question }, index) => [question, answers[index] ?? ''])
+  return { ...call.tool_input, answers: Object.fromEntries(pairs) }
+}

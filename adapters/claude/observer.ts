@@ -1,0 +1,130 @@
+import { EventEmitter } from 'node:events'
+import { type FSWatcher, renameSync, rmSync, watch } from 'node:fs'
+import { join } from 'node:path'
+import type { Activity } from '#shared/peer'
+import type { SessionContext } from '../contract'
+import { messageIdIn, withoutEnvelope } from '../envelope'
+import { deriveActivity } from './activity'
+import { OpenAsks } from './open-asks'
+import { ASKS_DIR, EVENTS_DIR, HookEvent, listSpool, readJson, SessionStart } from './spool'
+import { StatusFile } from './status-file'
+
+/** The latest SessionStart event, kept for the next engine. */
+const START_FILE = 'session.json'
+
+/** Turns what Claude leaves on disk (hook events, open requests, its status) into session events. */
+export class Observer extends EventEmitter<{ change: [] }> {
+  readonly asks: OpenAsks
+  activity: Activity = 'unknown'
+  /** The latest SessionStart: a new object after each clear and compaction. */
+  start: SessionStart | null = null
+  readonly #context: SessionContext
+  readonly #watchers: FSWatcher[]
+  #statusFile: StatusFile | null = null
+  #hooked: Activity = 'unknown'
+  #failure: string | null = null
+  #closed = false
+
+  constructor(context: SessionContext) {
+    super()
+    this.#context = context
+    this.asks = new OpenAsks(join(context.dir, ASKS_DIR))
+    this.#watchers = [EVENTS_DIR, ASKS_DIR].map((name) =>
+      watch(join(context.dir, name), () => this.#changed()).on('error', () => {}),
+    )
+    const earlier = readJson(join(context.dir, START_FILE), SessionStart)
+    if (earlier) this.#follow(earlier)
+    this.look()
+  }
+
+  /** Reads all the evidence there is. It is level-triggered, so looking again is always safe. */
+  look(): void {
+    if (this.#closed) return
+    const { dir, report } = this.#context
+    this.asks.scan()
+    for (const { path, at } of listSpool(join(dir, EVENTS_DIR))) {
+      const event = readJson(path, HookEvent)
+      if (event) this.#handle(event, at)
+      // Only now, so that an engine that dies first leaves the event to the next one.
+      if (event?.hook_event_name === 'SessionStart') renameSync(path, join(dir, START_FILE))
+      else rmSync(path, { force: true })
+    }
+    const status = this.#statusFile?.read() ?? null
+    if (status && status.status !== 'waiting') this.asks.nothingAskedAt(status.statusUpdatedAt)
+    const evidence = {
+      asking: this.asks.waiting,
+      status,
+      hooked: this.#hooked,
+      failure: this.#failure,
+    }
+    const derived = deriveActivity(evidence)
+    this.activity = derived.activity
+    report({ type: 'asking', open: this.asks.open })
+    report({ type: 'activity', ...derived })
+    if (this.start) report({ type: 'connected' })
+    this.emit('change')
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const watcher of this.#watchers) watcher.close()
+    this.#statusFile?.close()
+  }
+
+  #changed(): void {
+    try {
+      this.look()
+    } catch (error) {
+      console.error('Cannot read the state of a Claude peer:', error)
+    }
+  }
+
+  #follow(start: SessionStart): void {
+    this.start = start
+    this.#statusFile ??= new StatusFile(start, () => this.#changed())
+    this.#statusFile.sessionId = start.session_id
+  }
+
+  #handle(event: HookEvent, at: number): void {
+    const { report } = this.#context
+    switch (event.hook_event_name) {
+      case 'SessionStart': {
+        const used = event.source !== 'startup' && event.source !== 'clear'
+        if (event.source !== 'compact') this.#hooked = 'idle'
+        this.#follow(event)
+        this.#conversation(event, used)
+        break
+      }
+      case 'UserPromptSubmit':
+        this.#hooked = 'working'
+        this.#failure = null
+        this.#conversation(event, true)
+        this.#prompted(event.prompt.replace(/<\/?pasted_content[^>]*>/g, ''))
+        break
+      case 'Stop':
+        this.#hooked = 'idle'
+        this.asks.nothingAskedAt(at)
+        report({ type: 'replied', text: event.last_assistant_message ?? '' })
+        break
+      case 'StopFailure':
+        this.#hooked = 'idle'
+        this.#failure = event.error ?? 'unknown'
+        break
+      default:
+        this.asks.toolDone(event, at)
+    }
+  }
+
+  #conversation(event: { session_id: string; transcript_path: string }, used: boolean): void {
+    const conversation = { id: event.session_id, used, transcript: event.transcript_path }
+    this.#context.report({ type: 'conversation', conversation })
+  }
+
+  #prompted(prompt: string): void {
+    // Claude wakes itself with such a prompt when background work ends.
+    if (prompt.startsWith('<task-notification>')) return
+    this.#context.report({ type: 'prompted', text: withoutEnvelope(prompt) })
+    const message = messageIdIn(prompt)
+    if (message) this.#context.report({ type: 'received', message })
+  }
+}

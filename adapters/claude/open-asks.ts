@@ -1,0 +1,92 @@
+import { rmSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import type { Decision } from '#shared/approval'
+import type { OpenAsk } from '../contract'
+import { toAsk, toReply } from './asks'
+import { isAlive, listSpool, readJson, ToolCall } from './spool'
+
+interface Entry extends OpenAsk {
+  path: string
+  call: ToolCall
+  /** What the hook prints: a decision, or nothing once the request is settled elsewhere. */
+  reply: Promise<string>
+  settle(reply: string): void
+  answered: boolean
+}
+
+/**
+ * The permission requests whose hooks are waiting, one file each.
+ *
+ * No or Escape in the pane ends the hook, which removes its file. Yes in the pane leaves the hook
+ * running, so that request is dropped on other evidence.
+ */
+export class OpenAsks {
+  readonly #dir: string
+  readonly #entries = new Map<string, Entry>()
+
+  constructor(dir: string) {
+    this.#dir = dir
+  }
+
+  get open(): OpenAsk[] {
+    return [...this.#entries.values()].map(({ key, askedAt, ask }) => ({ key, askedAt, ask }))
+  }
+
+  get waiting(): boolean {
+    return [...this.#entries.values()].some((entry) => !entry.answered)
+  }
+
+  scan(): void {
+    const files = listSpool(this.#dir).filter(({ key }) => isAlive(Number.parseInt(key, 10)))
+    for (const entry of this.#entries.values()) {
+      if (!files.some(({ key }) => key === entry.key)) this.#drop(entry)
+    }
+    for (const { key, path, at } of files) {
+      const call = this.#entries.has(key) ? null : readJson(path, ToolCall)
+      if (!call) continue
+      let settle: Entry['settle'] = () => {}
+      const reply = new Promise<string>((resolve) => {
+        settle = resolve
+      })
+      const ask = toAsk(call)
+      this.#entries.set(key, { key, path, askedAt: at, call, ask, reply, settle, answered: false })
+    }
+  }
+
+  reply(key: string): Promise<string> {
+    return this.#entries.get(key)?.reply ?? Promise.resolve('')
+  }
+
+  answer(key: string, decision: Decision): void {
+    const entry = this.#entries.get(key)
+    if (!entry) return
+    entry.answered = true
+    entry.settle(toReply(entry.call, decision))
+  }
+
+  /** A tool has run, so its request was allowed. The event names no request; its input does. */
+  toolDone(done: ToolCall, at: number): void {
+    const entry = [...this.#entries.values()].find(
+      ({ call, askedAt }) =>
+        askedAt <= at &&
+        call.agent_id === done.agent_id &&
+        call.tool_name === done.tool_name &&
+        isDeepStrictEqual(call.tool_input, done.tool_input),
+    )
+    if (entry) this.#drop(entry)
+  }
+
+  /** Claude showed no dialog at this time, so whatever it asked before is settled. */
+  nothingAskedAt(at: number): void {
+    for (const entry of this.#entries.values()) {
+      // A background subagent's request has no dialog, and outlasts the turn.
+      if (entry.askedAt < at && !entry.call.agent_id) this.#drop(entry)
+    }
+  }
+
+  #drop(entry: Entry): void {
+    this.#entries.delete(entry.key)
+    rmSync(entry.path, { force: true })
+    entry.settle('')
+  }
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { shellLine } from '#shared/shell'
+import type { Conversation, LaunchContext, Program } from '../contract'
+import hookScript from './hook.sh?raw'
+import { ASKS_DIR, EVENTS_DIR } from './spool'
+
+/** Claude gives a hook ten minutes unless told otherwise. This is 23 days, just inside a JS timer. */
+const ASK_TIMEOUT_SECONDS = 2_000_000
+
+/** Writes the launch's hook and settings, and gives Claude's command line. */
+export async function planLaunch(launch: LaunchContext): Promise<Program> {
+  const { config, conversation, dir } = launch
+  const settingsFile = join(dir, 'settings.json')
+  await Promise.all([
+    writeFile(settingsFile, JSON.stringify(settings(launch))),
+    writeFile(join(dir, 'hook.sh'), hookScript),
+    writeFile(join(dir, 'credential'), `Authorization: Bearer ${launch.hooks.token}\n`, {
+      mode: 0o600,
+    }),
+    mkdir(join(dir, EVENTS_DIR)),
+    mkdir(join(dir, ASKS_DIR)),
+  ])
+  const option = (flag: string, value: string | null): string[] => (value ? [flag, value] : [])
+  return {
+    argv: [
+      launch.executable,
+      ...sessionFlags(conversation),
+      ...option('--model', config.model),
+      ...option('--effort', config.effort),
+      // This flag takes every word up to the next flag, so one of ours must follow it.
+      ...option('--disallowedTools', config.disallowedTools.join(',')),
+      // With no flag the mode is auto, which asks for very little.
+      ...(config.approval === 'yolo'
+        ? ['--dangerously-skip-permissions']
+        : ['--permission-mode', 'manual']),
+      ...['--settings', settingsFile],
+      ...config.args,
+    ],
+    env: {},
+  }
+}
+
+/** Claude writes a transcript at the first prompt, and can resume nothing before that. */
+function sessionFlags(conversation: Conversation | null): string[] {
+  if (!conversation) return ['--session-id', randomUUID()]
+  const written = conversation.transcript !== null && existsSync(conversation.transcript)
+  return [conversation.used || written ? '--resume' : '--session-id', conversation.id]
+}
+
+function settings({ config, dir, hooks, require }: LaunchContext): object {
+  const hook = (...args: string[]): object[] => {
+    const command = `exec ${shellLine(['/bin/sh', join(dir, 'hook.sh'), dir, ...args])}`
+    const timeout = args[0] === 'ask' ? ASK_TIMEOUT_SECONDS : undefined
+    return [{ hooks: [{ type: 'command', command, timeout }] }]
+  }
+  return {
+    // A project's own settings could otherwise switch these hooks off without a word.
+    disableAllHooks: false,
+    tui: config.display === 'inline' ? 'default' : 'fullscreen',
+    // The owner chose yolo already, and accepting the warning would write to their own settings.
+    ...(config.approval === 'yolo' ? { skipDangerousModePermissionPrompt: true } : {}),
+    hooks: {
+      SessionStart: hook('event'),
+      UserPromptSubmit: hook('event'),
+      Stop: hook('event'),
+      StopFailure: hook('event'),
+      PostToolUse: hook('tool-done'),
+      PostToolUseFailure: hook('tool-done'),
+      PermissionRequest: hook('ask', require('curl'), hooks.socket, hooks.url),
+    },
+  }
+}

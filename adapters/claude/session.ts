@@ -1,0 +1,106 @@
+import { once } from 'node:events'
+import { Refusal } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
+import { envelope } from '../envelope'
+import { Observer } from './observer'
+import { Typist } from './typist'
+
+const ESCAPE = '\x1b'
+
+/** How long Claude gets to act on a key or a command before that counts as ignored. */
+const REACTION_MS = 10_000
+/** How long a command waits for a turn, or a compaction, to end. */
+const TURN_MS = 10 * 60_000
+
+export class ClaudeSession implements Session {
+  readonly #pane: PaneAccess
+  readonly #observer: Observer
+  readonly #typist: Typist
+  readonly #interrupts = new Serial()
+  readonly #commands = new Serial()
+  readonly #closing = new AbortController()
+
+  constructor(context: SessionContext) {
+    this.#pane = context.pane
+    this.#observer = new Observer(context)
+    this.#typist = new Typist(context.pane, () => this.#observer.activity)
+  }
+
+  readonly controls = {
+    interrupt: () => this.#interrupts.run(() => this.#interrupt()),
+    compact: () => this.#commands.run(() => this.#restartWith('/compact')),
+    clear: () => this.#commands.run(() => this.#restartWith('/clear')),
+  }
+
+  readonly courier: Courier = {
+    deliver: async (message, committing) => {
+      if (!this.#commands.idle)
+        return { type: 'held', reason: 'a command goes first', retryMs: 500 }
+      // Without the line break, a final backslash or @name would swallow Enter.
+      return this.#typist.enter(`${envelope(message)}\n`, committing)
+    },
+  }
+
+  readonly gate: Gate = {
+    refresh: async () => this.#observer.look(),
+    answer: async (key, decision) => this.#observer.asks.answer(key, decision),
+  }
+
+  serveHook(key: string): Promise<string> {
+    this.#observer.look()
+    return this.#observer.asks.reply(key)
+  }
+
+  close(): void {
+    this.#closing.abort()
+    this.#observer.close()
+  }
+
+  /** At an idle prompt it sends nothing: two Escapes there open the rewind dialog. */
+  async #interrupt(): Promise<void> {
+    const idle = (): boolean => this.#observer.activity === 'idle'
+    this.#observer.look()
+    if (idle()) return
+    await this.#pane.withKeyboard((keyboard) => keyboard.press(ESCAPE))
+    if (await this.#until(idle, REACTION_MS)) return
+    throw new Refusal(
+      'failed',
+      'Claude got Escape but is still busy, perhaps with background agents. Look at its pane.',
+    )
+  }
+
+  /** Runs a slash command between turns. Both of ours end in a SessionStart. */
+  async #restartWith(command: string): Promise<void> {
+    const observer = this.#observer
+    let before = observer.start
+    for (;;) {
+      await this.#until(() => observer.activity !== 'working', TURN_MS)
+      const handover = await this.#typist.enter(command, () => {
+        before = observer.start
+      })
+      if (handover.type === 'sent') break
+      if (!handover.retryMs)
+        throw new Refusal('conflict', `Cannot run ${command} now: ${handover.reason}.`)
+      await this.#until(() => false, handover.retryMs)
+    }
+    const done = (): boolean => observer.start !== before
+    await this.#until(() => done() || observer.activity === 'working', REACTION_MS)
+    await this.#until(() => observer.activity !== 'working', TURN_MS)
+    if (await this.#until(done, 1000)) return
+    throw new Refusal('failed', `Claude did not carry out ${command}. Its pane says why.`)
+  }
+
+  /** False if the time runs out first. */
+  async #until(condition: () => boolean, ms: number): Promise<boolean> {
+    const patience = new AbortController()
+    const timer = setTimeout(() => patience.abort(), ms)
+    const signal = AbortSignal.any([this.#closing.signal, patience.signal])
+    while (!condition() && !signal.aborted) {
+      await once(this.#observer, 'change', { signal }).catch(() => {})
+    }
+    clearTimeout(timer)
+    if (this.#closing.signal.aborted) throw new Refusal('failed', 'The peer ended first.')
+    return condition()
+  }
+}

@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+
+export const EVENTS_DIR = 'events'
+export const ASKS_DIR = 'asks'
+
+export const ToolCall = z.object({
+  tool_name: z.string(),
+  tool_input: z.record(z.string(), z.unknown()),
+  cwd: z.string(),
+  /** Set when a subagent makes the call. */
+  agent_id: z.string().optional(),
+  agent_type: z.string().optional(),
+})
+export type ToolCall = z.infer<typeof ToolCall>
+
+export const SessionStart = z.object({
+  hook_event_name: z.literal('SessionStart'),
+  session_id: z.string(),
+  transcript_path: z.string(),
+  source: z.string(),
+})
+export type SessionStart = z.infer<typeof SessionStart>
+
+export const HookEvent = z.discriminatedUnion('hook_event_name', [
+  SessionStart,
+  z.object({
+    hook_event_name: z.literal('UserPromptSubmit'),
+    session_id: z.string(),
+    transcript_path: z.string(),
+    prompt: z.string(),
+  }),
+  z.object({ hook_event_name: z.literal('Stop'), last_assistant_message: z.string().optional() }),
+  z.object({ hook_event_name: z.literal('StopFailure'), error: z.string().optional() }),
+  ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']) }),
+])
+export type HookEvent = z.infer<typeof HookEvent>
+
+/** A file that `hook.sh` wrote, named `<hook's pid>.<time>`. */
+export interface Spooled {
+  key: string
+  path: string
+  at: number
+}
+
+/** Oldest first. A file still being written has a leading dot. */
+export function listSpool(dir: string): Spooled[] {
+  const files: Spooled[] = []
+  for (const key of readdirSync(dir)) {
+    const path = join(dir, key)
+    const stats = /^\d+\.\d+$/.test(key) && statSync(path, { throwIfNoEntry: false })
+    if (stats) files.push({ key, path, at: stats.mtimeMs })
+  }
+  return files.sort((a, b) => a.at - b.at)
+}
+
+/** Null for a file that is gone, half written, or of a shape that we do not know. */
+export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')))
+  } catch {
+    return null
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,54 @@
+import { type FSWatcher, mkdirSync, readdirSync, watch } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { isAlive, readJson, type SessionStart } from './spool'
+
+const Status = z.object({
+  pid: z.number(),
+  sessionId: z.string(),
+  status: z.string(),
+  waitingFor: z.string().optional(),
+  statusUpdatedAt: z.number(),
+})
+export type Status = z.infer<typeof Status>
+
+/**
+ * Follows `<config>/sessions/<pid>.json`, where Claude keeps its own status. It is the only
+ * evidence of a turn that Escape ended, for which no hook fires.
+ *
+ * A wrapper script can change both the pid and the config folder, so the file is found from what
+ * Claude itself reported: the transcript's path and the session's id.
+ */
+export class StatusFile {
+  sessionId: string
+  readonly #dir: string
+  readonly #watcher: FSWatcher
+  #name: string | null = null
+  #last: Status | null = null
+
+  constructor(start: SessionStart, changed: () => void) {
+    this.sessionId = start.session_id
+    this.#dir = resolve(start.transcript_path, '../../../sessions')
+    mkdirSync(this.#dir, { recursive: true, mode: 0o700 })
+    this.#watcher = watch(this.#dir, (_, name) => {
+      if (this.#name === null || name === this.#name) changed()
+    }).on('error', () => {})
+  }
+
+  /** Null until the file appears. While it is being rewritten, the status before. */
+  read(): Status | null {
+    this.#name ??= readdirSync(this.#dir).find((name) => this.#isOurs(name)) ?? null
+    if (this.#name) this.#last = readJson(join(this.#dir, this.#name), Status) ?? this.#last
+    return this.#last
+  }
+
+  close(): void {
+    this.#watcher.close()
+  }
+
+  #isOurs(name: string): boolean {
+    const status = name.endsWith('.json') ? readJson(join(this.#dir, name), Status) : null
+    // A killed Claude leaves its file behind, with the id that this one has resumed.
+    return status?.sessionId === this.sessionId && isAlive(status.pid)
+  }
+}

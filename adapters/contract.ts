@@ -1,0 +1,157 @@
+import type { Ask, Decision } from '#shared/approval'
+import type { Activity, PeerConfig, Trust } from '#shared/peer'
+import type { Control, Runtime } from '#shared/runtime'
+
+/**
+ * All that the engine knows of a runtime. A launch goes `plan`, the pane starts, `connect`; after
+ * an engine restart only `connect` runs, so whatever it needs lives in the launch's folder.
+ */
+export interface Adapter {
+  readonly runtime: Runtime
+  /** Absent where the peer's `args` are the program. */
+  readonly binary?: AgentBinary
+  /** Absent where nothing can come between the process starting and its being ready. */
+  readBootScreen?(screen: string): BootScreen
+  /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
+  check(config: PeerConfig, resume: string | null): void
+  plan(launch: LaunchContext): Promise<Program>
+  connect(context: SessionContext): Session
+  /** A better account of an exit than its status and last lines, where the screen gives one. */
+  explainExit?(screen: string, conversation: Conversation | null): string | null
+}
+
+export interface AgentBinary {
+  readonly name: string
+  /** The variable that overrides both the setting and the PATH. */
+  readonly variable: string
+  readonly testedVersion: string
+  /** Where its installers put it, relative to the user's home. Tried after the PATH. */
+  readonly homeFolders: readonly string[]
+  /** Matches the variables by which a running agent marks its children. No peer inherits them. */
+  readonly sessionVariables: RegExp
+  /** `run` gives the binary's standard output, whatever its exit status. */
+  inspect(
+    run: (...args: string[]) => Promise<string>,
+  ): Promise<{ version: string | null; loggedIn: boolean | null }>
+}
+
+export interface Conversation {
+  /** The runtime's own id. */
+  id: string
+  /** It holds something worth resuming, so starting without it would be a loss. */
+  used: boolean
+  /** Where the runtime keeps it, if in a file of its own. */
+  transcript: string | null
+}
+
+export interface Program {
+  argv: string[]
+  /** Added to the peer's environment. Secrets go here, never in `argv`. */
+  env: Record<string, string>
+}
+
+export interface LaunchContext {
+  config: PeerConfig
+  /** The path of the runtime's binary, or of the peer's program. */
+  executable: string
+  /** What to resume. Null starts a new one. */
+  conversation: Conversation | null
+  /** A private folder that lasts as long as this launch. */
+  dir: string
+  /** How a hook reaches `Session.serveHook`: HTTP on this Unix socket, with this bearer token. */
+  hooks: { socket: string; url: string; token: string }
+  /** The path of a program on the peer's PATH. Throws a `Refusal` if it is not there. */
+  require(program: string): string
+  /** Starts a server that the pane's program talks to. tmux owns it, so it outlives the engine. */
+  startService(name: string, program: Program): Promise<void>
+}
+
+export type BootScreen =
+  | { type: 'loading' }
+  /** Its prompt is drawn. The peer is ready once the session has connected too. */
+  | { type: 'prompt' }
+  | { type: 'hopeless'; reason: string }
+  | {
+      type: 'dialog'
+      title: string
+      /** The trust under which it may be accepted, and the one next key towards that. */
+      accept: { trust: keyof Trust; key: string } | null
+    }
+
+export interface Keyboard {
+  press(keys: string): Promise<void>
+  paste(text: string): Promise<void>
+  /** A paste and Enter in one write, so that nothing can open between them. */
+  submit(text: string): Promise<void>
+}
+
+export interface PaneAccess {
+  /** When the owner last typed or pasted through Muster. */
+  readonly lastTypedAt: number
+  /** The visible rows, with their SGR sequences. */
+  screen(): Promise<string>
+  /** Returns a function that removes the listener. */
+  onOutput(listener: () => void): () => void
+  /** The owner's keys wait until the job ends, so keep it short. */
+  withKeyboard<T>(job: (keyboard: Keyboard) => Promise<T>): Promise<T>
+}
+
+export interface SessionContext {
+  dir: string
+  pane: PaneAccess
+  /** By the time this returns, what must survive a crash has been stored. */
+  report(event: SessionEvent): void
+}
+
+export type SessionEvent =
+  /** The runtime's channel (hooks, RPC, HTTP) works. */
+  | { type: 'connected' }
+  | { type: 'activity'; activity: Activity; detail: string | null }
+  | { type: 'conversation'; conversation: Conversation }
+  | { type: 'prompted'; text: string }
+  | { type: 'replied'; text: string }
+  /** The runtime's own evidence that it took this very message. */
+  | { type: 'received'; message: string }
+  /** Every request that is open now. One that is no longer listed has been settled elsewhere. */
+  | { type: 'asking'; open: OpenAsk[] }
+
+export interface OpenAsk {
+  /** Unique within the launch, and the same after an engine restart. */
+  key: string
+  askedAt: number
+  ask: Ask
+}
+
+/** The engine's connection to one running peer. Each power is there only if the runtime has it. */
+export interface Session {
+  readonly controls: Partial<Record<Control, () => Promise<void>>>
+  readonly courier?: Courier
+  readonly gate?: Gate
+  /** Answers a hook's request, for as long as it takes. `signal` aborts when the hook goes. */
+  serveHook?(path: string, signal: AbortSignal): Promise<string>
+  /** Lets go of the peer, which goes on running. */
+  close(): void
+}
+
+export interface OutgoingMessage {
+  id: string
+  from: string
+  body: string
+}
+
+export type Handover =
+  | { type: 'sent' }
+  /** Tried again after the next event or output, and after `retryMs` if that is given. */
+  | { type: 'held'; reason: string; retryMs?: number }
+
+export interface Courier {
+  /** Calls `committing` just before the step that must not happen twice. */
+  deliver(message: OutgoingMessage, committing: () => void): Promise<Handover>
+}
+
+export interface Gate {
+  /** Reports `asking` afresh, so that no decision is taken on a request that has just gone. */
+  refresh(): Promise<void>
+  /** Called again after an engine restart for as long as the request stays open. */
+  answer(key: string, decision: Decision): Promise<void>
+}

@@ -1,0 +1,54 @@
+import { readFileSync, statSync } from 'node:fs'
+import { type StructuredPatchHunk, structuredPatch } from 'diff'
+
+/** Beyond this a file is not read, and the card says that it is replaced whole. */
+const MAX_FILE_BYTES = 2 * 1024 * 1024
+
+/** Diffing shares a thread with keystrokes. Past this, every line is shown as replaced. */
+const DIFF_BUDGET_MS = 25
+
+/** A file's text now: empty if it does not exist, null if it cannot be shown. */
+export function currentText(path: string): string | null {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats) return ''
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : null
+  } catch {
+    return null
+  }
+}
+
+export function unifiedDiff(path: string, before: string, after: string): string {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: 3,
+    timeout: DIFF_BUDGET_MS,
+  })
+  const hunks = patch?.hunks ?? [replaceAll(before, after)]
+  const range = (start: number, count: number): string =>
+    `${count > 0 ? start : start - 1},${count}`
+  return [
+    `--- ${before === '' ? '/dev/null' : oneLine(path)}`,
+    `+++ ${oneLine(path)}`,
+    ...hunks.flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+      ...hunk.lines,
+    ]),
+  ].join('\n')
+}
+
+function oneLine(path: string): string {
+  return path.includes('\n') ? JSON.stringify(path) : path
+}
+
+function replaceAll(before: string, after: string): StructuredPatchHunk {
+  const marked = (text: string, mark: string): string[] =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => mark + line)
+  const [removed, added] = [marked(before, '-'), marked(after, '+')]
+  const lines = removed.concat(added)
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines }
+}

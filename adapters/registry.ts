@@ -1,0 +1,13 @@
+import { Refusal } from '#shared/refusal'
+import { claude } from './claude/adapter'
+import { command } from './command/adapter'
+import type { Adapter } from './contract'
+
+export const adapters: readonly Adapter[] = [claude, command]
+
+export function adapterFor(runtime: string): Adapter {
+  const adapter = adapters.find((candidate) => candidate.runtime.id === runtime)
+  if (adapter) return adapter
+  const known = adapters.map((candidate) => candidate.runtime.id).join(', ')
+  throw new Refusal('invalid', `There is no runtime "${runtime}". Choose one of: ${known}.`)
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander'
+import { messageOf, Refusal } from '#shared/refusal'
+import { visibleText } from '#shared/visible-text'
+import { VERSION } from '../engine/build'
+import { addApprovalCommands } from './approvals'
+import { addDoctorCommand } from './doctor'
+import { addHostCommands, openWindow } from './hosts'
+import { addMailCommands } from './mail'
+import { addPaneCommands } from './panes'
+import { addPeerCommands } from './peers'
+
+const EXIT = { refused: 1, usage: 2, noEngine: 3 }
+
+const program = new Command('muster')
+  .description('A console for a fleet of coding agents. With no command, opens the window.')
+  .version(VERSION)
+  .exitOverride()
+  .addHelpText('after', '\nExit status: 0 done, 1 refused or failed, 2 usage, 3 no engine running.')
+
+addHostCommands(program)
+addDoctorCommand(program)
+addPeerCommands(program)
+addPaneCommands(program)
+addMailCommands(program)
+addApprovalCommands(program)
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit())
+
+try {
+  if (process.argv.length === 2) await openWindow()
+  else await program.parseAsync(process.argv, { from: 'node' })
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage
+  } else {
+    console.error(`muster: ${visibleText(messageOf(error).replace(/\s*\n\s*/g, ' '))}`)
+    process.exitCode =
+      error instanceof Refusal && error.code === 'no-engine' ? EXIT.noEngine : EXIT.refused
+  }
+}

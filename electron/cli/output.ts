@@ -1,0 +1,31 @@
+import type { Command } from 'commander'
+import { visibleText } from '#shared/visible-text'
+
+export interface JsonOption {
+  json?: boolean
+}
+
+/** A command that prints text for people, or with `--json` one value for programs. */
+export function dataCommand(program: Command, usage: string, description: string): Command {
+  return program.command(usage).description(description).option('--json', 'print JSON')
+}
+
+/** Text from agents must not act on the terminal that it is printed to. */
+export function print({ json }: JsonOption, value: unknown, text: string): void {
+  console.log(json ? JSON.stringify(value, null, 2) : visibleText(text))
+}
+
+export function table(header: string[], rows: string[][]): string {
+  const all = [header, ...rows]
+  const widths = header.map((_, column) =>
+    all.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  )
+  return all
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n')
+}

@@ -1,0 +1,8 @@
+import type { Router } from '../server/router'
+import type { Inbox } from './inbox'
+
+export function serveApprovals(router: Router, inbox: Inbox): void {
+  inbox.on('changed', (approval) => router.broadcast('approval.changed', approval))
+  router.handle('approval.list', () => inbox.pending())
+  router.handle('approval.decide', ({ id, decision }) => inbox.decide(id, decision))
+}

@@ -1,0 +1,12 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { version } from '../../package.json'
+
+export const VERSION: string = version
+
+// Read at load, so that an engine goes on naming the build that it runs after a rebuild.
+const builtAt = statSync(join(import.meta.dirname, 'serve.js'), { throwIfNoEntry: false })?.mtimeMs
+
+export function buildId(): string {
+  return `${VERSION}+${Math.round(builtAt ?? 0)}`
+}

@@ -1,0 +1,131 @@
+import type { PaneSize } from '#shared/pane'
+import type { EngineInfo } from '#shared/protocol/events'
+import type { Link } from '#shared/protocol/frames'
+import { Refusal } from '#shared/refusal'
+import { serveApprovals } from './approvals/handlers'
+import { Inbox } from './approvals/inbox'
+import { ApprovalStore } from './approvals/store'
+import { loginEnvironment } from './environment/login'
+import { Fleet } from './fleet/fleet'
+import { serveFleet } from './fleet/handlers'
+import { followRepositories } from './fleet/repositories'
+import type { Home } from './home'
+import { Launcher } from './launch/launcher'
+import { followConversations } from './lifecycle/conversation'
+import { serveLifecycle } from './lifecycle/handlers'
+import { Lifecycle } from './lifecycle/lifecycle'
+import { Runs } from './lifecycle/runs'
+import { serveMail } from './mail/handlers'
+import { PostOffice } from './mail/post-office'
+import { MailStore } from './mail/store'
+import { serveOverview } from './overview'
+import { trackFeeds } from './panes/feeds'
+import { servePanes } from './panes/handlers'
+import { LastScreens } from './panes/last-screens'
+import { Credentials } from './server/credentials'
+import { directLink } from './server/direct-link'
+import { Notices } from './server/notices'
+import { Router } from './server/router'
+import { listenOnSocket } from './server/socket-server'
+import { serveSettings } from './settings/handlers'
+import { SettingsFile } from './settings/settings-file'
+import { openDatabase } from './store/database'
+import { lockHome } from './store/lock'
+
+export interface EngineOptions {
+  home: Home
+  host: EngineInfo['host']
+}
+
+export interface Engine {
+  /** The owner's link, for a host that is also a client. */
+  connect(): Link
+  /** Peers go on running. */
+  close(): Promise<void>
+  readonly closed: Promise<void>
+}
+
+type Closer = () => unknown
+
+/** Throws a `conflict` refusal if the home has an engine already. */
+export async function startEngine(options: EngineOptions): Promise<Engine> {
+  options.home.prepare()
+  const closers: Closer[] = [lockHome(options.home)]
+  let beginClosing = (): void => {}
+  const closed = new Promise<void>((resolve) => {
+    beginClosing = resolve
+  }).then(async () => {
+    for (const closer of closers.reverse())
+      await Promise.resolve().then(closer).catch(console.error)
+  })
+  const close = (): Promise<void> => {
+    beginClosing()
+    return closed
+  }
+
+  const router = new Router()
+  // Later, so that the caller gets its answer first.
+  router.handle('engine.shutdown', () => void setImmediate(close))
+  try {
+    await assemble(options, router, (closer) => closers.push(closer))
+  } catch (error) {
+    await close()
+    throw error
+  }
+  return { close, closed, connect: () => directLink(router, closed) }
+}
+
+/** Makes each feature and hands it what it needs. They close in the reverse order. */
+async function assemble(
+  { home, host }: EngineOptions,
+  router: Router,
+  onClose: (closer: Closer) => void,
+): Promise<void> {
+  const notices = new Notices(router)
+  const notify = notices.add
+  const database = openDatabase(home.database, notify)
+  onClose(() => database.close())
+  const settings = new SettingsFile(home.settings, notify)
+  onClose(() => settings.close())
+  void loginEnvironment().then(({ problem }) => {
+    if (problem)
+      notify(`Peers get Muster's own environment and not your login shell's, because ${problem}.`)
+  })
+
+  const fleet = new Fleet(database, notify)
+  const runs = new Runs()
+  const lastScreens = new LastScreens(home)
+  const feedOf = trackFeeds(fleet, runs, lastScreens)
+  const launcher = new Launcher(home, settings)
+  const paneSize = (peer: string): PaneSize => feedOf(peer).size
+  const lifecycle = new Lifecycle({ home, fleet, runs, launcher, lastScreens, paneSize, notify })
+  const inbox = new Inbox(new ApprovalStore(database), fleet, runs)
+  const mail = new MailStore(database)
+  const post = new PostOffice({ store: mail, fleet, runs, wake: (peer) => lifecycle.start(peer) })
+  followConversations(fleet, runs)
+  onClose(followRepositories(fleet))
+
+  serveOverview(router, { home, host, fleet, inbox, settings, notices })
+  serveSettings(router, settings)
+  serveFleet(router, fleet)
+  serveLifecycle(router, { fleet, runs, lifecycle, post })
+  servePanes(router, { fleet, runs, lastScreens, feedOf })
+  serveApprovals(router, inbox)
+  serveMail(router, mail, post)
+
+  let stopListening = (): void => {}
+  // Clients go last, so that one that sees its link close finds the peers free for the next engine.
+  onClose(() => stopListening())
+  onClose(() => lifecycle.close())
+  await lifecycle.reattach()
+  stopListening = await listenOnSocket({
+    path: home.engineSocket,
+    router,
+    credentials: new Credentials(home, fleet),
+    serveHook: async (peer, path, signal) => {
+      const { session } = runs.require(fleet.get(peer))
+      if (!session.serveHook) throw new Refusal('forbidden', 'This runtime has no hooks.')
+      return session.serveHook(path, signal)
+    },
+  })
+}

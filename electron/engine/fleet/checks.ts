@@ -1,0 +1,43 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import { adapterFor } from '#adapters/registry'
+import { DEFAULT_CONFIG, type PeerConfig } from '#shared/peer'
+import { Refusal } from '#shared/refusal'
+import { Runtime } from '#shared/runtime'
+import { causeOf } from '../files/text'
+
+/** tmux would start a pane in some other folder without a word. */
+export function checkFolder(cwd: string): void {
+  try {
+    if (!statSync(cwd).isDirectory()) throw new Error('it is not a folder')
+    accessSync(cwd, constants.R_OK | constants.X_OK)
+  } catch (error) {
+    throw new Refusal(
+      'invalid',
+      `Cannot use the folder ${cwd}: ${causeOf(error)}. Create it, or choose another.`,
+    )
+  }
+}
+
+/** Refuses a setting that the runtime would ignore, or cannot take. */
+export function checkConfig(config: PeerConfig, resume: string | null): void {
+  const adapter = adapterFor(config.runtime)
+  const { settings, id } = adapter.runtime
+  for (const setting of Runtime.shape.settings.element.options) {
+    // Trust only permits, so it is harmless where no dialog asks for it.
+    if (setting === 'trust' || settings.includes(setting)) continue
+    if (!isDeepStrictEqual(config[setting], DEFAULT_CONFIG[setting])) {
+      throw new Refusal('invalid', `A ${id} peer has no ${setting} setting. Leave it out.`)
+    }
+  }
+  adapter.check(config, resume)
+}
+
+/** `api` gives `api-2`, and `api-2` the next number that is free. */
+export function copyName(name: string, taken: readonly string[]): string {
+  const stem = name.replace(/-\d+$/, '')
+  for (let number = 2; ; number++) {
+    const candidate = `${stem.slice(0, 31 - String(number).length)}-${number}`
+    if (!taken.includes(candidate)) return candidate
+  }
+}

@@ -1,0 +1,101 @@
+import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
+import { activityOf, type Peer, type PeerStatus } from '#shared/peer'
+import { Refusal } from '#shared/refusal'
+import { newId } from '../ids'
+import type { Database } from '../store/database'
+import { NO_NOTES, type PeerNotes, PeerRecord, toPeer } from './record'
+
+/** The peers. A change is stored before anyone hears of it. */
+export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [peer: string] }> {
+  readonly #database: Database
+  readonly #records = new Map<string, PeerRecord>()
+  readonly #notes = new Map<string, PeerNotes>()
+
+  constructor(database: Database, notify: (text: string) => void) {
+    super()
+    this.setMaxListeners(0)
+    this.#database = database
+    for (const row of database.prepare('SELECT id, record FROM peers').all()) {
+      try {
+        const record = PeerRecord.parse(JSON.parse(String(row.record)))
+        this.#records.set(record.id, record)
+      } catch {
+        notify(`The record of peer ${row.id} is damaged. It stays in the database, unused.`)
+      }
+    }
+  }
+
+  all(): PeerRecord[] {
+    return [...this.#records.values()].sort((a, b) => a.position - b.position)
+  }
+
+  find(id: string): PeerRecord | undefined {
+    return this.#records.get(id)
+  }
+
+  get(id: string): PeerRecord {
+    const record = this.find(id)
+    if (!record) throw new Refusal('not-found', 'That peer has been removed.')
+    return record
+  }
+
+  view(id: string): Peer {
+    return toPeer(this.get(id), this.#notes.get(id) ?? NO_NOTES)
+  }
+
+  views(): Peer[] {
+    return this.all().map(({ id }) => this.view(id))
+  }
+
+  add(fields: Pick<PeerRecord, 'config' | 'env' | 'conversation'>): string {
+    const id = newId('p')
+    this.#save({
+      ...fields,
+      id,
+      status: { state: 'asleep' },
+      since: Date.now(),
+      launch: null,
+      lastExit: null,
+      task: null,
+      lastMessage: null,
+      unread: 0,
+      pinned: false,
+      position: (this.all().at(-1)?.position ?? -1) + 1,
+    })
+    return id
+  }
+
+  update(id: string, changes: Partial<Omit<PeerRecord, 'id' | 'since'>>): void {
+    const before = this.get(id)
+    const after = { ...before, ...changes }
+    if (isDeepStrictEqual(before, after)) return
+    const phase = (status: PeerStatus): string => `${status.state} ${activityOf(status)}`
+    this.#save(
+      phase(before.status) === phase(after.status) ? after : { ...after, since: Date.now() },
+    )
+  }
+
+  annotate(id: string, changes: Partial<PeerNotes>): void {
+    const before = this.#notes.get(id) ?? NO_NOTES
+    const after = { ...before, ...changes }
+    if (!this.find(id) || isDeepStrictEqual(before, after)) return
+    this.#notes.set(id, after)
+    this.emit('changed', id)
+  }
+
+  remove(id: string): void {
+    this.#database.prepare('DELETE FROM peers WHERE id = ?').run(id)
+    this.#records.delete(id)
+    this.#notes.delete(id)
+    this.emit('removed', id)
+  }
+
+  #save(record: PeerRecord): void {
+    this.#database
+      .prepare('INSERT OR REPLACE INTO peers (id, record) VALUES (?, ?)')
+      .run(record.id, JSON.stringify(record))
+    this.#records.set(record.id, record)
+    this.emit('changed', record.id)
+  }
+}

@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import { Exit, LOCAL_HOST, type Peer, PeerConfig, PeerId, PeerStatus } from '#shared/peer'
+
+/** A peer as it is stored. A new field needs a default, or a migration. */
+export const PeerRecord = z.object({
+  id: PeerId,
+  config: PeerConfig,
+  env: z.record(z.string(), z.string()),
+  status: PeerStatus,
+  since: z.number(),
+  conversation: z
+    .object({ id: z.string(), used: z.boolean(), transcript: z.string().nullable() })
+    .nullable(),
+  /** Set from just before its tmux server starts until its processes have ended. */
+  launch: z.object({ id: z.string(), credential: z.string(), fingerprint: z.string() }).nullable(),
+  lastExit: Exit.nullable(),
+  task: z.string().nullable(),
+  lastMessage: z.string().nullable(),
+  unread: z.number(),
+  pinned: z.boolean(),
+  position: z.number(),
+})
+export type PeerRecord = z.infer<typeof PeerRecord>
+
+/** What other features know of a peer, and work out again after a restart. */
+export type PeerNotes = Pick<Peer, 'repository' | 'mail'>
+
+export const NO_NOTES: PeerNotes = { repository: null, mail: { waiting: 0, reason: null } }
+
+/** Changes with every setting that takes effect only at launch. */
+export function launchFingerprint({ config, env }: PeerRecord): string {
+  const { cwd, approval, model, effort, disallowedTools, display, args } = config
+  const settings = JSON.stringify([
+    cwd,
+    approval,
+    model,
+    effort,
+    disallowedTools,
+    display,
+    args,
+    env,
+  ])
+  return createHash('sha256').update(settings).digest('hex')
+}
+
+export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
+  const { config, env, conversation, launch, ...rest } = record
+  return {
+    ...rest,
+    ...config,
+    ...notes,
+    host: LOCAL_HOST,
+    sessionId: conversation?.id ?? null,
+    envNames: Object.keys(env),
+    restartNeeded: launch !== null && launch.fingerprint !== launchFingerprint(record),
+  }
+}

@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto'
+import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { messageOf, Refusal } from '#shared/refusal'
+
+/** macOS allows a socket 104 bytes of path. This leaves room for the longest name that we use. */
+const MAX_SOCKET_DIR_BYTES = 78
+
+/** Where everything of one Muster lives. */
+export class Home {
+  readonly root: string
+  readonly sockets: string
+
+  constructor(root: string) {
+    this.root = root
+    const inside = join(root, 'run')
+    const digest = createHash('sha256').update(root).digest('hex').slice(0, 16)
+    // Not the temporary folder of the environment: every process must arrive at the same place.
+    const outside = `/tmp/muster-${process.getuid?.()}-${digest}`
+    this.sockets = Buffer.byteLength(inside) <= MAX_SOCKET_DIR_BYTES ? inside : outside
+  }
+
+  get database(): string {
+    return join(this.root, 'muster.db')
+  }
+
+  get settings(): string {
+    return join(this.root, 'settings.json')
+  }
+
+  get engineSocket(): string {
+    return join(this.sockets, 'engine.sock')
+  }
+
+  runFile(name: 'engine.lock' | 'engine.pid' | 'owner.token'): string {
+    return join(this.root, 'run', name)
+  }
+
+  peerDir(peer: string): string {
+    return join(this.root, 'peers', peer)
+  }
+
+  /** The files of the peer's current or latest launch. */
+  launchDir(peer: string): string {
+    return join(this.peerDir(peer), 'launch')
+  }
+
+  tmuxSocket(peer: string): string {
+    return join(this.sockets, `${peer}.sock`)
+  }
+
+  /** Creates the folders, for this user alone. */
+  prepare(): void {
+    try {
+      for (const dir of [this.root, join(this.root, 'run'), this.sockets]) {
+        mkdirSync(dir, { recursive: true, mode: 0o700 })
+      }
+      this.checkSockets()
+      for (const dir of [this.root, this.sockets]) chmodSync(dir, 0o700)
+    } catch (error) {
+      const remedy = 'Set MUSTER_HOME to a folder of your own.'
+      throw new Refusal('failed', `Cannot use ${this.root}: ${messageOf(error)}. ${remedy}`)
+    }
+  }
+
+  /** Under /tmp, someone else could have made the folder first. */
+  checkSockets(): void {
+    const stats = lstatSync(this.sockets, { throwIfNoEntry: false })
+    if (stats && (!stats.isDirectory() || stats.uid !== process.getuid?.())) {
+      throw new Refusal('failed', `${this.sockets} is not a folder that belongs to you`)
+    }
+  }
+}
+
+export function resolveHome(env: NodeJS.ProcessEnv): Home {
+  return new Home(resolve(expandTilde(env.MUSTER_HOME || '~/.muster')))
+}
+
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir())
+}

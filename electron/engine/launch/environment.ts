@@ -1,0 +1,51 @@
+import { shellLine, shellWord } from '#shared/shell'
+import type { Environment } from '../environment/inherited'
+import type { PeerRecord } from '../fleet/record'
+import { PEER_MARK } from '../processes/table'
+import { TOKEN_VARIABLE } from '../server/wire'
+import { locale } from '../tmux/server'
+
+/** What any terminal of ours adds to the login shell's environment. */
+export function terminalEnvironment(login: Environment): Environment {
+  return {
+    ...(login.LANG || login.LC_ALL || login.LC_CTYPE ? {} : locale()),
+    ...login,
+    // A pane's bytes go to xterm.js as they are, and its keys come back as they are. Under a
+    // tmux or screen TERM, shells write title sequences that xterm.js would print.
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+  }
+}
+
+/** The marks by which a peer's processes are found, its tmux server among them. */
+export function marks(record: PeerRecord, home: string): Environment {
+  return { MUSTER_HOME: home, [PEER_MARK]: record.id }
+}
+
+/** Set last, so that nothing can make a peer pass for another. */
+export function identity(record: PeerRecord, home: string, token: string): Environment {
+  const { name, runtime } = record.config
+  return {
+    ...marks(record, home),
+    [TOKEN_VARIABLE]: token,
+    PEER_PERSONALITY: name,
+    PEER_RUNTIME: runtime,
+    PEER_IDENTITY: `${runtime}-${name}`,
+  }
+}
+
+/**
+ * A script that becomes the program, with exactly this environment. Through a private file that
+ * removes itself, no secret shows in an argv, and tmux's limits and formats touch nothing.
+ */
+export function launchScript(cwd: string, argv: string[], env: Environment): string {
+  return [
+    'command -p rm -f -- "$0"',
+    `cd ${shellWord(cwd)} || exit`,
+    'unset OLDPWD',
+    // `command` keeps a variable that this shell holds read-only from ending the script.
+    ...Object.entries(env).map(([name, value]) => `command export ${name}=${shellWord(value)}`),
+    `exec ${shellLine(argv)}`,
+    '',
+  ].join('\n')
+}

@@ -1,0 +1,120 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import type { Conversation, Program } from '#adapters/contract'
+import { adapterFor } from '#adapters/registry'
+import type { PaneSize } from '#shared/pane'
+import { Refusal } from '#shared/refusal'
+import type { Environment } from '../environment/inherited'
+import { findProgram, searchPath } from '../environment/programs'
+import { checkFolder } from '../fleet/checks'
+import type { PeerRecord } from '../fleet/record'
+import { expandTilde, type Home } from '../home'
+import { ProcessTree } from '../processes/tree'
+import { locateBinary, runtimeEnvironment } from '../runtimes/binaries'
+import { HOOK_PATH } from '../server/wire'
+import type { SettingsFile } from '../settings/settings-file'
+import { findTmux } from '../tmux/install'
+import { TmuxPane } from '../tmux/pane'
+import { TmuxServer } from '../tmux/server'
+import { spawnPane, spawnService } from '../tmux/spawn'
+import { identity, launchScript, marks, terminalEnvironment } from './environment'
+
+const SERVER_PID_FILE = 'tmux.pid'
+
+export interface LaunchRequest {
+  record: PeerRecord
+  conversation: Conversation | null
+  token: string
+  size: PaneSize
+}
+
+/** Starts a peer's processes, in the same way for every runtime. Whether to is not decided here. */
+export class Launcher {
+  readonly #home: Home
+  readonly #settings: SettingsFile
+
+  constructor(home: Home, settings: SettingsFile) {
+    this.#home = home
+    this.#settings = settings
+  }
+
+  async launch({ record, conversation, token, size }: LaunchRequest): Promise<TmuxPane> {
+    const { config } = record
+    const adapter = adapterFor(config.runtime)
+    checkFolder(config.cwd)
+    if (config.approval === 'yolo' && adapter.runtime.yoloRefusal) {
+      throw new Refusal('failed', adapter.runtime.yoloRefusal)
+    }
+    const [login, server] = await Promise.all([runtimeEnvironment(), this.#server(record.id)])
+    const env = { ...terminalEnvironment(login.env), ...record.env }
+    const require = (program: string): string => requireProgram(program, config.cwd, env)
+    const executable = adapter.binary
+      ? locateBinary(adapter.binary, this.#settings.current.binaries[config.runtime], login)
+      : require(config.args[0] ?? '')
+
+    const dir = this.#home.launchDir(record.id)
+    await this.clear(record.id)
+    await rm(dir, { recursive: true, force: true })
+    await mkdir(dir, { recursive: true, mode: 0o700 })
+    this.#home.prepare()
+    const serverPid = await server.start(marks(record, this.#home.root))
+    await writeFile(join(dir, SERVER_PID_FILE), `${serverPid}\n`)
+
+    const script = async (name: string, program: Program): Promise<string[]> => {
+      const path = join(dir, `${name}.start`)
+      const complete = { ...env, ...program.env, ...identity(record, this.#home.root, token) }
+      await writeFile(path, launchScript(config.cwd, program.argv, complete), { mode: 0o600 })
+      return ['/usr/bin/env', '-i', '/bin/sh', path]
+    }
+    const program = await adapter.plan({
+      config,
+      executable,
+      conversation,
+      dir,
+      require,
+      hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },
+      startService: async (name, service) =>
+        spawnService(server, name, await script(name, service)),
+    })
+    await spawnPane(server, { argv: await script('pane', program), size, dir })
+    return TmuxPane.open(server, dir)
+  }
+
+  /** The pane of a launch that an earlier engine made. Null if its server is gone. */
+  async reopen(peer: string): Promise<TmuxPane | null> {
+    const server = await this.#server(peer)
+    try {
+      return await TmuxPane.open(server, this.#home.launchDir(peer))
+    } catch (error) {
+      if (
+        /no server running|No such file|can't find|no current target|no sessions/.test(
+          String(error),
+        )
+      )
+        return null
+      throw error
+    }
+  }
+
+  /** Ends whatever is left of the peer's processes, a stale tmux server included. */
+  async clear(peer: string, tree = new ProcessTree(peer)): Promise<void> {
+    await tree.end()
+    await rm(this.#home.tmuxSocket(peer), { force: true })
+    await rm(join(this.#home.launchDir(peer), SERVER_PID_FILE), { force: true })
+  }
+
+  async #server(peer: string): Promise<TmuxServer> {
+    return new TmuxServer((await findTmux()).path, this.#home.tmuxSocket(peer))
+  }
+}
+
+function requireProgram(program: string, cwd: string, env: Environment): string {
+  const isPath = program.includes('/')
+  const path = findProgram(isPath ? resolve(cwd, expandTilde(program)) : program, env)
+  if (path) return path
+  const where = isPath ? `or not executable, from ${cwd}` : `in ${searchPath(env).join(', ')}`
+  throw new Refusal(
+    'not-found',
+    `${program} is not found ${where}. Install it, or correct its name.`,
+  )
+}

@@ -1,0 +1,48 @@
+import type { Peer } from '#shared/peer'
+import { Refusal } from '#shared/refusal'
+import type { Fleet } from '../fleet/fleet'
+import type { PostOffice } from '../mail/post-office'
+import type { Router } from '../server/router'
+import type { Lifecycle } from './lifecycle'
+import type { Runs } from './runs'
+
+export function serveLifecycle(
+  router: Router,
+  {
+    fleet,
+    runs,
+    lifecycle,
+    post,
+  }: { fleet: Fleet; runs: Runs; lifecycle: Lifecycle; post: PostOffice },
+): void {
+  const after = async (peer: string, work: Promise<void>): Promise<Peer> => {
+    await work
+    return fleet.view(peer)
+  }
+
+  router.handle('peer.start', async ({ peer, fresh, task }) => {
+    // Stored first, so that a boot dialog or a failed start does not lose it.
+    const message = task === undefined ? null : post.storeTask(peer, task)
+    await lifecycle.start(peer, fresh)
+    if (message) await post.delivered(message.id)
+    return fleet.view(peer)
+  })
+  router.handle('peer.restart', ({ peer, fresh }) => after(peer, lifecycle.restart(peer, fresh)))
+  router.handle('peer.sleep', ({ peer }) => after(peer, lifecycle.end(peer, 'asleep')))
+  router.handle('peer.stop', ({ peer }) => after(peer, lifecycle.end(peer, 'stopped')))
+  router.handle('peer.remove', ({ peer }) => lifecycle.remove(peer))
+
+  router.handle('peer.control', async ({ peer, control }) => {
+    const record = fleet.get(peer)
+    const { name, runtime } = record.config
+    const act = runs.require(record).session.controls[control]
+    if (!act)
+      throw new Refusal(
+        'invalid',
+        `${name} cannot ${control}: a ${runtime} peer has no such control.`,
+      )
+    if (record.status.state !== 'live')
+      throw new Refusal('conflict', `${name} is still starting. Try again once it is ready.`)
+    await act()
+  })
+}

@@ -1,0 +1,10 @@
+import type { Caller, Router } from '../server/router'
+import type { PostOffice } from './post-office'
+import type { MailStore } from './store'
+
+export function serveMail(router: Router, store: MailStore, post: PostOffice): void {
+  const peerOf = (caller: Caller): string | null => (caller.role === 'peer' ? caller.peer : null)
+  store.on('changed', (message) => router.broadcast('message.changed', message))
+  router.handle('mail.send', ({ peer, body }, { caller }) => post.send(peerOf(caller), peer, body))
+  router.handle('mail.list', (_, { caller }) => store.list(peerOf(caller) ?? undefined))
+}

@@ -1,0 +1,81 @@
+import { loginEnvironment, loginShell } from '../environment/login'
+import { checkFolder } from '../fleet/checks'
+import type { Fleet } from '../fleet/fleet'
+import { terminalEnvironment } from '../launch/environment'
+import type { Runs } from '../lifecycle/runs'
+import type { Connection, Router } from '../server/router'
+import { locale, TMUX_ENV } from '../tmux/server'
+import { SESSION } from '../tmux/spawn'
+import type { Feed } from './feed'
+import type { LastScreens } from './last-screens'
+import { Viewer } from './viewer'
+
+interface PaneParts {
+  fleet: Fleet
+  runs: Runs
+  lastScreens: LastScreens
+  feedOf(peer: string): Feed
+}
+
+type Watches = Map<number, { feed: Feed; viewer: Viewer }>
+
+export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }: PaneParts): void {
+  const byConnection = new WeakMap<Connection, Watches>()
+  const watchesOf = (connection: Connection): Watches => {
+    const known = byConnection.get(connection)
+    if (known) return known
+    const watches: Watches = new Map()
+    byConnection.set(connection, watches)
+    connection.gone.addEventListener('abort', () => {
+      for (const { feed, viewer } of watches.values()) feed.remove(viewer)
+    })
+    return watches
+  }
+  const unwatch = (connection: Connection, watch: number): void => {
+    const entry = watchesOf(connection).get(watch)
+    entry?.feed.remove(entry.viewer)
+    watchesOf(connection).delete(watch)
+  }
+
+  router.handle('pane.watch', ({ watch, peer, history }, connection) => {
+    unwatch(connection, watch)
+    const entry = { feed: feedOf(peer), viewer: new Viewer(watch, history, connection.send) }
+    watchesOf(connection).set(watch, entry)
+    entry.feed.add(entry.viewer)
+  })
+  router.handle('pane.unwatch', ({ watch }, connection) => unwatch(connection, watch))
+  router.handle('pane.claimSize', ({ watch, size, rank }, connection) => {
+    const entry = watchesOf(connection).get(watch)
+    entry?.feed.claim(entry.viewer, size, rank)
+  })
+
+  router.handleStream((frame, connection) => {
+    if (frame.type === 'ack') {
+      const entry = watchesOf(connection).get(frame.watch)
+      entry?.feed.acknowledge(entry.viewer, frame.bytes)
+    } else {
+      // Keys for a pane that has just gone are dropped, as a terminal drops them.
+      runs
+        .find(frame.peer)
+        ?.pane.type(frame.data)
+        .catch(() => {})
+    }
+  })
+  router.handle('pane.paste', ({ peer, text }) => runs.require(fleet.get(peer)).pane.paste(text))
+
+  router.handle('pane.screen', ({ peer }) => {
+    const last = (): string => lastScreens.read(peer)?.text ?? ''
+    return runs.find(fleet.get(peer).id)?.pane.text().catch(last) ?? last()
+  })
+
+  router.handle('pane.terminal', async ({ peer, kind }) => {
+    const record = fleet.get(peer)
+    if (kind === 'attach') {
+      const argv = [...runs.require(record).pane.server.argv, '-N', 'attach', '-t', `=${SESSION}`]
+      return { argv, cwd: '/', env: terminalEnvironment({ ...TMUX_ENV, ...locale() }) }
+    }
+    checkFolder(record.config.cwd)
+    const { env } = await loginEnvironment()
+    return { argv: [loginShell(env), '-l'], cwd: record.config.cwd, env: terminalEnvironment(env) }
+  })
+}

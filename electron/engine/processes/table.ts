@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process'
+import { readdir, readFile } from 'node:fs/promises'
+import { promisify } from 'node:util'
+
+/** Every process of a peer inherits this variable, with the peer's id as its value. */
+export const PEER_MARK = 'MUSTER_PEER_ID'
+
+export interface ProcessInfo {
+  pid: number
+  parent: number
+  /** Its session on Linux, its process group on macOS: the pid of the process that leads it. */
+  leader: number
+  /** Tells it from a later process with the same pid. */
+  started: string
+  /** The peer that its environment names. */
+  peer: string | null
+}
+
+const MARK = new RegExp(`(?:^|[\\0 ])${PEER_MARK}=(p_[0-9a-f]+)(?:[\\0 ]|$)`)
+const ENVIRON_MARK = new RegExp(`(?:^|\\0)${PEER_MARK}=([^\\0]+)`)
+
+/** All live processes, or just these. Zombies count as gone. */
+export async function listProcesses(pids?: number[]): Promise<ProcessInfo[]> {
+  if (process.platform !== 'linux') return fromPs(pids)
+  const all = pids ?? (await readdir('/proc')).map(Number).filter(Number.isInteger)
+  return (await Promise.all(all.map(fromProc))).filter((info) => info !== null)
+}
+
+async function fromProc(pid: number): Promise<ProcessInfo | null> {
+  const read = (file: string): Promise<string> =>
+    readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')
+  const stat = await read('stat')
+  // The name, in parentheses, can hold anything. The fields after it are fixed.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  if (stat === '' || fields[0] === 'Z' || fields[0] === 'X') return null
+  const peer = ENVIRON_MARK.exec(await read('environ'))?.[1] ?? null
+  return {
+    pid,
+    parent: Number(fields[1]),
+    leader: Number(fields[3]),
+    started: fields[19] ?? '',
+    peer,
+  }
+}
+
+async function fromPs(pids: number[] | undefined): Promise<ProcessInfo[]> {
+  const args = ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command=']
+  const { stdout } = await promisify(execFile)('/bin/ps', args, {
+    env: { LC_ALL: 'C' },
+    maxBuffer: 2 ** 27,
+  })
+  return parsePs(stdout).filter((info) => !pids || pids.includes(info.pid))
+}
+
+export function parsePs(output: string): ProcessInfo[] {
+  const rows = output.matchAll(
+    /^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ +\w+ +\d+ [\d:]+ \d+) +(.*)$/gm,
+  )
+  return Array.from(rows, ([, pid, parent, leader, started = '', command = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    leader: Number(leader),
+    started,
+    peer: MARK.exec(command)?.[1] ?? null,
+  }))
+}
+
+/** The peers under which a process runs, by its own mark and those of its ancestors. */
+export async function peersAbove(pid: number): Promise<string[]> {
+  const table = process.platform === 'linux' ? null : await listProcesses()
+  const peers: string[] = []
+  for (let next = pid; next > 1; ) {
+    const info = table ? table.find((candidate) => candidate.pid === next) : await fromProc(next)
+    if (info?.peer) peers.push(info.peer)
+    next = info?.parent ?? 0
+  }
+  return peers
+}

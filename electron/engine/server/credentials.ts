@@ -1,0 +1,52 @@
+import { createHash, randomBytes } from 'node:crypto'
+import type { IncomingHttpHeaders } from 'node:http'
+import writeFileAtomic from 'write-file-atomic'
+import { Refusal } from '#shared/refusal'
+import type { Fleet } from '../fleet/fleet'
+import type { Home } from '../home'
+import { peersAbove } from '../processes/table'
+import type { Caller } from './router'
+import { PID_HEADER } from './wire'
+
+/** Only the digest is kept, and comparing digests gives nothing away by its timing. */
+export function newCredential(): { token: string; digest: string } {
+  const token = randomBytes(32).toString('base64url')
+  return { token, digest: digestOf(token) }
+}
+
+function digestOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex')
+}
+
+/** Says who is calling. The owner's credential is made anew by each engine, a peer's by each launch. */
+export class Credentials {
+  readonly #fleet: Fleet
+  readonly #ownerDigest: string
+
+  constructor(home: Home, fleet: Fleet) {
+    const { token, digest } = newCredential()
+    writeFileAtomic.sync(home.runFile('owner.token'), token, { mode: 0o600, fsync: false })
+    this.#ownerDigest = digest
+    this.#fleet = fleet
+  }
+
+  async identify(headers: IncomingHttpHeaders): Promise<Caller> {
+    if (headers.origin) throw new Refusal('forbidden', 'Web pages may not call the engine.')
+    const digest = digestOf(headers.authorization?.replace(/^Bearer /, '') ?? '')
+    const peer = this.#fleet.all().find((record) => record.launch?.credential === digest)
+    if (peer) return { role: 'peer', peer: peer.id }
+    if (digest !== this.#ownerDigest) {
+      throw new Refusal(
+        'forbidden',
+        'The credential is missing, or belongs to a launch that has ended.',
+      )
+    }
+    const above = await peersAbove(Number(headers[PID_HEADER]))
+    const inside = this.#fleet.all().find((record) => above.includes(record.id))
+    if (!inside) return { role: 'owner' }
+    throw new Refusal(
+      'forbidden',
+      `This runs inside the peer ${inside.config.name}, which cannot act as the owner. Use a terminal of your own.`,
+    )
+  }
+}

@@ -1,0 +1,110 @@
+import { LOCAL_HOST } from '#shared/peer'
+import {
+  type CommandName,
+  commands,
+  isCommandName,
+  type Params,
+  type Result,
+} from '#shared/protocol/commands'
+import type { EventName, Payload } from '#shared/protocol/events'
+import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
+import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
+
+export type Caller = { role: 'owner' } | { role: 'peer'; peer: string }
+
+/** One client, as handlers see it. */
+export interface Connection {
+  readonly caller: Caller
+  /** Aborts when the client goes. */
+  readonly gone: AbortSignal
+  send(frame: EngineFrame): void
+}
+
+/** The transport's side of a connection. */
+export interface Port {
+  receive(frame: unknown): void
+  close(): void
+}
+
+type Handler<N extends CommandName> = (
+  params: Params<N>,
+  connection: Connection,
+) => Result<N> | Promise<Result<N>>
+
+type CallFrame = Extract<ClientFrame, { type: 'call' }>
+export type StreamFrame = Exclude<ClientFrame, CallFrame>
+
+/** The one place where frames are validated and callers checked. It knows no feature. */
+export class Router {
+  readonly #handlers = new Map<CommandName, (params: unknown, connection: Connection) => unknown>()
+  readonly #subscribers = new Set<Connection>()
+  #streamHandler: (frame: StreamFrame, connection: Connection) => void = () => {}
+
+  handle<N extends CommandName>(name: N, handler: Handler<N>): void {
+    this.#handlers.set(name, (params, connection) => handler(params as Params<N>, connection))
+  }
+
+  /** Keys and acknowledgements, which only the owner may send. */
+  handleStream(handler: (frame: StreamFrame, connection: Connection) => void): void {
+    this.#streamHandler = handler
+  }
+
+  get hasSubscribers(): boolean {
+    return this.#subscribers.size > 0
+  }
+
+  subscribe(connection: Connection): void {
+    this.#subscribers.add(connection)
+    connection.gone.addEventListener('abort', () => this.#subscribers.delete(connection))
+  }
+
+  tell<N extends EventName>(connection: Connection, name: N, payload: Payload<N>): void {
+    connection.send({ type: 'event', name, payload })
+  }
+
+  broadcast<N extends EventName>(name: N, payload: Payload<N>): void {
+    for (const connection of this.#subscribers) this.tell(connection, name, payload)
+  }
+
+  open(caller: Caller, send: (frame: EngineFrame) => void): Port {
+    const closing = new AbortController()
+    const gone = closing.signal
+    const connection: Connection = { caller, gone, send: (frame) => gone.aborted || send(frame) }
+    return {
+      receive: (raw) => {
+        const frame = gone.aborted ? undefined : ClientFrame.safeParse(raw).data
+        if (frame?.type === 'call') void this.#answer(frame, connection)
+        else if (frame && caller.role === 'owner') this.#streamHandler(frame, connection)
+      },
+      close: () => closing.abort(),
+    }
+  }
+
+  async #answer(frame: CallFrame, connection: Connection): Promise<void> {
+    try {
+      connection.send({ type: 'result', id: frame.id, value: await this.#call(frame, connection) })
+    } catch (error) {
+      if (!(error instanceof Refusal)) console.error(`${frame.name}:`, error)
+      const code = error instanceof Refusal ? error.code : 'failed'
+      connection.send({ type: 'error', id: frame.id, code, message: messageOf(error) })
+    }
+  }
+
+  #call({ name, host, params }: CallFrame, connection: Connection): unknown {
+    const handler = isCommandName(name) && this.#handlers.get(name)
+    if (!handler) {
+      throw new Refusal(
+        'not-found',
+        `This engine has no command ${name}. Restart it to upgrade it.`,
+      )
+    }
+    if (!commands[name].callers.includes(connection.caller.role)) {
+      throw new Refusal(
+        'forbidden',
+        `Only the owner may do that (${name}), and this call comes from a peer.`,
+      )
+    }
+    if (host && host !== LOCAL_HOST) throw new Refusal('not-found', `There is no host ${host}.`)
+    return handler(parseOrRefuse<unknown>(commands[name].params, params ?? {}), connection)
+  }
+}

@@ -1,0 +1,71 @@
+import { readFile } from 'node:fs/promises'
+import { connect } from 'node:net'
+import { text } from 'node:stream/consumers'
+import { WebSocket } from 'ws'
+import { EngineFrame, type Link } from '#shared/protocol/frames'
+import { Refusal } from '#shared/refusal'
+import type { Home } from '../home'
+import { decodeFrame, encodeFrame, PID_HEADER, PROTOCOL_PATH, TOKEN_VARIABLE } from './wire'
+
+const HANDSHAKE_MS = 15_000
+
+/** Connects as the peer that this process runs in, or else as the owner. */
+export async function connectToEngine(home: Home): Promise<Link> {
+  home.checkSockets()
+  const stream = connect(home.engineSocket)
+  await new Promise((resolve, reject) => {
+    const remedy = 'Open the window with `muster`, or run `muster serve`.'
+    stream.once('connect', resolve)
+    stream.once('error', () =>
+      reject(new Refusal('no-engine', `No engine runs for ${home.root}. ${remedy}`)),
+    )
+  })
+  // Only now: an engine writes the owner's credential before it listens.
+  const token =
+    process.env[TOKEN_VARIABLE] ||
+    (await readFile(home.runFile('owner.token'), 'utf8').catch(() => ''))
+  const socket = new WebSocket(`ws://muster${PROTOCOL_PATH}`, {
+    createConnection: () => stream,
+    headers: { authorization: `Bearer ${token}`, [PID_HEADER]: String(process.pid) },
+    perMessageDeflate: false,
+  })
+  await opened(socket, home)
+  const closed = new Promise((resolve) => socket.once('close', resolve))
+  return {
+    send: (frame) => socket.send(encodeFrame(frame)),
+    close: () => socket.close(),
+    listen(listener) {
+      void closed.then(() => listener.closed())
+      socket.on('message', (message, binary) => {
+        // A frame of a kind that this client does not know comes from a newer engine.
+        const frame = EngineFrame.safeParse(decodeFrame(message, binary)).data
+        if (frame) listener.frame(frame)
+      })
+    },
+  }
+}
+
+function opened(socket: WebSocket, home: Home): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const fail = (refusal: Refusal): void => {
+      clearTimeout(timer)
+      reject(refusal)
+      socket.terminate()
+    }
+    const frozen = `The engine does not answer. Its pid is in ${home.runFile('engine.pid')}; ending it leaves the peers running.`
+    const timer = setTimeout(() => fail(new Refusal('failed', frozen)), HANDSHAKE_MS)
+    socket.on('error', () => fail(new Refusal('no-engine', 'The engine has just ended.')))
+    socket.once('unexpected-response', async (_, response) => {
+      fail(
+        new Refusal(
+          'forbidden',
+          await text(response).catch(() => 'The engine refused this caller.'),
+        ),
+      )
+    })
+    socket.once('open', () => {
+      clearTimeout(timer)
+      resolve()
+    })
+  })
+}

@@ -1,0 +1,35 @@
+/** The database's version is the number of these that have run. Add to the end; never edit one. */
+export const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE peers (
+     id TEXT PRIMARY KEY,
+     record TEXT NOT NULL
+   ) STRICT;
+
+   CREATE TABLE approvals (
+     id TEXT PRIMARY KEY,
+     peer TEXT NOT NULL,
+     peer_name TEXT NOT NULL,
+     launch TEXT NOT NULL,
+     key TEXT NOT NULL,
+     ask TEXT NOT NULL,
+     asked_at INTEGER NOT NULL,
+     outcome TEXT,
+     settled_at INTEGER,
+     UNIQUE (launch, key)
+   ) STRICT;
+   CREATE INDEX approvals_by_settling ON approvals (settled_at);
+
+   CREATE TABLE messages (
+     position INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     sender TEXT,
+     sender_name TEXT NOT NULL,
+     recipient TEXT NOT NULL,
+     recipient_name TEXT NOT NULL,
+     status TEXT NOT NULL,
+     reason TEXT,
+     sent_at INTEGER NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX messages_by_recipient ON messages (recipient, status);`,
+]

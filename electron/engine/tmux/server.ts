@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process'
+import { HISTORY_LINES } from '#shared/pane'
+import { commandArgv, type TmuxCommand } from './quote'
+
+/** A healthy server answers in milliseconds; this only keeps a frozen one from hanging its caller. */
+export const TMUX_TIMEOUT_MS = 15_000
+
+/** All that tmux is given of an environment, since every pane could read it. */
+export const TMUX_ENV = { PATH: '/usr/bin:/bin:/usr/local/bin', SHELL: '/bin/sh' } as const
+
+/**
+ * One private tmux server. It runs on one thread and can crash, so each peer has its own.
+ * Never use `window-size manual` globally, `refresh-client -A off` or `respawn-pane`: each can
+ * crash it.
+ */
+export class TmuxServer {
+  readonly binary: string
+  readonly socket: string
+
+  constructor(binary: string, socket: string) {
+    this.binary = binary
+    this.socket = socket
+  }
+
+  /** The start of any command line that talks to this server. */
+  get argv(): string[] {
+    return [this.binary, '-S', this.socket, '-f', '/dev/null', '-u']
+  }
+
+  /** Starts it with no session, and returns its pid. `marks` go into its environment. */
+  async start(marks: Record<string, string>): Promise<number> {
+    const pid = await this.#run(marks, [
+      ['start-server'],
+      ['set', '-s', 'exit-empty', 'off'],
+      ['set', '-s', 'escape-time', '10'],
+      // The message log would keep the text of every command, typed keys included.
+      ['set', '-s', 'message-limit', '0'],
+      ['set', '-g', 'history-limit', String(HISTORY_LINES)],
+      ['set', '-g', 'status', 'off'],
+      ['set', '-g', 'mouse', 'on'],
+      ['set', '-g', 'update-environment', ''],
+      ['set', '-gw', 'automatic-rename', 'off'],
+      ['set', '-gwq', 'remain-on-exit-format', ''],
+      ['display', '-p', '#{pid}'],
+    ])
+    return Number(pid)
+  }
+
+  /** One-shot work goes through a plain client, which cannot race with a control client's attach. */
+  run(...commands: TmuxCommand[]): Promise<string> {
+    return this.#run({}, commands)
+  }
+
+  #run(marks: Record<string, string>, commands: TmuxCommand[]): Promise<string> {
+    const args = [...this.argv.slice(1), ...commandArgv(commands)]
+    const options = {
+      env: { ...TMUX_ENV, ...locale(), ...marks },
+      cwd: '/',
+      timeout: TMUX_TIMEOUT_MS,
+    }
+    return new Promise((resolve, reject) => {
+      execFile(this.binary, args, options, (error, stdout, stderr) => {
+        if (error) reject(new Error(`tmux: ${stderr.trim() || error.message}`))
+        else resolve(stdout.replace(/\n$/, ''))
+      })
+    })
+  }
+}
+
+/** tmux takes the width of each character from the locale, and needs it to be UTF-8. */
+export function locale(): { LANG: string } {
+  return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }
+}

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, Refusal } from '#shared/refusal'
+import { type Engine, startEngine } from './engine/engine'
+import { resolveHome } from './engine/home'
+
+/** An engine that is on its way out holds the home for a moment longer. */
+const TAKEOVER = { tries: 20, everyMs: 100 }
+
+const home = resolveHome(process.env)
+const host = process.argv.includes('--background') ? 'background' : 'serve'
+
+async function start(): Promise<Engine> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await startEngine({ home, host })
+    } catch (error) {
+      const taken = error instanceof Refusal && error.code === 'conflict'
+      if (!taken || tries === TAKEOVER.tries) throw error
+      await sleep(TAKEOVER.everyMs)
+    }
+  }
+}
+
+// One feature's bug must not take the approvals and the mail of the whole fleet with it.
+process.on('unhandledRejection', (error) => console.error(error))
+// The terminal that it logs to may go away first.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+const starting = start()
+const close = (): void => void starting.then((engine) => engine.close()).catch(() => {})
+// `disconnect` comes when the `muster serve` that re-executed this process is killed.
+for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, close)
+
+try {
+  const engine = await starting
+  console.log(
+    `Muster serves ${home.root} (pid ${process.pid}). Ending it leaves the peers running.`,
+  )
+  await engine.closed
+  process.exit(0)
+} catch (error) {
+  console.error(`muster: ${messageOf(error)}`)
+  process.exit(1)
+}
