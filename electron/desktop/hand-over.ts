@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { closeSync, openSync } from 'node:fs'
+import { join } from 'node:path'
+import { isRunning } from '#shared/peer'
+import type { Home } from '../engine/home'
+import type { EngineSeat } from './engine-seat'
+import type { OwnClient } from './own-client'
+import { planQuit, type QuitPlan } from './quit-plan'
+
+interface Leaving {
+  seat: EngineSeat
+  own: OwnClient
+  home: Home
+  dist: string
+  demo: boolean
+}
+
+/** Does with the fleet what the owner chose for quitting. */
+export async function leaveFleet({ seat, own, home, dist, demo }: Leaving): Promise<void> {
+  const shutDown = seat.left
+  seat.leave()
+  let plan: QuitPlan | null = null
+  try {
+    if (own.connected && !shutDown) plan = await settlePeers(own, demo)
+    if (plan?.background === 'end') await own.call('engine.shutdown', {})
+  } finally {
+    await seat.close()
+  }
+  if (plan?.background === 'start') await startBackgroundEngine(home, dist)
+}
+
+async function settlePeers(own: OwnClient, demo: boolean): Promise<QuitPlan> {
+  const [{ host }, { onQuit }, peers] = await Promise.all([
+    own.call('engine.info', {}),
+    own.call('settings.get', {}),
+    own.call('peer.list', {}),
+  ])
+  const running = peers.filter((peer) => isRunning(peer.status))
+  const plan = planQuit({ host, onQuit, runningPeers: running.length, demo })
+  if (plan.sleepPeers) {
+    await Promise.allSettled(running.map(({ id }) => own.call('peer.sleep', { peer: id })))
+  }
+  return plan
+}
+
+async function startBackgroundEngine(home: Home, dist: string): Promise<void> {
+  const log = openSync(join(home.root, 'serve.log'), 'w', 0o600)
+  try {
+    const engine = spawn(process.execPath, [join(dist, 'serve.js'), '--background'], {
+      cwd: home.root,
+      env: { ...process.env, MUSTER_HOME: home.root, ELECTRON_RUN_AS_NODE: '1' },
+      detached: true,
+      stdio: ['ignore', log, log],
+    })
+    await once(engine, 'spawn')
+    engine.unref()
+  } finally {
+    closeSync(log)
+  }
+}

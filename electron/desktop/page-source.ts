@@ -1,0 +1,55 @@
+import { join, sep } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { net, protocol, session } from 'electron'
+import { Refusal } from '#shared/refusal'
+
+// The page has a scheme of its own because under `file:`, 'self' would mean every file on disk.
+const SCHEME = 'muster'
+const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/
+
+export function pageUrl(devUrl: string | undefined): URL {
+  if (!devUrl) return new URL(`${SCHEME}://app/index.html`)
+  if (LOOPBACK.test(devUrl)) return new URL(devUrl)
+  throw new Refusal('invalid', `MUSTER_DEV_URL must be an http address on loopback, not ${devUrl}`)
+}
+
+/** Must be called before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+}
+
+/** Serves the built page from `folder`, or lets the dev server do it, under one content policy. */
+export function servePageFiles(folder: string, url: URL): void {
+  if (url.protocol === 'http:') {
+    // Hot reload needs an inline script and a socket.
+    const policy = contentPolicy("'self' 'unsafe-inline'", `'self' ws://${url.host}`)
+    session.defaultSession.webRequest.onHeadersReceived(({ responseHeaders }, respond) =>
+      respond({ responseHeaders: { ...responseHeaders, 'Content-Security-Policy': [policy] } }),
+    )
+    return
+  }
+  const policy = contentPolicy("'self'", "'none'")
+  protocol.handle(SCHEME, async (request) => {
+    const file = join(folder, decodeURIComponent(new URL(request.url).pathname))
+    if (!file.startsWith(folder + sep)) return new Response(null, { status: 404 })
+    const { body, headers } = await net.fetch(pathToFileURL(file).href)
+    return new Response(body, { headers: [...headers, ['Content-Security-Policy', policy]] })
+  })
+}
+
+function contentPolicy(scripts: string, connections: string): string {
+  return [
+    "default-src 'none'",
+    `script-src ${scripts}`,
+    `connect-src ${connections}`,
+    // xterm.js writes its colours and cell sizes into style elements.
+    "style-src 'self' 'unsafe-inline'",
+    "font-src 'self'",
+    "img-src 'self' data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join('; ')
+}

@@ -1,0 +1,36 @@
+import type { Link } from '#shared/protocol/frames'
+import type { EngineSeat } from './engine-seat'
+import type { Page } from './page'
+
+/** Carries frames between the page and the engine. */
+export function relayLinks(page: Page, seat: EngineSeat): void {
+  /** Null while the link is being opened. */
+  const links = new Map<string, Link | null>()
+  const close = (id: string): void => {
+    const link = links.get(id)
+    links.delete(id)
+    link?.close()
+  }
+
+  page.handle('link.open', async ({ link: id }) => {
+    close(id)
+    links.set(id, null)
+    const link = await seat.link().catch((error) => {
+      links.delete(id)
+      throw error
+    })
+    if (!links.has(id)) return link.close()
+    links.set(id, link)
+    link.listen({
+      frame: (frame) => page.emit('link.frame', { link: id, frame }),
+      closed: () => {
+        if (links.delete(id)) page.emit('link.closed', { link: id })
+      },
+    })
+  })
+  page.on('link.send', ({ link, frame }) => links.get(link)?.send(frame))
+  page.on('link.close', ({ link }) => close(link))
+  page.onUnload(() => {
+    for (const id of [...links.keys()]) close(id)
+  })
+}

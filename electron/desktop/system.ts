@@ -1,0 +1,19 @@
+import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron'
+import type { CallParams } from '#shared/desktop'
+import type { Page } from './page'
+
+/** The system's pickers, browser and clipboard. */
+export function serveSystem(page: Page, window: BrowserWindow): void {
+  const picker =
+    (properties: OpenDialogOptions['properties']) =>
+    async ({ title, start }: CallParams<'pick.folder'>): Promise<string | null> => {
+      const options = { properties, ...(title && { title }), ...(start && { defaultPath: start }) }
+      const { canceled, filePaths } = await dialog.showOpenDialog(window, options)
+      return canceled ? null : (filePaths[0] ?? null)
+    }
+  page.handle('pick.folder', picker(['openDirectory', 'createDirectory']))
+  page.handle('pick.file', picker(['openFile', 'showHiddenFiles']))
+  page.handle('browser.open', ({ url }) => shell.openExternal(new URL(url).href))
+  page.handle('clipboard.write', ({ text }) => clipboard.writeText(text))
+  page.handle('clipboard.paste', () => window.webContents.paste())
+}

@@ -1,0 +1,77 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { app, dialog, nativeTheme } from 'electron'
+import { messageOf } from '#shared/refusal'
+import { serveDemo } from './desktop/demo'
+import { serveEditor } from './desktop/editor'
+import { EngineSeat } from './desktop/engine-seat'
+import { leaveFleet } from './desktop/hand-over'
+import { installMenu } from './desktop/menu'
+import { OwnClient } from './desktop/own-client'
+import { Page } from './desktop/page'
+import { pageUrl, registerPageScheme, servePageFiles } from './desktop/page-source'
+import { servePastedImages } from './desktop/pasted-images'
+import { servePtys } from './desktop/ptys'
+import { relayLinks } from './desktop/relay'
+import { serveSystem } from './desktop/system'
+import { bringForward, createWindow } from './desktop/window'
+import { type Home, resolveHome } from './engine/home'
+
+const dist = import.meta.dirname
+const demo = process.env.MUSTER_DEMO === '1'
+
+async function open(home: Home): Promise<void> {
+  const url = pageUrl(process.env.MUSTER_DEV_URL)
+  const seat = new EngineSeat(home, () => app.quit())
+  const own = new OwnClient(seat, (settings) => {
+    nativeTheme.themeSource = settings.theme
+  })
+
+  let leaving = false
+  app.on('will-quit', (event) => {
+    event.preventDefault()
+    if (leaving) return
+    leaving = true
+    void leaveFleet({ seat, own, home, dist, demo })
+      .catch((error) => console.error(`muster: while quitting: ${messageOf(error)}`))
+      .then(() => app.exit())
+  })
+  app.on('window-all-closed', () => app.quit())
+
+  await app.whenReady()
+  servePageFiles(join(dist, 'renderer'), url)
+  const window = createWindow({ preload: join(dist, 'preload.cjs'), demo })
+  app.on('second-instance', () => bringForward(window))
+
+  const page = new Page(window.webContents, url)
+  relayLinks(page, seat)
+  serveSystem(page, window)
+  serveEditor(page, own)
+  servePtys(page, own)
+  servePastedImages(page, join(home.root, 'images'))
+  serveDemo(page, join(dist, 'demo.js'))
+  installMenu((action) => page.emit('menu.action', { action }))
+  page.load()
+}
+
+async function main(): Promise<void> {
+  const home = resolveHome(process.env)
+  const userData = join(home.root, 'window')
+  mkdirSync(userData, { recursive: true, mode: 0o700 })
+  // The lock lives in this folder, which makes it one window for each home.
+  app.setPath('userData', userData)
+  if (!app.requestSingleInstanceLock()) return app.exit()
+  app.setName('Muster')
+  registerPageScheme()
+  await open(home)
+}
+
+// Electron's default is a blocking dialog, which would stall the engine for the whole fleet.
+process.on('uncaughtException', (error) => console.error(error))
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+main().catch((error) => {
+  console.error(`muster: ${messageOf(error)}`)
+  dialog.showErrorBox('Muster cannot start', messageOf(error))
+  app.exit(1)
+})
