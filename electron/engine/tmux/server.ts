@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import { HISTORY_LINES } from '#shared/pane'
+import { withoutInheritedDescriptors } from '../processes/descriptors'
 import { commandArgv, type TmuxCommand } from './quote'
 
 /** A healthy server answers in milliseconds; this only keeps a frozen one from hanging its caller. */
@@ -29,7 +30,7 @@ export class TmuxServer {
 
   /** Starts it with no session, and returns its pid. `marks` go into its environment. */
   async start(marks: Record<string, string>): Promise<number> {
-    const pid = await this.#run(marks, [
+    const args = this.#args([
       ['start-server'],
       ['set', '-s', 'exit-empty', 'off'],
       ['set', '-s', 'escape-time', '10'],
@@ -43,23 +44,26 @@ export class TmuxServer {
       ['set', '-gwq', 'remain-on-exit-format', ''],
       ['display', '-p', '#{pid}'],
     ])
-    return Number(pid)
+    return Number(await this.#run(...withoutInheritedDescriptors(this.binary, args), marks))
   }
 
   /** One-shot work goes through a plain client, which cannot race with a control client's attach. */
   run(...commands: TmuxCommand[]): Promise<string> {
-    return this.#run({}, commands)
+    return this.#run(this.binary, this.#args(commands), {})
   }
 
-  #run(marks: Record<string, string>, commands: TmuxCommand[]): Promise<string> {
-    const args = [...this.argv.slice(1), ...commandArgv(commands)]
+  #args(commands: TmuxCommand[]): string[] {
+    return [...this.argv.slice(1), ...commandArgv(commands)]
+  }
+
+  #run(program: string, args: string[], marks: Record<string, string>): Promise<string> {
     const options = {
       env: { ...TMUX_ENV, ...locale(), ...marks },
       cwd: '/',
       timeout: TMUX_TIMEOUT_MS,
     }
     return new Promise((resolve, reject) => {
-      execFile(this.binary, args, options, (error, stdout, stderr) => {
+      execFile(program, args, options, (error, stdout, stderr) => {
         if (error) reject(new Error(`tmux: ${stderr.trim() || error.message}`))
         else resolve(stdout.replace(/\n$/, ''))
       })
