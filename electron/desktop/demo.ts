@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { Refusal } from '#shared/refusal'
+import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
 import type { Page } from './page'
 
 /** The demo is a program of its own, with its own home and window, and it may outlive this one. */
@@ -10,7 +11,7 @@ export function serveDemo(page: Page, script: string): void {
   page.handle('demo.start', () => {
     if (running) throw new Refusal('conflict', 'The demo is already open in another window.')
     running = true
-    const demo = spawn(process.execPath, [script], {
+    const demo = spawn(...withoutInheritedDescriptors(process.execPath, [script]), {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],

@@ -5,6 +5,7 @@ import { resolve } from 'node:path'
 import { Refusal } from '#shared/refusal'
 import { loginEnvironment } from '../engine/environment/login'
 import { findProgram } from '../engine/environment/programs'
+import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
 import { editorArgv, KNOWN_EDITORS } from './editor-command'
 import type { OwnClient } from './own-client'
 import type { Page } from './page'
@@ -69,7 +70,12 @@ function findEditor(env: Environment): string {
 
 function launch(program: string, args: string[], env: Environment): Promise<void> {
   return new Promise((done, fail) => {
-    const editor = spawn(program, args, { env, cwd: homedir(), detached: true, stdio: 'ignore' })
+    const editor = spawn(...withoutInheritedDescriptors(program, args), {
+      env,
+      cwd: homedir(),
+      detached: true,
+      stdio: 'ignore',
+    })
     editor.unref()
     setTimeout(done, STARTED_AFTER_MS)
     editor.on('error', fail)

@@ -4,6 +4,7 @@ import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRunning } from '#shared/peer'
 import type { Home } from '../engine/home'
+import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
 import type { EngineSeat } from './engine-seat'
 import type { OwnClient } from './own-client'
 import { planQuit, type QuitPlan } from './quit-plan'
@@ -47,7 +48,8 @@ async function settlePeers(own: OwnClient, demo: boolean): Promise<QuitPlan> {
 async function startBackgroundEngine(home: Home, dist: string): Promise<void> {
   const log = openSync(join(home.root, 'serve.log'), 'w', 0o600)
   try {
-    const engine = spawn(process.execPath, [join(dist, 'serve.js'), '--background'], {
+    const args = [join(dist, 'serve.js'), '--background']
+    const engine = spawn(...withoutInheritedDescriptors(process.execPath, args), {
       cwd: home.root,
       env: { ...process.env, MUSTER_HOME: home.root, ELECTRON_RUN_AS_NODE: '1' },
       detached: true,

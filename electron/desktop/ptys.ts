@@ -1,5 +1,6 @@
 import type { IPty } from 'node-pty'
 import { messageOf, Refusal } from '#shared/refusal'
+import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
 import type { OwnClient } from './own-client'
 import type { Page } from './page'
 
@@ -36,7 +37,12 @@ export function servePtys(page: Page, own: OwnClient): void {
     if (!program) throw new Refusal('failed', 'The engine named no program for this terminal.')
     if (ptys.get(id) !== pty) return
 
-    const running = spawn(program, args, { ...size, cwd, env, name: 'xterm-256color' })
+    const running = spawn(...withoutInheritedDescriptors(program, args), {
+      ...size,
+      cwd,
+      env,
+      name: 'xterm-256color',
+    })
     pty.process = running
     running.onData((data) => {
       if (!ptys.has(id)) return
