@@ -7,8 +7,8 @@ const RESET = new TextEncoder().encode('\x18\x1bc\x1b[?25h')
 const HIDE_CURSOR = '\x1b[?25l'
 
 interface FeedListener {
-  /** The terminal now has a snapshot's size and content. */
-  rebuilt(live: boolean): void
+  /** The terminal has taken a snapshot's size, and its content comes next. */
+  resized(live: boolean): void
   parsed(bytes: number): void
 }
 
@@ -22,13 +22,13 @@ export function feedPane(terminal: Terminal, frame: PaneFrame, listener: FeedLis
   terminal.write('', () => {
     place = readingPlace(terminal.buffer.active)
     terminal.resize(frame.cols, frame.rows)
+    listener.resized(frame.live)
   })
   // One write is parsed in one go, so the blank screen after the reset is never painted.
   const whole = new Uint8Array(RESET.length + frame.data.length)
   whole.set(RESET)
   whole.set(frame.data, RESET.length)
   terminal.write(whole, () => {
-    listener.rebuilt(frame.live)
     if (place) terminal.scrollToLine(findPlace(terminal.buffer.active, place))
     listener.parsed(frame.data.length)
   })

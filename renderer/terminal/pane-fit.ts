@@ -47,7 +47,7 @@ export class PaneFit {
     const { terminal, font, box } = this.#surface
     if (box.width === 0 || box.height === 0) return
     const size = fontToShow(terminal, box, this.#preferredFont, font.cell)
-    terminal.options.fontSize = size
+    this.#surface.setFontSize(size)
     this.#cell = font.cell(size)
     this.#shown = cellsIn(box, this.#cell)
     this.#crop()

@@ -54,7 +54,7 @@ export class PaneSession {
     const watch = client.watch(peer, history, (frame) =>
       feedPane(this.#surface.terminal, frame, {
         parsed: (bytes) => watch.acknowledge(bytes),
-        rebuilt: (live) => {
+        resized: (live) => {
           if (this.#watch !== watch) return
           this.#setSink(live ? sink : null)
           this.#fit.fit()

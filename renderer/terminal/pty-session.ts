@@ -53,7 +53,7 @@ export class PtySession {
     }
 
     terminal.reset()
-    terminal.options.fontSize = fontSize
+    surface.setFontSize(fontSize)
     desktop
       .call('pty.open', { pty, peer, kind, size: this.#fill() })
       .catch((error: Error) => end(error.message))
@@ -61,7 +61,7 @@ export class PtySession {
   }
 
   setFontSize(fontSize: number): void {
-    this.#surface.terminal.options.fontSize = fontSize
+    this.#surface.setFontSize(fontSize)
     this.#resizeOnceSettled()
   }
 

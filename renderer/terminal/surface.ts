@@ -26,6 +26,8 @@ export interface SurfaceOptions {
 
 /** The strip on the right that the scrollbar lies in. */
 const SCROLLBAR_WIDTH = 8
+/** More lines than any history holds. */
+const FAR = 1_000_000
 
 /** An xterm.js in an element, with all that is the same whether tmux or a pty is behind it. */
 export class Surface {
@@ -89,6 +91,17 @@ export class Surface {
   setTheme(theme: Theme): void {
     const background = getComputedStyle(this.element).getPropertyValue('--terminal-bg').trim()
     this.terminal.options = colourOptions(theme, background)
+  }
+
+  setFontSize(size: number): void {
+    const { terminal } = this
+    if (terminal.options.fontSize === size) return
+    const { viewportY } = terminal.buffer.active
+    terminal.options.fontSize = size
+    // xterm.js keeps its scroll position in pixels of the old font, and the next scroll would jump.
+    // The top is the one place where the two agree.
+    terminal.scrollLines(-FAR)
+    terminal.scrollToLine(viewportY)
   }
 
   setFocused(focused: boolean): void {

@@ -1,4 +1,4 @@
-import { type RefCallback, useEffect, useEffectEvent, useState } from 'react'
+import { type RefCallback, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react'
 import { messageOf } from '#shared/refusal'
 import { loadFont } from './font'
 import type { Theme } from './palette'
@@ -40,11 +40,7 @@ export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HT
     }
   }, [element, peer, scrollback])
 
-  useEffect(() => {
-    // The page's own colours change in an effect that runs after this one.
-    const frame = requestAnimationFrame(() => surface?.setTheme(theme))
-    return () => cancelAnimationFrame(frame)
-  }, [surface, theme])
+  useLayoutEffect(() => surface?.setTheme(theme), [surface, theme])
   useEffect(() => surface?.setFocused(focused), [surface, focused])
   useEffect(() => surface?.setWebgl(webgl), [surface, webgl])
 
