@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test'
+import { type Action, acceleratorOf } from '#shared/shortcuts'
 import { checkout } from './installation'
 import type { Sandbox } from './sandbox'
 import { test as base, expect } from './test'
@@ -62,6 +63,20 @@ export class AppWindow {
         BrowserWindow.getAllWindows()[0]?.setBounds({ x: 0, y: 0, ...size }),
       { width, height },
     )
+  }
+
+  /** Presses an action's shortcut. */
+  async press(action: Action): Promise<void> {
+    const keys = acceleratorOf(action, process.platform === 'darwin' ? 'mac' : 'linux')
+    await this.page.keyboard.press(keys.replace('Command', 'Meta'))
+  }
+
+  async setClipboard(text: string): Promise<void> {
+    await this.app.evaluate(({ clipboard }, content) => clipboard.writeText(content), text)
+  }
+
+  clipboard(): Promise<string> {
+    return this.app.evaluate(({ clipboard }) => clipboard.readText())
   }
 
   /** Clicks an item of the native menu, by the name of its action. */
