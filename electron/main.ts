@@ -1,5 +1,7 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, mkdtempSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { app, dialog, nativeTheme } from 'electron'
 import { messageOf } from '#shared/refusal'
 import { serveDemo } from './desktop/demo'
@@ -20,6 +22,32 @@ import { type Home, resolveHome } from './engine/home'
 const dist = import.meta.dirname
 const demo = process.env.MUSTER_DEMO === '1'
 
+/** A frozen engine must not keep a process with no window alive, holding the home's lock. */
+const QUIT_TIMEOUT_MS = 60_000
+
+function quitAfter(leave: () => Promise<void>): void {
+  app.on('window-all-closed', () => app.quit())
+  app.on('will-quit', (event) => event.preventDefault())
+  app.once('will-quit', () => {
+    // A start in this moment finds the lock taken and gives up, so it is made good afterwards.
+    app.once('second-instance', () => app.relaunch())
+    void Promise.race([leave(), delay(QUIT_TIMEOUT_MS)])
+      .catch((error) => console.error(`muster: while quitting: ${messageOf(error)}`))
+      .then(() => app.exit())
+  })
+}
+
+function userDataIn(home: Home): string {
+  const folder = join(home.root, 'window')
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    return folder
+  } catch {
+    // The engine will fail on this home too, and there must be a window to say why.
+    return mkdtempSync(join(tmpdir(), 'muster-window-'))
+  }
+}
+
 async function open(home: Home): Promise<void> {
   const url = pageUrl(process.env.MUSTER_DEV_URL)
   const seat = new EngineSeat(home, () => app.quit())
@@ -27,16 +55,7 @@ async function open(home: Home): Promise<void> {
     nativeTheme.themeSource = settings.theme
   })
 
-  let leaving = false
-  app.on('will-quit', (event) => {
-    event.preventDefault()
-    if (leaving) return
-    leaving = true
-    void leaveFleet({ seat, own, home, dist, demo })
-      .catch((error) => console.error(`muster: while quitting: ${messageOf(error)}`))
-      .then(() => app.exit())
-  })
-  app.on('window-all-closed', () => app.quit())
+  quitAfter(() => leaveFleet({ seat, own, home, dist, demo }))
 
   await app.whenReady()
   servePageFiles(join(dist, 'renderer'), url)
@@ -56,10 +75,8 @@ async function open(home: Home): Promise<void> {
 
 async function main(): Promise<void> {
   const home = resolveHome(process.env)
-  const userData = join(home.root, 'window')
-  mkdirSync(userData, { recursive: true, mode: 0o700 })
   // The lock lives in this folder, which makes it one window for each home.
-  app.setPath('userData', userData)
+  app.setPath('userData', userDataIn(home))
   if (!app.requestSingleInstanceLock()) return app.exit()
   app.setName('Muster')
   registerPageScheme()

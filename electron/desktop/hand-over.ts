@@ -23,7 +23,7 @@ export async function leaveFleet({ seat, own, home, dist, demo }: Leaving): Prom
   seat.leave()
   let plan: QuitPlan | null = null
   try {
-    if (own.connected && !shutDown) plan = await settlePeers(own, demo)
+    if (!shutDown) plan = await settlePeers(own, demo)
     if (plan?.background === 'end') await own.call('engine.shutdown', {})
   } finally {
     await seat.close()
