@@ -14,6 +14,8 @@ interface KeyTargets {
 /** Decides which keys the program gets, and as what bytes. */
 export function routeKeys(terminal: Terminal, targets: KeyTargets): void {
   terminal.attachCustomKeyEventHandler((event) => {
+    // Left unhandled, the Alt of Alt+B would move the focus to the menu bar on Linux.
+    if (event.key === 'Alt') event.preventDefault()
     if (event.type !== 'keydown') return true
     // On such a key xterm.js would send the unfinished text, and later the committed text too.
     if (event.isComposing) return false

@@ -29,7 +29,10 @@ export function feedPane(terminal: Terminal, frame: PaneFrame, listener: FeedLis
   whole.set(RESET)
   whole.set(frame.data, RESET.length)
   terminal.write(whole, () => {
-    if (place) terminal.scrollToLine(findPlace(terminal.buffer.active, place))
+    // A terminal works off its queue even after its view has gone, and then cannot scroll.
+    if (place && terminal.element?.isConnected) {
+      terminal.scrollToLine(findPlace(terminal.buffer.active, place))
+    }
     listener.parsed(frame.data.length)
   })
   if (!frame.live) terminal.write(HIDE_CURSOR)
