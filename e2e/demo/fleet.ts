@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Client } from '#shared/protocol/client'
+import { Refusal } from '#shared/refusal'
+import { resolveHome } from '../../electron/engine/home'
+import { connectToEngine } from '../../electron/engine/server/socket-link'
+import type { Environment } from '../world/environment'
+import { AGENTS, PROGRAMS } from './cast'
+
+const RETRY_MS = 50
+const PATIENCE_MS = 60_000
+
+/** Waits for the engine that the demo's window hosts. */
+export async function joinEngine(env: Environment, signal: AbortSignal): Promise<Client> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+    try {
+      return new Client(await connectToEngine(resolveHome(env)))
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === 'no-engine')) throw error
+    }
+    await sleep(RETRY_MS, undefined, { signal })
+  }
+  throw new Error("The demo's window did not start its engine.")
+}
+
+/** Adds the whole cast, so that the grid is laid out once, and then starts everyone. */
+export async function musterCast(
+  client: Client,
+  folderOf: (branch: string) => string,
+): Promise<void> {
+  const cast = [
+    ...AGENTS.map((agent) => ({ ...agent, runtime: 'claude', args: [] })),
+    ...PROGRAMS.map((program) => ({ ...program, runtime: 'command', task: undefined })),
+  ]
+  const starts = []
+  for (const { name, description, runtime, branch, args, task } of cast) {
+    const cwd = folderOf(branch)
+    const { id } = await client.call('peer.add', { name, description, runtime, cwd, args })
+    starts.push({ peer: id, task })
+  }
+  await Promise.all(starts.map((start) => client.call('peer.start', start)))
+}
