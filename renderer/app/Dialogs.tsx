@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react'
+import { ConfirmDialog } from '../dialogs/ConfirmDialog'
+import { MessageDialog } from '../dialogs/MessageDialog'
+import { RenameDialog } from '../dialogs/RenameDialog'
+import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
+import { Palette } from '../palette/Palette'
+import { EditPeerDialog } from '../peer-form/EditPeerDialog'
+import { NewPeerDialog } from '../peer-form/NewPeerDialog'
+import { SettingsDialog } from '../settings/SettingsDialog'
+import { useView } from '../state/view'
+
+export function Dialogs(): ReactNode {
+  const dialog = useView((view) => view.dialog)
+  switch (dialog?.type) {
+    case undefined:
+      return null
+    case 'palette':
+      return <Palette />
+    case 'settings':
+      return <SettingsDialog />
+    case 'shortcuts':
+      return <ShortcutsDialog />
+    case 'new-peer':
+      return <NewPeerDialog />
+    case 'edit-peer':
+      return <EditPeerDialog peer={dialog.peer} />
+    case 'rename':
+      return <RenameDialog peer={dialog.peer} />
+    case 'message':
+      return <MessageDialog peers={dialog.peers} />
+    case 'confirm':
+      return <ConfirmDialog {...dialog} />
+  }
+}

@@ -1,0 +1,125 @@
+import {
+  LayoutGrid,
+  List,
+  ListFilter,
+  PanelLeft,
+  PanelRight,
+  Plus,
+  Settings,
+  X,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import icon from '../../assets/icon.svg'
+import { useWaitingCount } from '../approvals/Approvals'
+import { focusApprovals } from '../approvals/focus'
+import { Button, IconButton } from '../controls/Button'
+import { Segmented } from '../controls/Segmented'
+import { useLayout } from '../state/layout'
+import { goTo, makeCurrent, setFilter, showFleet, shownPeers, useView } from '../state/view'
+import { commands, FILTER_ID, keysFor } from './commands'
+import './top-bar.css'
+
+const MODES = [
+  { value: 'grid', label: 'Grid', icon: LayoutGrid },
+  { value: 'list', label: 'List', icon: List },
+] as const
+
+export function TopBar({ empty }: { empty: boolean }): ReactNode {
+  const mode = useLayout((layout) => layout.mode)
+  const sidebarWidth = useLayout((layout) => (layout.sidebarOpen ? layout.sidebarWidth : undefined))
+  return (
+    <header className="top-bar">
+      <div className="top-brand" style={{ width: sidebarWidth }}>
+        <img src={icon} alt="" width={22} height={22} />
+        <h1 className="spacer">Muster</h1>
+        {!empty && (
+          <IconButton
+            icon={PanelLeft}
+            label={commands.toggleSidebar.label}
+            shortcut={keysFor('toggleSidebar')}
+            onClick={commands.toggleSidebar.run}
+          />
+        )}
+      </div>
+      {!empty && (
+        <>
+          <Segmented
+            label="Layout"
+            value={mode}
+            segments={MODES}
+            onChange={(chosen) => showFleet(chosen)}
+          />
+          <Filter />
+        </>
+      )}
+      <span className="spacer" />
+      <Button tone="ghost" onClick={commands.palette.run}>
+        {commands.palette.label}
+        <kbd>{keysFor('palette')}</kbd>
+      </Button>
+      {!empty && <ApprovalsToggle />}
+      <IconButton
+        icon={Settings}
+        label="Settings"
+        shortcut={keysFor('settings')}
+        onClick={commands.settings.run}
+      />
+      <Button tone="primary" icon={Plus} onClick={commands.newPeer.run}>
+        New peer
+      </Button>
+    </header>
+  )
+}
+
+function Filter(): ReactNode {
+  const filter = useView((view) => view.filter)
+  return (
+    <search className="top-filter">
+      <ListFilter />
+      <input
+        id={FILTER_ID}
+        aria-label="Filter peers"
+        placeholder="Filter"
+        spellCheck={false}
+        value={filter}
+        onChange={(event) => setFilter(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.nativeEvent.isComposing) return
+          const [first] = shownPeers()
+          if (event.key === 'Escape') setFilter('')
+          else if (event.key === 'Enter' && first) goTo(first.id)
+          else if (event.key === 'ArrowDown' && first) enterRows(first.id)
+          else return
+          event.preventDefault()
+        }}
+      />
+      {filter && <IconButton icon={X} label="Clear the filter" onClick={() => setFilter('')} />}
+    </search>
+  )
+}
+
+function enterRows(id: string): void {
+  makeCurrent(id)
+  const rows =
+    document.querySelector<HTMLElement>('[role="grid"]') ??
+    document.querySelector<HTMLElement>('[role="tree"]')
+  rows?.focus()
+}
+
+/** A hidden panel never opens by itself, so this says when something waits behind it. */
+function ApprovalsToggle(): ReactNode {
+  const open = useLayout((layout) => layout.approvalsOpen)
+  const count = useWaitingCount()
+  if (!open && count > 0) {
+    return (
+      <Button onClick={focusApprovals}>
+        Approvals
+        <span className="badge" data-tone="attention">
+          {count}
+        </span>
+      </Button>
+    )
+  }
+  const { label, run } = commands.toggleApprovals
+  return <IconButton icon={PanelRight} label={label} onClick={run} />
+}

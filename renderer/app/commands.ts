@@ -1,0 +1,173 @@
+import {
+  AArrowDown,
+  AArrowUp,
+  ArrowLeft,
+  ArrowRight,
+  BellOff,
+  CheckCheck,
+  Inbox,
+  Keyboard,
+  LayoutGrid,
+  ListFilter,
+  type LucideIcon,
+  Maximize2,
+  Monitor,
+  Moon,
+  PanelLeft,
+  PanelRight,
+  Plus,
+  Search,
+  Settings as SettingsIcon,
+  SkipForward,
+  Sun,
+} from 'lucide-react'
+import { flushSync } from 'react-dom'
+import { Settings } from '#shared/settings'
+import { type Action, describeShortcut } from '#shared/shortcuts'
+import { focusApprovals } from '../approvals/focus'
+import { type AppAction, desktop, engine } from '../bridge'
+import { byUrgency, neighbour } from '../peers/order'
+import { standingIn, useFleet } from '../state/fleet'
+import { useLayout } from '../state/layout'
+import { toast, toastError, useToasts } from '../state/toasts'
+import {
+  closeDialog,
+  currentPeer,
+  goTo,
+  makeCurrent,
+  openDialog,
+  select,
+  showFleet,
+  shownPeers,
+  useView,
+  zoomIn,
+} from '../state/view'
+
+export const FILTER_ID = 'filter'
+
+interface Command {
+  label: string
+  icon: LucideIcon
+  run(): void
+}
+
+export function keysFor(action: Action): string {
+  return describeShortcut(action, desktop.platform)
+}
+
+function goToNextWaiting(): void {
+  const fleet = useFleet.getState()
+  const needed = fleet.peers.filter((peer) => standingIn(fleet, peer) === 'needs-you')
+  const ids = byUrgency(needed, () => 'needs-you').map(({ id }) => id)
+  const next = neighbour(ids, useLayout.getState().current, 1)
+  if (next) {
+    useLayout.setState({ approvalsOpen: true })
+    goTo(next)
+  } else {
+    toast('confirmation', 'Nothing needs you.')
+  }
+}
+
+function stepPeer(step: 1 | -1): void {
+  const { current, mode, zoomed } = useLayout.getState()
+  const ids = shownPeers().map(({ id }) => id)
+  const next = neighbour(ids, current, step)
+  if (!next) return
+  if (mode === 'list' && !zoomed) makeCurrent(next)
+  else goTo(next)
+}
+
+/** Zooms the current peer or, if there is none yet, the first. */
+function zoomCurrent(): boolean {
+  const peer = currentPeer() ?? shownPeers()[0]
+  if (peer) zoomIn(peer.id)
+  return peer !== undefined
+}
+
+function changeSettings(changes: Partial<Settings>): void {
+  engine.call('settings.update', changes).catch(toastError)
+}
+
+function stepFontSize(step: 1 | -1): void {
+  const fontSize = useFleet.getState().settings.fontSize + step
+  if (Settings.shape.fontSize.safeParse(fontSize).success) changeSettings({ fontSize })
+}
+
+/** What the window can do that is not done to a peer. Every shortcut is among these. */
+export const commands = {
+  newPeer: { label: 'New peer…', icon: Plus, run: () => openDialog({ type: 'new-peer' }) },
+  nextWaiting: { label: 'Next peer that needs you', icon: SkipForward, run: goToNextWaiting },
+  focusApprovals: { label: 'Go to approvals', icon: Inbox, run: focusApprovals },
+  nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
+  previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
+  zoom: {
+    label: 'Zoom in or out',
+    icon: Maximize2,
+    run: () => (useLayout.getState().zoomed ? showFleet() : zoomCurrent()),
+  },
+  toggleView: {
+    label: 'Switch grid and list',
+    icon: LayoutGrid,
+    run: () => showFleet(useLayout.getState().mode === 'grid' ? 'list' : 'grid'),
+  },
+  filter: {
+    label: 'Filter peers',
+    icon: ListFilter,
+    run: () => document.getElementById(FILTER_ID)?.focus(),
+  },
+  selectAll: {
+    label: 'Select all peers',
+    icon: CheckCheck,
+    run: () => select(shownPeers().map(({ id }) => id)),
+  },
+  find: {
+    label: 'Find in terminal',
+    icon: Search,
+    run: () => useView.setState({ searching: zoomCurrent() }),
+  },
+  toggleSidebar: {
+    label: 'Show or hide the sidebar',
+    icon: PanelLeft,
+    run: () => useLayout.setState(({ sidebarOpen }) => ({ sidebarOpen: !sidebarOpen })),
+  },
+  toggleApprovals: {
+    label: 'Show or hide approvals',
+    icon: PanelRight,
+    run: () => useLayout.setState(({ approvalsOpen }) => ({ approvalsOpen: !approvalsOpen })),
+  },
+  dismissToasts: {
+    label: 'Dismiss notifications',
+    icon: BellOff,
+    run: () => useToasts.setState({ toasts: [] }),
+  },
+  fontBigger: { label: 'Bigger terminal text', icon: AArrowUp, run: () => stepFontSize(1) },
+  fontSmaller: { label: 'Smaller terminal text', icon: AArrowDown, run: () => stepFontSize(-1) },
+  darkTheme: { label: 'Dark theme', icon: Moon, run: () => changeSettings({ theme: 'dark' }) },
+  lightTheme: { label: 'Light theme', icon: Sun, run: () => changeSettings({ theme: 'light' }) },
+  systemTheme: {
+    label: 'System theme',
+    icon: Monitor,
+    run: () => changeSettings({ theme: 'system' }),
+  },
+  settings: { label: 'Settings…', icon: SettingsIcon, run: () => openDialog({ type: 'settings' }) },
+  shortcuts: {
+    label: 'Keyboard shortcuts',
+    icon: Keyboard,
+    run: () => openDialog({ type: 'shortcuts' }),
+  },
+  palette: { label: 'Go to anything', icon: Search, run: () => openDialog({ type: 'palette' }) },
+} satisfies Record<string, Command>
+
+/** Runs once the palette has let go of the focus, which the command may want for something else. */
+export function runFromPalette(run: () => void): void {
+  flushSync(closeDialog)
+  run()
+}
+
+export function runShortcut(action: AppAction): void {
+  const { dialog } = useView.getState()
+  // Any other dialog may hold typing that a shortcut must not throw away.
+  if (dialog === null) commands[action].run()
+  else if (dialog.type === 'palette' && action === 'palette') closeDialog()
+  else if (dialog.type === 'palette') runFromPalette(commands[action].run)
+}

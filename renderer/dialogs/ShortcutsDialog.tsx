@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react'
+import { ACTIONS, type Action } from '#shared/shortcuts'
+import { commands, keysFor } from '../app/commands'
+import { desktop } from '../bridge'
+import { Dialog } from '../controls/Dialog'
+import { closeDialog } from '../state/view'
+import './shortcuts.css'
+
+const mac = desktop.platform === 'mac'
+
+const IN_ROWS = [
+  ['Move', '↑ ↓'],
+  ['Go to the pane', 'Enter'],
+  ['Select', 'Space'],
+  ['Extend the selection', 'Shift+↑ ↓'],
+  ['Select all', mac ? '⌘A' : 'Ctrl+A'],
+  ['Reorder', mac ? '⌥↑ ↓' : 'Alt+↑ ↓'],
+  ['Rename', 'F2'],
+  ['Remove', 'Delete'],
+] as const
+
+function labelOf(action: Action): string {
+  if (action === 'copy') return 'Copy from a terminal'
+  return action === 'paste' ? 'Paste into a terminal' : commands[action].label.replace('…', '')
+}
+
+export function ShortcutsDialog(): ReactNode {
+  return (
+    <Dialog wide title="Keyboard shortcuts" onClose={closeDialog}>
+      <Keys title="Anywhere" rows={ACTIONS.map((action) => [labelOf(action), keysFor(action)])} />
+      <Keys title="In the sidebar and the list" rows={IN_ROWS} />
+    </Dialog>
+  )
+}
+
+interface KeysProps {
+  title: string
+  rows: readonly (readonly [string, string])[]
+}
+
+function Keys({ title, rows }: KeysProps): ReactNode {
+  return (
+    <section>
+      <h3 className="section-title">{title}</h3>
+      <ul className="shortcuts">
+        {rows.map(([label, keys]) => (
+          <li key={label}>
+            {label}
+            <kbd>{keys}</kbd>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

@@ -1,0 +1,18 @@
+// First, so that each view's styles come after the base styles that they refine.
+import './theme/base.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/App'
+import { runShortcut } from './app/commands'
+import { onAction } from './bridge'
+import { followEngine } from './state/connection'
+import { followSeen } from './state/seen'
+import { followTheme } from './theme/theme'
+
+const root = document.getElementById('root')
+if (!root) throw new Error('The page has no root element.')
+
+followTheme()
+followEngine()
+followSeen()
+onAction(runShortcut)
+createRoot(root).render(<App />)

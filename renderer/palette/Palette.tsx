@@ -1,0 +1,122 @@
+import { Command } from 'cmdk'
+import { Search } from 'lucide-react'
+import { Dialog, VisuallyHidden } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import type { Peer } from '#shared/peer'
+import { ACTIONS } from '#shared/shortcuts'
+import { commands, keysFor, runFromPalette } from '../app/commands'
+import { Modal } from '../controls/Dialog'
+import { nameOf, offersFor } from '../peers/actions'
+import { inOwnersOrder } from '../peers/order'
+import { StandingIcon } from '../peers/StandingIcon'
+import { standingLabel } from '../peers/standing'
+import { type Fleet, standingIn, useFleet } from '../state/fleet'
+import { closeDialog, currentPeer, goTo, selectedPeers } from '../state/view'
+import { search } from './search'
+import './palette.css'
+
+/** Twenty peers have hundreds of actions between them, and nobody reads past the best few. */
+const MOST_RESULTS = 50
+
+interface Entry {
+  id: string
+  icon: ReactNode
+  label: string
+  /** Whom an action is for, or where a peer works. */
+  subject?: string | undefined
+  aside?: ReactNode
+  run(): void
+}
+
+function peerEntries(fleet: Fleet): Entry[] {
+  return inOwnersOrder(fleet.peers).map((peer) => {
+    const standing = standingIn(fleet, peer)
+    return {
+      id: peer.id,
+      icon: <StandingIcon standing={standing} />,
+      label: peer.name,
+      subject: peer.description || peer.repository?.branch,
+      aside: (
+        <span className="standing-label" data-standing={standing}>
+          {standingLabel(standing)}
+        </span>
+      ),
+      run: () => goTo(peer.id),
+    }
+  })
+}
+
+function actionEntries(targets: Peer[]): Entry[] {
+  return offersFor(targets).map(({ action, peers }) => ({
+    id: `${action.label} ${nameOf(targets)}`,
+    icon: <action.icon />,
+    label: action.label,
+    subject: nameOf(peers),
+    run: () => action.run(peers),
+  }))
+}
+
+const commandEntries: Entry[] = Object.entries(commands)
+  .filter(([, command]) => command !== commands.palette)
+  .map(([id, { icon: Icon, label, run }]) => {
+    const shortcut = ACTIONS.find((action) => action === id)
+    return { id, icon: <Icon />, label, run, aside: shortcut && <kbd>{keysFor(shortcut)}</kbd> }
+  })
+
+function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: Entry[]][] {
+  const selected = selectedPeers()
+  const current = currentPeer()
+  const targets = selected.length === 0 && current ? [current] : selected
+  if (query.trim() === '') {
+    return [
+      ['Peers', peerEntries(fleet)],
+      [nameOf(targets), actionEntries(targets)],
+      ['Window', commandEntries],
+    ]
+  }
+  const others = fleet.peers.filter((peer) => targets.length !== 1 || peer !== targets[0])
+  const everything = [
+    ...peerEntries(fleet),
+    ...actionEntries(targets),
+    ...commandEntries,
+    ...inOwnersOrder(others).flatMap((peer) => actionEntries([peer])),
+  ]
+  const found = search(everything, query, ({ label, subject }) => `${label} ${subject ?? ''}`)
+  return [['Best matches', found.slice(0, MOST_RESULTS)]]
+}
+
+export function Palette(): ReactNode {
+  const [query, setQuery] = useState('')
+  const sections = sectionsFor(useFleet(), query).filter(([, entries]) => entries.length > 0)
+  return (
+    <Modal className="palette" onClose={closeDialog} closeOnOutsideClick>
+      <VisuallyHidden.Root asChild>
+        <Dialog.Title>{commands.palette.label}</Dialog.Title>
+      </VisuallyHidden.Root>
+      <Command label="Peer or action" shouldFilter={false} vimBindings={false} loop>
+        <div className="palette-input">
+          <Search />
+          <Command.Input
+            placeholder="A peer, an action, or both: “restart api”"
+            value={query}
+            onValueChange={setQuery}
+          />
+        </div>
+        <Command.List>
+          <Command.Empty>No peer or action matches.</Command.Empty>
+          {sections.map(([heading, entries]) => (
+            <Command.Group key={heading} heading={heading}>
+              {entries.map(({ id, icon, label, subject, aside, run }) => (
+                <Command.Item key={id} value={id} onSelect={() => runFromPalette(run)}>
+                  {icon}
+                  <span>{label}</span> <span className="muted truncate spacer">{subject}</span>
+                  {aside}
+                </Command.Item>
+              ))}
+            </Command.Group>
+          ))}
+        </Command.List>
+      </Command>
+    </Modal>
+  )
+}

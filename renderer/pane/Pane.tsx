@@ -1,0 +1,89 @@
+import { Mail, Play } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { isRunning, type Peer } from '#shared/peer'
+import { Button } from '../controls/Button'
+import { VisibleText } from '../controls/VisibleText'
+import { peerActions } from '../peers/actions'
+import { describeMail } from '../peers/PeerHeading'
+import { describeExit } from '../peers/standing'
+import { useRuntime } from '../state/fleet'
+import { useView } from '../state/view'
+import { PaneView } from '../terminal'
+import { trackKeyboard, useTerminalProps } from './terminal-props'
+import './pane.css'
+
+const closeSearch = (): void => useView.setState({ searching: false })
+
+interface PaneProps {
+  peer: Peer
+  mode: 'tile' | 'full'
+  /** A pane that is off screen has no terminal. */
+  onScreen: boolean
+}
+
+/** A peer's terminal, with what the screen alone does not say. */
+export function Pane({ peer, mode, onScreen }: PaneProps): ReactNode {
+  const terminal = useTerminalProps(peer.id)
+  const searching = useView((view) => mode === 'full' && view.searching)
+  const running = isRunning(peer.status)
+  return (
+    <div className="pane">
+      <div className="pane-screen" {...trackKeyboard(peer.id)}>
+        {onScreen && (
+          <PaneView {...{ peer, mode, searching }} onSearchClose={closeSearch} {...terminal} />
+        )}
+      </div>
+      {running ? <Remarks peer={peer} /> : <Resting peer={peer} />}
+    </div>
+  )
+}
+
+/** These float over the terminal, since taking room from it would make the agent redraw. */
+function Remarks({ peer }: { peer: Peer }): ReactNode {
+  const { status, mail } = peer
+  if (!isRunning(status)) return null
+  const explained = status.activity === 'limited' || status.activity === 'unknown'
+  return (
+    <div className="pane-remarks">
+      {status.state === 'starting' && status.activity !== 'needs-you' && <p>Starting…</p>}
+      {status.state === 'live' && explained && status.detail && (
+        <p>
+          <VisibleText text={status.detail} />
+        </p>
+      )}
+      {mail.waiting > 0 && (
+        <p>
+          <Mail />
+          {describeMail(mail)}
+        </p>
+      )}
+    </div>
+  )
+}
+
+function Resting({ peer }: { peer: Peer }): ReactNode {
+  const { status, lastExit, mail } = peer
+  const agent = useRuntime(peer)?.kind === 'agent'
+  const failed = status.state === 'failed'
+  // The engine's reason for an exit may already give its status.
+  const exit = lastExit && describeExit(lastExit)
+  const repeats =
+    failed && exit !== null && status.reason.toLowerCase().includes(exit.toLowerCase())
+  return (
+    <div className="pane-resting" data-failed={failed}>
+      <div>
+        <p className="pane-reason">
+          {failed && <VisibleText text={status.reason} />}
+          {status.state === 'asleep' && (agent ? 'Asleep. A message wakes it.' : 'Asleep.')}
+          {status.state === 'stopped' && 'Stopped. It stays so until you start it.'}
+        </p>
+        {exit && !repeats && (failed || !agent) && <p className="muted">{exit}</p>}
+        {mail.waiting > 0 && <p className="muted">{describeMail(mail)}</p>}
+      </div>
+      {failed && <Button onClick={() => peerActions.edit.run([peer])}>Edit…</Button>}
+      <Button icon={Play} onClick={() => peerActions.start.run([peer])}>
+        {failed ? 'Try again' : 'Start'}
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from 'react'
+import { isRunning, type Peer } from '#shared/peer'
+import { engine } from '../bridge'
+import { Dialog } from '../controls/Dialog'
+import { Choice } from '../controls/Field'
+import { FormButtons } from '../dialogs/FormButtons'
+import { useSubmission } from '../dialogs/use-submission'
+import { useRuntime, useUserHome } from '../state/fleet'
+import { closeDialog } from '../state/view'
+import { draftOf, readDraft } from './draft'
+import { IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { useDraft } from './use-draft'
+
+export function EditPeerDialog({ peer }: { peer: Peer }): ReactNode {
+  const home = useUserHome()
+  const runtime = useRuntime(peer)
+  const { accept, ...state } = useDraft(() => draftOf(peer, home))
+  const [dropVariables, setDropVariables] = useState(false)
+  const { busy, error, submit } = useSubmission()
+  if (!runtime) {
+    return (
+      <Dialog title={`Edit ${peer.name}`} onClose={closeDialog}>
+        <p>This version of Muster does not know the runtime “{peer.runtime}”.</p>
+      </Dialog>
+    )
+  }
+
+  const form = { ...state, runtime }
+  const save = (): void => {
+    const { config: changes, envFile: path, problems } = readDraft(state.draft, runtime, home)
+    const envFile = path ?? (dropVariables ? null : undefined)
+    if (!accept(problems)) return
+    submit(() => engine.call('peer.update', { peer: peer.id, changes, envFile }))
+  }
+  return (
+    <Dialog
+      wide
+      title={`Edit ${peer.name}`}
+      error={error}
+      onClose={closeDialog}
+      onSubmit={save}
+      footer={
+        <>
+          <p className="field-hint spacer">
+            {runtime.label}
+            {isRunning(peer.status) && ' · launch settings apply from its next start'}
+          </p>
+          <FormButtons verb="Save" busy={busy} />
+        </>
+      }
+    >
+      <IdentityFields form={form} />
+      <PermissionFields form={form} />
+      <MoreFields form={form} startOpen>
+        {peer.envNames.length > 0 && (
+          <Choice
+            type="checkbox"
+            label="Forget its variables"
+            hint={peer.envNames.join(', ')}
+            checked={dropVariables}
+            onChange={setDropVariables}
+          />
+        )}
+      </MoreFields>
+    </Dialog>
+  )
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react'
+import type { Runtime } from '#shared/runtime'
+import { useInstallations } from '../state/installations'
+
+/** What was found of a runtime on this machine, in a line. */
+export function InstallationNote({ runtime }: { runtime: Runtime }): ReactNode {
+  const installations = useInstallations()
+  if (!installations) return 'Looking for it…'
+  const installation = installations.find((found) => found.runtime === runtime.id)
+  if (!installation) return null
+  if (!installation.found) return <span className="field-problem">{installation.problem}</span>
+  const { version, testedVersion, loggedIn, path } = installation
+  return (
+    <span title={path}>
+      {version ? `Version ${version}` : 'Version unknown'}
+      {version !== testedVersion && ` (tested with ${testedVersion})`}
+      {loggedIn === true && ' · logged in'}
+      {loggedIn === false && <span className="field-problem"> · not logged in</span>}
+    </span>
+  )
+}

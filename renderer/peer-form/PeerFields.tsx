@@ -1,0 +1,240 @@
+import { ChevronRight } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Trust } from '#shared/peer'
+import type { Runtime } from '#shared/runtime'
+import { Choice, Field, FieldGroup, TextAreaField, TextField } from '../controls/Field'
+import { Segmented } from '../controls/Segmented'
+import { withTilde } from '../peers/paths'
+import { useFleet, useUserHome } from '../state/fleet'
+import { needsShell } from './command-line'
+import type { Draft, Problems } from './draft'
+import { PathField } from './PathField'
+import './peer-form.css'
+
+export interface Form {
+  draft: Draft
+  runtime: Runtime
+  problems: Problems
+  change(changes: Partial<Draft>): void
+}
+
+type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'display'>
+
+export function bind(
+  { draft, problems, change }: Form,
+  key: TextKey,
+): { value: string; problem: string | undefined; onChange(value: string): void } {
+  return {
+    value: draft[key],
+    problem: problems[key],
+    onChange: (value) => change({ [key]: value }),
+  }
+}
+
+export function IdentityFields({ form, suggested }: { form: Form; suggested?: string }): ReactNode {
+  const home = useUserHome()
+  const peers = useFleet((fleet) => fleet.peers)
+  const folders = [...new Set(peers.map(({ cwd }) => withTilde(cwd, home)))]
+  return (
+    <>
+      <div className="peer-identity">
+        <TextField data-autofocus label="Name" placeholder={suggested} {...bind(form, 'name')} />
+        <PathField
+          label="Folder"
+          kind="folder"
+          placeholder="~/code/project"
+          suggestions={folders}
+          {...bind(form, 'cwd')}
+        />
+      </div>
+      {form.runtime.kind === 'program' && (
+        <TextField
+          mono
+          label="Program"
+          placeholder="npm run dev"
+          hint={
+            needsShell(form.draft.program)
+              ? 'This line has shell syntax, so it runs through sh -c.'
+              : 'The program and its arguments, as you would type them.'
+          }
+          {...bind(form, 'program')}
+        />
+      )}
+    </>
+  )
+}
+
+const TRUST: { key: keyof Trust; label: string; hint: string }[] = [
+  {
+    key: 'folder',
+    label: 'Trust this folder',
+    hint: 'The agent follows the instructions and runs the hooks that it finds there.',
+  },
+  {
+    key: 'mcp',
+    label: 'Start the MCP servers that the folder lists',
+    hint: 'They are programs, and run with your permissions.',
+  },
+  {
+    key: 'imports',
+    label: 'Let its instructions import outside files',
+    hint: 'Instructions in the folder may pull in files from elsewhere on this machine.',
+  },
+]
+
+export function PermissionFields({ form: { draft, runtime, change } }: { form: Form }): ReactNode {
+  return (
+    <>
+      {runtime.settings.includes('approval') && (
+        <FieldGroup label="Before it acts">
+          <div className="choice-cards">
+            <Choice
+              type="radio"
+              name="approval"
+              label="Ask me (gated)"
+              hint="Its requests come to you as cards."
+              checked={draft.approval === 'gated'}
+              onChange={() => change({ approval: 'gated' })}
+            />
+            <Choice
+              type="radio"
+              name="approval"
+              label="Never ask (yolo)"
+              hint={runtime.yoloRefusal ? 'Not available here.' : 'It runs and edits as it likes.'}
+              disabled={runtime.yoloRefusal !== null}
+              checked={draft.approval === 'yolo'}
+              onChange={() => change({ approval: 'yolo' })}
+            />
+          </div>
+          <p className="field-hint">{runtime.yoloRefusal}</p>
+        </FieldGroup>
+      )}
+      {runtime.settings.includes('trust') && (
+        <FieldGroup label="Say yes for me when it starts">
+          {TRUST.map(({ key, label, hint }) => (
+            <Choice
+              key={key}
+              type="checkbox"
+              label={label}
+              hint={hint}
+              checked={draft.trust[key]}
+              onChange={(on) => change({ trust: { ...draft.trust, [key]: on } })}
+            />
+          ))}
+        </FieldGroup>
+      )}
+    </>
+  )
+}
+
+const DISPLAYS = [
+  { value: 'inline', label: 'Inline, with scrollback' },
+  { value: 'fullscreen', label: 'Full screen' },
+] as const
+
+const FOLDED: (keyof Draft)[] = [
+  'description',
+  'model',
+  'effort',
+  'disallowedTools',
+  'args',
+  'envFile',
+]
+
+interface MoreFieldsProps {
+  form: Form
+  startOpen?: boolean
+  children: ReactNode
+}
+
+export function MoreFields({ form, startOpen = false, children }: MoreFieldsProps): ReactNode {
+  const { draft, runtime, problems, change } = form
+  const [open, setOpen] = useState(startOpen)
+  if (!open && FOLDED.some((key) => problems[key])) setOpen(true)
+  const offers = (setting: Runtime['settings'][number]): boolean =>
+    runtime.settings.includes(setting)
+  return (
+    <>
+      <button
+        type="button"
+        className="peer-more"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <ChevronRight />
+        More options
+      </button>
+      {open && (
+        <>
+          <TextField
+            label="Description"
+            placeholder="What it is for"
+            {...bind(form, 'description')}
+          />
+          {(offers('model') || offers('effort')) && (
+            <div className="field-row">
+              {offers('model') && (
+                <TextField
+                  label="Model"
+                  placeholder="Default"
+                  suggestions={runtime.models}
+                  {...bind(form, 'model')}
+                />
+              )}
+              {offers('effort') && (
+                <Field label="Effort" problem={problems.effort}>
+                  {(attributes) => (
+                    <select
+                      value={draft.effort}
+                      onChange={(event) => change({ effort: event.target.value })}
+                      {...attributes}
+                    >
+                      {[...new Set(['', ...runtime.efforts, draft.effort])].map((effort) => (
+                        <option key={effort} value={effort}>
+                          {effort || 'Default'}
+                        </option>
+                      ))}
+                    </select>
+                  )}
+                </Field>
+              )}
+            </div>
+          )}
+          {offers('display') && (
+            <FieldGroup label="Display">
+              <Segmented
+                label="Display"
+                value={draft.display}
+                segments={DISPLAYS}
+                onChange={(display) => change({ display })}
+              />
+            </FieldGroup>
+          )}
+          {offers('disallowedTools') && (
+            <TextAreaField
+              mono
+              label="Disallowed tools"
+              placeholder="One to a line"
+              {...bind(form, 'disallowedTools')}
+            />
+          )}
+          {runtime.kind === 'agent' && (
+            <TextField
+              mono
+              label="Extra arguments"
+              hint="They go last on its command line."
+              {...bind(form, 'args')}
+            />
+          )}
+          <PathField
+            label="Environment file"
+            kind="file"
+            hint="NAME=value lines. Muster reads the file once, now, and keeps the variables."
+            {...bind(form, 'envFile')}
+          />
+          {children}
+        </>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest'
+import type { Runtime } from '#shared/runtime'
+import { examplePeer } from '../peers/example-peer'
+import { type Draft, draftOf, EMPTY_DRAFT, readDraft, suggestName } from './draft'
+
+const HOME = '/home/me'
+const program: Runtime = {
+  id: 'program',
+  label: 'Program',
+  kind: 'program',
+  settings: [],
+  models: [],
+  efforts: [],
+  controls: [],
+  yoloRefusal: null,
+}
+const agent: Runtime = {
+  ...program,
+  kind: 'agent',
+  settings: ['approval', 'model', 'disallowedTools'],
+}
+const draft: Draft = { ...EMPTY_DRAFT, name: 'api', cwd: '~/shop' }
+
+test('settings that a runtime lacks are dropped', () => {
+  const typed: Draft = { ...draft, program: 'top', approval: 'yolo', model: '-x', task: 'Hello' }
+  expect(readDraft(typed, program, HOME)).toMatchObject({
+    config: { cwd: '/home/me/shop', args: ['top'], approval: 'gated', model: null },
+    task: undefined,
+  })
+  expect(readDraft(typed, program, HOME).problems).toEqual({})
+})
+
+test('each problem is reported at its own field', () => {
+  const typed = { ...draft, name: 'A B', cwd: 'shop', model: '-x', args: 'a | b', envFile: '.env' }
+  expect(Object.keys(readDraft(typed, agent, HOME).problems).sort()).toEqual([
+    'args',
+    'cwd',
+    'envFile',
+    'model',
+    'name',
+  ])
+  expect(readDraft(draft, program, HOME).problems).toEqual({ program: 'Give the program to run.' })
+})
+
+test('a peer that is edited and saved untouched keeps its settings', () => {
+  const peer = examplePeer('api', {
+    cwd: '/home/me/shop',
+    model: 'large',
+    disallowedTools: ['Run(git push, *)', 'Fetch'],
+    args: ['--add-dir', '/my files', '$literal'],
+  })
+  expect(peer).toMatchObject(readDraft(draftOf(peer, HOME), agent, HOME).config)
+})
+
+test.each([
+  ['/src/My Shop/', [], 'my-shop'],
+  ['/src/shop', ['shop', 'shop-2'], 'shop-3'],
+  ['/src/2024', [], 'peer'],
+  ['/src/muster', [], 'peer'],
+  ['', [], 'peer'],
+])('the folder %j, beside %j, suggests %s', (folder, taken, name) => {
+  expect(suggestName(folder, taken)).toBe(name)
+})

@@ -1,0 +1,119 @@
+import { MessageBody } from '#shared/message'
+import { DEFAULT_CONFIG, type Peer, PeerConfig, PeerName } from '#shared/peer'
+import type { Runtime } from '#shared/runtime'
+import { lastSegments, withoutTilde, withTilde } from '../peers/paths'
+import { joinWords, programArgs, programLine, splitWords } from './command-line'
+
+/** A peer's settings as the owner types them. */
+export interface Draft
+  extends Pick<PeerConfig, 'name' | 'description' | 'cwd' | 'approval' | 'trust' | 'display'> {
+  model: string
+  effort: string
+  /** One to a line, since a rule may hold spaces and commas. */
+  disallowedTools: string
+  /** For a runtime of the kind `program`. */
+  program: string
+  /** For one of the kind `agent`. */
+  args: string
+  envFile: string
+  resume: string
+  task: string
+}
+
+export type Problems = Partial<Record<keyof Draft, string>>
+
+export const EMPTY_DRAFT: Draft = {
+  ...DEFAULT_CONFIG,
+  name: '',
+  cwd: '',
+  model: '',
+  effort: '',
+  disallowedTools: '',
+  program: '',
+  args: '',
+  envFile: '',
+  resume: '',
+  task: '',
+}
+
+export function draftOf(peer: Peer, home: string): Draft {
+  const { name, description, approval, trust, display } = peer
+  return {
+    ...EMPTY_DRAFT,
+    ...{ name, description, approval, trust, display },
+    cwd: withTilde(peer.cwd, home),
+    model: peer.model ?? '',
+    effort: peer.effort ?? '',
+    disallowedTools: peer.disallowedTools.join('\n'),
+    program: programLine(peer.args),
+    args: joinWords(peer.args),
+  }
+}
+
+export interface Reading {
+  config: Omit<PeerConfig, 'runtime'>
+  envFile: string | undefined
+  resume: string | undefined
+  task: string | undefined
+  problems: Problems
+}
+
+/** What was typed for a setting that this runtime lacks is left out, not refused. */
+export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading {
+  const agent = runtime.kind === 'agent'
+  const args = agent ? splitWords(draft.args) : programArgs(draft.program.trim())
+  const offered = <K extends Runtime['settings'][number]>(
+    key: K,
+    value: PeerConfig[K],
+  ): PeerConfig[K] | (typeof DEFAULT_CONFIG)[K] =>
+    runtime.settings.includes(key) ? value : DEFAULT_CONFIG[key]
+  const tools = draft.disallowedTools.split('\n').map((line) => line.trim())
+  const config = {
+    name: draft.name.trim(),
+    description: draft.description.trim(),
+    cwd: withoutTilde(draft.cwd.trim(), home),
+    approval: offered('approval', draft.approval),
+    trust: offered('trust', draft.trust),
+    model: offered('model', draft.model.trim() || null),
+    effort: offered('effort', draft.effort || null),
+    disallowedTools: offered('disallowedTools', tools.filter(Boolean)),
+    display: offered('display', draft.display),
+    args: args ?? [],
+  }
+  const envFile = withoutTilde(draft.envFile.trim(), home) || undefined
+  const task = agent && draft.task.trim() ? draft.task : undefined
+
+  const problems: Problems = {}
+  const issues = PeerConfig.safeParse({ ...config, runtime: runtime.id }).error?.issues ?? []
+  for (const { path, message } of issues) {
+    const field = path[0] === 'args' && !agent ? 'program' : (path[0] as keyof Draft)
+    problems[field] ??= asSentence(message)
+  }
+  if (config.cwd === '') problems.cwd = 'Choose the folder that it works in.'
+  if (!agent && args?.length === 0) problems.program = 'Give the program to run.'
+  if (args === null)
+    problems.args = 'No shell reads these. Put special characters in single quotes.'
+  if (envFile?.startsWith('/') === false) problems.envFile = 'Give an absolute path.'
+  const [taskIssue] = MessageBody.optional().safeParse(task).error?.issues ?? []
+  if (taskIssue) problems.task = asSentence(taskIssue.message)
+
+  return { config, envFile, task, resume: (agent && draft.resume.trim()) || undefined, problems }
+}
+
+function asSentence(message: string): string {
+  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`
+}
+
+/** A free name, after the folder where that makes a valid one. */
+export function suggestName(folder: string, taken: readonly string[]): string {
+  const slug = lastSegments(folder, 1)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^[^a-z]+/, '')
+    .slice(0, 28)
+    .replace(/-$/, '')
+  const stem = PeerName.safeParse(slug).success ? slug : 'peer'
+  let name = stem
+  for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`
+  return name
+}

@@ -1,0 +1,77 @@
+import { Mail, Pin } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { isRunning, type Peer } from '#shared/peer'
+import { visibleText } from '#shared/visible-text'
+import { Elapsed } from '../controls/Elapsed'
+import { countOf } from '../controls/wording'
+import { programLine } from '../peer-form/command-line'
+import { useRuntime, useStanding, useUserHome } from '../state/fleet'
+import { peerActions } from './actions'
+import { withTilde } from './paths'
+import { StandingIcon } from './StandingIcon'
+import { standingLabel } from './standing'
+
+/** Who a pane belongs to and how it stands, above a tile or the zoomed view. */
+export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
+  const runtime = useRuntime(peer)
+  const standing = useStanding(peer)
+  const folder = withTilde(peer.cwd, useUserHome())
+  const facts = [
+    runtime?.kind === 'program' ? programLine(peer.args) : (runtime?.label ?? peer.runtime),
+    peer.model,
+    peer.repository?.branch ?? folder,
+  ]
+  const detail = isRunning(peer.status) ? peer.status.detail : null
+  return (
+    <div className="peer-heading">
+      <StandingIcon standing={standing} />
+      <h2 className="truncate">{peer.name}</h2>
+      {peer.pinned && <Pin role="img" aria-label="Pinned" />}
+      {peer.approval === 'yolo' && (
+        <span className="peer-yolo" title="Acts without asking">
+          yolo
+        </span>
+      )}
+      <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
+        {visibleText(facts.filter(Boolean).join(' · '))}
+      </span>
+      {peer.restartNeeded && isRunning(peer.status) && (
+        <button
+          type="button"
+          className="peer-restart"
+          title="Its settings changed after it started"
+          onClick={() => peerActions.restart.run([peer])}
+        >
+          Restart to apply
+        </button>
+      )}
+      <UnreadBadge peer={peer} />
+      <span className="standing-label" data-standing={standing} title={detail ?? undefined}>
+        <span data-testid="standing">{standingLabel(standing)}</span> <Elapsed since={peer.since} />
+      </span>
+    </div>
+  )
+}
+
+export function UnreadBadge({ peer: { unread } }: { peer: Peer }): ReactNode {
+  if (unread === 0) return null
+  return (
+    <span className="badge" data-tone="unread" role="img" aria-label={`${unread} unread`}>
+      {unread}
+    </span>
+  )
+}
+
+export function describeMail({ waiting, reason }: Peer['mail']): string {
+  return `${countOf(waiting, 'message')} waiting${reason ? `: ${reason}` : ''}`
+}
+
+export function MailBadge({ peer: { mail } }: { peer: Peer }): ReactNode {
+  if (mail.waiting === 0) return null
+  return (
+    <span className="badge" role="img" aria-label={describeMail(mail)} title={describeMail(mail)}>
+      <Mail />
+      {mail.waiting}
+    </span>
+  )
+}

@@ -1,0 +1,27 @@
+import { DEFAULT_CONFIG, LOCAL_HOST, type Peer } from '#shared/peer'
+
+/** A peer for unit tests. Its id is its name, which keeps expectations readable. */
+export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
+  return {
+    ...DEFAULT_CONFIG,
+    id: name,
+    name,
+    runtime: 'example',
+    cwd: '/srv/project',
+    host: LOCAL_HOST,
+    status: { state: 'asleep' },
+    since: 0,
+    sessionId: null,
+    lastExit: null,
+    envNames: [],
+    restartNeeded: false,
+    repository: null,
+    task: null,
+    lastMessage: null,
+    unread: 0,
+    mail: { waiting: 0, reason: null },
+    pinned: false,
+    position: 0,
+    ...changes,
+  }
+}

@@ -1,0 +1,39 @@
+import type { Exit, Peer } from '#shared/peer'
+import type { Runtime } from '#shared/runtime'
+
+/** State and activity as the one word that a view shows, most urgent first. */
+export const STANDINGS = [
+  'needs-you',
+  'failed',
+  'done',
+  'limited',
+  'working',
+  'starting',
+  'running',
+  'unknown',
+  'idle',
+  'asleep',
+  'stopped',
+] as const
+export type Standing = (typeof STANDINGS)[number]
+
+export function standingOf(peer: Peer, kind: Runtime['kind'] | undefined, asks: boolean): Standing {
+  const { status } = peer
+  if (asks) return 'needs-you'
+  if (status.state !== 'starting' && status.state !== 'live') return status.state
+  if (status.activity === 'needs-you') return 'needs-you'
+  if (status.state === 'starting') return 'starting'
+  if (status.activity === 'idle' && peer.unread > 0) return 'done'
+  // A plain program never reports, so "unknown" would suggest a fault where there is none.
+  if (status.activity === 'unknown' && kind === 'program') return 'running'
+  return status.activity
+}
+
+export function standingLabel(standing: Standing): string {
+  return standing === 'needs-you' ? 'needs you' : standing
+}
+
+export function describeExit({ status, signal }: Exit): string {
+  if (signal !== null) return `Ended by signal ${signal}`
+  return status === null ? 'Ended together with its tmux server' : `Exited with status ${status}`
+}

@@ -1,0 +1,53 @@
+import type { Approval } from '#shared/approval'
+import type { Client } from '#shared/protocol/client'
+import { onClient } from '../bridge'
+import { type Fleet, useFleet } from './fleet'
+import { toast, toastError } from './toasts'
+import { forgetMissingPeers } from './view'
+
+const DECIDED_KEPT = 8
+
+export function followEngine(): void {
+  onClient((client, offlineReason) => {
+    if (client) subscribe(client)
+    else useFleet.setState({ connected: false, offlineReason })
+  })
+}
+
+function subscribe(client: Client): void {
+  const set = useFleet.setState
+  client.on('fleet.reset', ({ approvals, ...fleet }) => {
+    set({ ...fleet, ...sortApprovals(approvals), connected: true, offlineReason: null })
+    forgetMissingPeers()
+  })
+  client.on('peer.changed', (peer) => set(({ peers }) => ({ peers: withItem(peers, peer) })))
+  client.on('peer.removed', ({ peer }) => {
+    set(({ peers }) => ({ peers: peers.filter(({ id }) => id !== peer) }))
+    forgetMissingPeers()
+  })
+  client.on('approval.changed', (approval) =>
+    set(({ waiting, decided }) => sortApprovals(withItem([...waiting, ...decided], approval))),
+  )
+  client.on('message.changed', ({ status, to, reason }) => {
+    if (status === 'failed') toast('error', `A message to ${to} was not delivered. ${reason ?? ''}`)
+  })
+  client.on('settings.changed', (settings) => set({ settings }))
+  client.on('tmux.found', (tmux) => set({ tmux }))
+  client.on('notice', ({ text }) => toast('notice', text))
+  client.call('fleet.subscribe', {}).catch(toastError)
+}
+
+function withItem<T extends { id: string }>(items: T[], item: T): T[] {
+  const index = items.findIndex(({ id }) => id === item.id)
+  return index < 0 ? [...items, item] : items.with(index, item)
+}
+
+function sortApprovals(approvals: Approval[]): Pick<Fleet, 'waiting' | 'decided'> {
+  return {
+    waiting: approvals.filter(({ outcome }) => !outcome).sort((a, b) => a.askedAt - b.askedAt),
+    decided: approvals
+      .filter(({ outcome }) => outcome)
+      .sort((a, b) => (b.outcome?.at ?? 0) - (a.outcome?.at ?? 0))
+      .slice(0, DECIDED_KEPT),
+  }
+}

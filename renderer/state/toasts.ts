@@ -1,0 +1,31 @@
+import { create } from 'zustand'
+import { messageOf } from '#shared/refusal'
+
+const MOST_TOASTS = 4
+
+export interface Toast {
+  id: number
+  /** A `confirmation` leaves by itself. The others stay until they are dismissed. */
+  kind: 'confirmation' | 'notice' | 'error'
+  text: string
+}
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
+
+let nextId = 1
+
+export function toast(kind: Toast['kind'], text: string): void {
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((other) => other.text !== text), { id: nextId++, kind, text }].slice(
+      -MOST_TOASTS,
+    ),
+  }))
+}
+
+export function toastError(error: unknown): void {
+  toast('error', messageOf(error))
+}
+
+export function dismissToast(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other.id !== id) }))
+}

@@ -1,0 +1,134 @@
+import { create } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
+import type { PtyKind } from '#shared/desktop'
+import type { Peer } from '#shared/peer'
+import { matchesFilter } from '../peers/filter'
+import { byUrgency, inOwnersOrder } from '../peers/order'
+import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
+import { useLayout } from './layout'
+import type { Layout } from './saved-layout'
+
+export interface Confirmation {
+  title: string
+  consequence: string
+  verb: string
+  proceed(): void
+}
+
+export type OpenDialog =
+  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' }
+  | { type: 'edit-peer'; peer: Peer }
+  | { type: 'rename'; peer: Peer }
+  | { type: 'message'; peers: Peer[] }
+  | ({ type: 'confirm' } & Confirmation)
+
+export type ZoomTab = 'pane' | PtyKind
+
+/** Where the owner is in the window. Unlike the layout, none of it outlives the window. */
+interface View {
+  /** Whether keys go to the current peer's terminal. */
+  typing: boolean
+  tab: ZoomTab
+  searching: boolean
+  filter: string
+  selection: string[]
+  dialog: OpenDialog | null
+}
+
+export const useView = create<View>(() => ({
+  typing: false,
+  tab: 'pane',
+  searching: false,
+  filter: '',
+  selection: [],
+  dialog: null,
+}))
+
+export function openDialog(dialog: OpenDialog): void {
+  useView.setState({ dialog })
+}
+
+export function closeDialog(): void {
+  useView.setState({ dialog: null })
+}
+
+export function currentPeer(): Peer | undefined {
+  return peerIn(useFleet.getState(), useLayout.getState().current)
+}
+
+export function useIsCurrent(id: string): boolean {
+  return useLayout((layout) => layout.current === id)
+}
+
+export function makeCurrent(id: string): void {
+  if (useLayout.getState().current === id) return
+  useView.setState({ tab: 'pane', searching: false })
+  useLayout.setState({ current: id })
+}
+
+/** Brings a peer's pane into view and gives it the keyboard. */
+export function goTo(id: string): void {
+  const { mode, zoomed } = useLayout.getState()
+  makeCurrent(id)
+  useLayout.setState({ zoomed: zoomed || mode === 'list' })
+  useView.setState({ typing: true, tab: 'pane' })
+  if (!shownPeers().some((peer) => peer.id === id)) setFilter('')
+}
+
+export function zoomIn(id: string, tab: ZoomTab = 'pane'): void {
+  makeCurrent(id)
+  useLayout.setState({ zoomed: true })
+  useView.setState({ typing: true, tab })
+}
+
+export function showFleet(mode: Layout['mode'] = useLayout.getState().mode): void {
+  useLayout.setState({ mode, zoomed: false })
+  useView.setState(({ typing }) => ({ typing: typing && mode === 'grid', searching: false }))
+}
+
+/** A new filter drops the selection, so that no action reaches a peer that is out of sight. */
+export function setFilter(filter: string): void {
+  useView.setState({ filter, selection: [] })
+}
+
+export function select(selection: string[]): void {
+  useView.setState({ selection })
+}
+
+export function toggleSelected(id: string): void {
+  const { selection } = useView.getState()
+  select(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id])
+}
+
+export function selectedPeers(): Peer[] {
+  const { selection } = useView.getState()
+  return inOwnersOrder(useFleet.getState().peers).filter(({ id }) => selection.includes(id))
+}
+
+/** What an action on this peer applies to: the whole selection if the peer is part of it. */
+export function targetsOf(peer: Peer): Peer[] {
+  return useView.getState().selection.includes(peer.id) ? selectedPeers() : [peer]
+}
+
+export function forgetMissingPeers(): void {
+  select(selectedPeers().map(({ id }) => id))
+  if (currentPeer()) return
+  useLayout.setState({ current: null, zoomed: false })
+  useView.setState({ typing: false })
+}
+
+function peersToShow(fleet: Fleet, filter: string, mode: Layout['mode']): Peer[] {
+  const standing = (peer: Peer): ReturnType<typeof standingIn> => standingIn(fleet, peer)
+  const ordered = mode === 'list' ? byUrgency(fleet.peers, standing) : inOwnersOrder(fleet.peers)
+  return ordered.filter((peer) => matchesFilter(filter, peer, standing(peer)))
+}
+
+/** The peers that pass the filter, in the order of the grid or of the list, whichever is chosen. */
+export function shownPeers(): Peer[] {
+  return peersToShow(useFleet.getState(), useView.getState().filter, useLayout.getState().mode)
+}
+
+export function useShownPeers(mode: Layout['mode']): Peer[] {
+  const filter = useView((view) => view.filter)
+  return useFleet(useShallow((fleet) => peersToShow(fleet, filter, mode)))
+}

@@ -1,0 +1,106 @@
+import { ArrowLeft, Hand, Search } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import type { PtyKind } from '#shared/desktop'
+import { isRunning, type Peer } from '#shared/peer'
+import { commands, keysFor } from '../app/commands'
+import { Button, IconButton } from '../controls/Button'
+import { Pane } from '../pane/Pane'
+import { trackKeyboard, useTerminalProps } from '../pane/terminal-props'
+import { peerActions } from '../peers/actions'
+import { PeerHeading } from '../peers/PeerHeading'
+import { PeerMenuButton } from '../peers/PeerMenu'
+import { useRuntime } from '../state/fleet'
+import { showFleet, useView, type ZoomTab, zoomIn } from '../state/view'
+import { PtyView } from '../terminal'
+import './zoom.css'
+
+const TABS: { tab: ZoomTab; label: string; title: string }[] = [
+  { tab: 'pane', label: 'Terminal', title: 'The pane, with scrollback, search and links' },
+  { tab: 'attach', label: 'Attach', title: 'A true tmux attach' },
+  { tab: 'shell', label: 'Shell', title: 'A shell in its folder, until you leave this view' },
+]
+
+export function Zoom({ peer }: { peer: Peer }): ReactNode {
+  const tab = useView((view) => view.tab)
+  const canInterrupt = peerActions.interrupt.applies(peer, useRuntime(peer))
+  // The shell outlives a look at another tab, because a command may be running in it.
+  const [hasShell, setHasShell] = useState(false)
+  if (tab === 'shell' && !hasShell) setHasShell(true)
+
+  return (
+    <Tabs.Root
+      className="zoom"
+      value={tab}
+      activationMode="manual"
+      data-testid="zoom"
+      data-peer={peer.name}
+    >
+      <header className="zoom-header">
+        <IconButton
+          icon={ArrowLeft}
+          label="Zoom out"
+          shortcut={keysFor('zoom')}
+          onClick={() => showFleet()}
+        />
+        <PeerHeading peer={peer} />
+        <Tabs.List className="segmented" aria-label="View">
+          {TABS.map(({ tab, label, title }) => (
+            <Tabs.Trigger
+              key={tab}
+              className="segment"
+              value={tab}
+              title={title}
+              onClick={() => zoomIn(peer.id, tab)}
+            >
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <IconButton
+          icon={Search}
+          label="Find"
+          shortcut={keysFor('find')}
+          onClick={commands.find.run}
+        />
+        {canInterrupt && (
+          <IconButton
+            icon={Hand}
+            label="Interrupt"
+            onClick={() => peerActions.interrupt.run([peer])}
+          />
+        )}
+        <PeerMenuButton peers={[peer]} />
+      </header>
+      <div className="zoom-body">
+        <Tabs.Content className="zoom-tab" value="pane" tabIndex={-1}>
+          <Pane peer={peer} mode="full" onScreen />
+        </Tabs.Content>
+        <Tabs.Content className="zoom-tab" value="attach" tabIndex={-1}>
+          {isRunning(peer.status) ? (
+            <Pty peer={peer} kind="attach" shown />
+          ) : (
+            <div className="placeholder">
+              <p>{peer.name} is not running, so there is nothing to attach to.</p>
+              <Button onClick={() => peerActions.start.run([peer])}>Start</Button>
+            </div>
+          )}
+        </Tabs.Content>
+        {hasShell && (
+          <Tabs.Content className="zoom-tab" value="shell" tabIndex={-1} forceMount>
+            <Pty peer={peer} kind="shell" shown={tab === 'shell'} />
+          </Tabs.Content>
+        )}
+      </div>
+    </Tabs.Root>
+  )
+}
+
+function Pty({ peer, kind, shown }: { peer: Peer; kind: PtyKind; shown: boolean }): ReactNode {
+  const terminal = useTerminalProps(peer.id)
+  return (
+    <div className="pane-screen" {...(shown && trackKeyboard(peer.id))}>
+      <PtyView peer={peer} kind={kind} {...terminal} focused={shown && terminal.focused} />
+    </div>
+  )
+}
