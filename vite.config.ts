@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs'
+import { chmodSync } from 'node:fs'
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite'
@@ -42,6 +42,7 @@ const executableCli: Plugin = {
 
 export default defineConfig({
   root: at('renderer'),
+  cacheDir: at('.cache/vite'),
   base: './',
   plugins: [react(), executableCli],
   environments: {
@@ -50,11 +51,9 @@ export default defineConfig({
         outDir: at('dist/renderer'),
         emptyOutDir: true,
         target: 'chrome146',
-        // The page loads from disk, so size costs little, and the CSP allows no data: fonts.
+        // The page loads from disk, so size costs little.
         chunkSizeWarningLimit: 4000,
-        assetsInlineLimit: 0,
         reportCompressedSize: false,
-        rolldownOptions: { input: at('renderer/index.html') },
       },
     },
     cli: bundle('electron/cli/main.ts', 'cli.js'),
@@ -63,12 +62,5 @@ export default defineConfig({
     preload: bundle('electron/preload.ts', 'preload.cjs'),
     demo: bundle('e2e/demo/main.ts', 'demo.js'),
   },
-  builder: {
-    async buildApp(builder) {
-      for (const environment of Object.values(builder.environments)) {
-        const { input } = environment.config.build.rolldownOptions
-        if (typeof input === 'string' && existsSync(input)) await builder.build(environment)
-      }
-    },
-  },
+  builder: {},
 })

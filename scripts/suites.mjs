@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { delimiter } from 'node:path'
 import { ensureAgents } from './setup/agents.mjs'
 import { withVirtualDisplay } from './setup/display.mjs'
 import { tmuxesUnderTest } from './setup/pinned-tmux.mjs'
 import { prepare } from './setup/prepare.mjs'
 import { run, tool } from './setup/programs.mjs'
-import { ROOT } from './setup/project.mjs'
 import { announce } from './setup/task.mjs'
 
 /** @typedef {import('./setup/electron.mjs').Electron} Electron */
@@ -33,7 +31,6 @@ export async function prepareRig() {
 export async function lint() {
   const statuses = [await run(process.execPath, [tool('biome'), 'check', '--error-on-warnings'])]
   for (const folder of TYPED_FOLDERS) {
-    if (!existsSync(join(ROOT, folder, 'tsconfig.json'))) continue
     statuses.push(await run(process.execPath, [tool('tsc'), '--project', folder]))
   }
   return statuses
