@@ -129,4 +129,10 @@ export const PROGRAMS: Program[] = [
     branch: 'cart-rounding',
     args: ['node', '--no-warnings', '--watch', 'test/cart.js'],
   },
+  {
+    name: 'shell',
+    description: 'An ordinary shell, to look around in',
+    branch: 'main',
+    args: ['sh', '-c', 'git --no-pager branch --verbose; echo; ls; exec "$SHELL"'],
+  },
 ]
