@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../scripts/setup/project.mjs'
+import { windowOf } from './harness/devtools'
 import { expect, type Sandbox, test } from './harness/test'
 
 const INSTALLER = process.platform === 'darwin' ? 'brew' : 'apt-get'
@@ -72,3 +73,13 @@ if (process.platform === 'linux') {
     expect(stderr).toMatch(/no display.*muster serve.*xvfb-run -a npm start/s)
   })
 }
+
+test('npm start opens the window, and ends when it closes', async ({ sandbox }) => {
+  const args = [join(ROOT, 'scripts/start.mjs'), '--remote-debugging-port=0']
+  // Editors that are built on Electron leave this set for their terminals.
+  const { ended } = sandbox.spawn('node', args, { env: { ELECTRON_RUN_AS_NODE: '1' } })
+  const page = await windowOf(sandbox.musterHome)
+  await expect(page.getByRole('button', { name: 'Try the demo' })).toBeVisible()
+  await page.close()
+  expect(await ended).toMatchObject({ code: 0, stdout: 'muster: Opening the window\n' })
+})
