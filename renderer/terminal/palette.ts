@@ -62,6 +62,7 @@ export function matchColours(theme: Theme): ISearchOptions['decorations'] {
     matchBackground: match,
     matchOverviewRuler: match,
     activeMatchBackground: active,
+    activeMatchBorder: COLOURS[theme].foreground,
     activeMatchColorOverviewRuler: active,
   }
 }

@@ -21,6 +21,7 @@ export interface SurfaceOptions {
   peer: string
   font: Font
   scrollback: number
+  theme: Theme
   onError(message: string): void
 }
 
@@ -39,9 +40,10 @@ export class Surface {
   sink: InputSink | null = null
   readonly #onError: (message: string) => void
   readonly #lifetime = new AbortController()
+  #theme: Theme | null = null
   #webgl: IDisposable | null = null
 
-  constructor(element: HTMLElement, { peer, font, scrollback, onError }: SurfaceOptions) {
+  constructor(element: HTMLElement, { peer, font, scrollback, theme, onError }: SurfaceOptions) {
     this.element = element
     this.font = font
     this.#onError = onError
@@ -54,6 +56,7 @@ export class Surface {
       macOptionClickForcesSelection: true,
     })
     this.terminal = terminal
+    this.setTheme(theme)
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
     terminal.loadAddon(this.search)
@@ -89,6 +92,8 @@ export class Surface {
   readonly fail = (error: unknown): void => this.#onError(messageOf(error))
 
   setTheme(theme: Theme): void {
+    if (theme === this.#theme) return
+    this.#theme = theme
     const background = getComputedStyle(this.element).getPropertyValue('--terminal-bg').trim()
     this.terminal.options = colourOptions(theme, background)
   }

@@ -19,7 +19,7 @@ export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HT
   const [element, setElement] = useState<HTMLElement | null>(null)
   const [surface, setSurface] = useState<Surface | null>(null)
   const onError = useEffectEvent(props.onError)
-  const paint = useEffectEvent((fresh: Surface) => fresh.setTheme(theme))
+  const currentTheme = useEffectEvent(() => theme)
 
   useEffect(() => {
     if (!element) return
@@ -28,8 +28,13 @@ export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HT
     loadFont()
       .then((font) => {
         if (!wanted) return
-        opened = new Surface(element, { peer, font, scrollback, onError: (text) => onError(text) })
-        paint(opened)
+        opened = new Surface(element, {
+          peer,
+          font,
+          scrollback,
+          theme: currentTheme(),
+          onError: (text) => onError(text),
+        })
         setSurface(opened)
       })
       .catch((error) => onError(messageOf(error)))
