@@ -16,9 +16,9 @@ export async function muster(sandbox: Sandbox, ...args: string[]): Promise<strin
   return stdout
 }
 
-/** A window's engine starts beside its page, so the CLI may find none at first. */
+/** A window's engine starts beside its page, so a test may find none at first. */
 export async function untilEngineAnswers(sandbox: Sandbox): Promise<void> {
-  await expect.poll(async () => (await sandbox.muster(['ls'])).code).toBe(0)
+  await expect(() => callEngine(sandbox, 'engine.info', {})).toPass({ intervals: [50] })
 }
 
 /** Starts a `command` peer that runs a bash script in a folder, by default the home. */
@@ -29,9 +29,9 @@ export async function startScript(
   cwd = sandbox.home,
 ): Promise<void> {
   await untilEngineAnswers(sandbox)
-  const program = ['bash', '--noprofile', '--norc', '-c', script]
-  await muster(sandbox, 'add', name, '--runtime', 'command', '--cwd', cwd, '--', ...program)
-  await muster(sandbox, 'start', name)
+  const args = ['bash', '--noprofile', '--norc', '-c', script]
+  const { id } = await callEngine(sandbox, 'peer.add', { name, runtime: 'command', cwd, args })
+  await callEngine(sandbox, 'peer.start', { peer: id })
 }
 
 export const SHELL = "PS1='ready> ' exec bash --noprofile --norc"
@@ -89,7 +89,7 @@ export async function zoomInto(
   return terminal
 }
 
-/** One command that the CLI has no word for, on a connection of its own. */
+/** One command on a connection of its own, which is quicker than starting the CLI. */
 export async function callEngine<N extends CommandName>(
   sandbox: Sandbox,
   name: N,
