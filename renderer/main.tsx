@@ -3,6 +3,7 @@ import './theme/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { runShortcut } from './app/commands'
+import { confineHeldKeys } from './app/held-keys'
 import { onAction } from './bridge'
 import { followEngine } from './state/connection'
 import { followSeen } from './state/seen'
@@ -14,5 +15,6 @@ if (!root) throw new Error('The page has no root element.')
 followTheme()
 followEngine()
 followSeen()
+confineHeldKeys()
 onAction(runShortcut)
 createRoot(root).render(<App />)

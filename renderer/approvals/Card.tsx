@@ -139,9 +139,7 @@ function DenyForm({ blocked, onDeny, onCancel }: DenyFormProps): ReactNode {
         onDeny(reason.trim())
       }}
       onKeyDown={(event) => {
-        if (event.nativeEvent.isComposing) return
-        if (event.key === 'Escape') onCancel()
-        if (event.key === 'Enter' && event.repeat) event.preventDefault()
+        if (event.key === 'Escape' && !event.nativeEvent.isComposing) onCancel()
       }}
     >
       <input

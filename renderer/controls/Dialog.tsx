@@ -71,10 +71,7 @@ export function Dialog(props: DialogProps): ReactNode {
         }}
         onKeyDown={(event) => {
           if (event.key !== 'Enter' || event.nativeEvent.isComposing) return
-          // An Enter still held from the palette must not submit the dialog that it opened.
-          if (event.repeat && !(event.target instanceof HTMLTextAreaElement)) {
-            event.preventDefault()
-          } else if (event.ctrlKey || event.metaKey) {
+          if (event.ctrlKey || event.metaKey) {
             event.preventDefault()
             onSubmit?.()
           }
