@@ -7,6 +7,7 @@ import { visibleText } from '#shared/visible-text'
 import { Button } from '../controls/Button'
 import { Elapsed } from '../controls/Elapsed'
 import { VisibleText } from '../controls/VisibleText'
+import { relativeTo } from '../peers/paths'
 import { type Fleet, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { zoomIn } from '../state/view'
@@ -20,7 +21,6 @@ function waitingInPane({ peers, waiting }: Fleet): Peer[] {
   return peers
     .filter(({ status }) => activityOf(status) === 'needs-you')
     .filter(({ id }) => !waiting.some((approval) => approval.peer === id))
-    .sort((a, b) => a.since - b.since)
 }
 
 export function useWaitingCount(): number {
@@ -34,7 +34,10 @@ export function Approvals(): ReactNode {
   const waiting = useFleet((fleet) => fleet.waiting)
   const decided = useFleet((fleet) => fleet.decided)
   const inPane = useFleet(useShallow(waitingInPane))
-  const count = waiting.length + inPane.length
+  const cards = [
+    ...waiting.map((ask) => ({ at: ask.askedAt, card: <Card key={ask.id} approval={ask} /> })),
+    ...inPane.map((peer) => ({ at: peer.since, card: <PaneCard key={peer.id} peer={peer} /> })),
+  ].sort((a, b) => a.at - b.at)
 
   // Only the owner's own move scrolls the panel. A card that arrives waits its turn below.
   useEffect(() => {
@@ -53,16 +56,11 @@ export function Approvals(): ReactNode {
     >
       <h2 className="section-title">
         <span className="spacer">Waiting for you</span>
-        {count > 1 && 'oldest first'}
+        {cards.length > 1 && 'oldest first'}
       </h2>
       <div className="cards">
-        {waiting.map((approval) => (
-          <Card key={approval.id} approval={approval} />
-        ))}
-        {inPane.map((peer) => (
-          <PaneCard key={peer.id} peer={peer} />
-        ))}
-        {count === 0 && (
+        {cards.map(({ card }) => card)}
+        {cards.length === 0 && (
           <div className="approvals-empty">
             <CheckCheck />
             <p>Nothing needs you</p>
@@ -106,7 +104,9 @@ const ENDINGS = {
   withdrawn: { icon: Minus, word: 'no longer asked' },
 }
 
-function Decided({ approval: { outcome, peerName, summary } }: { approval: Approval }): ReactNode {
+function Decided({ approval }: { approval: Approval }): ReactNode {
+  const { outcome, peerName } = approval
+  const summary = relativeTo(approval.cwd, approval.summary)
   if (!outcome) return null
   const decision = outcome.type === 'decided' ? outcome.decision : null
   const ending = decision?.verdict ?? 'withdrawn'

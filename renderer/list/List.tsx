@@ -7,6 +7,7 @@ import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { describeMail, MailBadge, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
+import { relativeTo } from '../peers/paths'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
@@ -94,7 +95,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
   const current = useIsCurrent(peer.id)
   const selected = useView((view) => view.selection.includes(peer.id))
   const request = useFleet((fleet) => fleet.waiting.find((approval) => approval.peer === peer.id))
-  const latest = request ? `Asks: ${request.summary}` : latestWord(peer)
+  const latest = request ? `Asks: ${relativeTo(request.cwd, request.summary)}` : latestWord(peer)
   const task = peer.task ?? peer.description
   return (
     <div
@@ -132,7 +133,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
         <p className="list-branch list-second truncate">{peer.repository?.branch}</p>
       </div>
       <div role="gridcell">
-        <p className={task ? 'truncate' : 'truncate muted'}>{task ? visibleText(task) : '—'}</p>
+        <p className="truncate">{visibleText(task)}</p>
         <p className="list-second truncate">{latest && visibleText(latest)}</p>
       </div>
       <div role="gridcell" className="list-state">

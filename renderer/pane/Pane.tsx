@@ -65,19 +65,20 @@ function Resting({ peer }: { peer: Peer }): ReactNode {
   const { status, lastExit, mail } = peer
   const agent = useRuntime(peer)?.kind === 'agent'
   const failed = status.state === 'failed'
-  // The engine's reason for an exit may already give its status.
   const exit = lastExit && describeExit(lastExit)
-  const repeats =
-    failed && exit !== null && status.reason.toLowerCase().includes(exit.toLowerCase())
+  // A failure's reason may already give the exit, and a program that ended by itself has no reason.
+  const exitIsNews = failed
+    ? !status.reason.includes(exit ?? '')
+    : status.state === 'asleep' && !agent
   return (
     <div className="pane-resting" data-failed={failed}>
       <div>
-        <p className="pane-reason">
+        <p className={failed ? undefined : 'muted'}>
           {failed && <VisibleText text={status.reason} />}
           {status.state === 'asleep' && (agent ? 'Asleep. A message wakes it.' : 'Asleep.')}
           {status.state === 'stopped' && 'Stopped. It stays so until you start it.'}
         </p>
-        {exit && !repeats && (failed || !agent) && <p className="muted">{exit}</p>}
+        {exit && exitIsNews && <p className="muted">Its last run {exit}.</p>}
         {mail.waiting > 0 && <p className="muted">{describeMail(mail)}</p>}
       </div>
       {failed && <Button onClick={() => peerActions.edit.run([peer])}>Edit…</Button>}

@@ -39,7 +39,7 @@ export function NewPeerDialog(): ReactNode {
                 option.kind === 'agent' ? (
                   <InstallationNote runtime={option} />
                 ) : (
-                  'A shell, a dev server or any other program'
+                  'A shell, a dev server, any program'
                 )
               }
               checked={option === runtime}

@@ -33,7 +33,7 @@ test('without evidence an agent is unknown, and a program is running', () => {
 })
 
 test('an exit names its status, its signal, or the loss of tmux', () => {
-  expect(describeExit({ at: 0, status: 0, signal: null })).toBe('Exited with status 0')
+  expect(describeExit({ at: 0, status: 0, signal: null })).toBe('exited with status 0')
   expect(describeExit({ at: 0, status: null, signal: 'SIGKILL' })).toContain('SIGKILL')
   expect(describeExit({ at: 0, status: null, signal: null })).toContain('tmux')
 })

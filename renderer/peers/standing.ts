@@ -34,6 +34,6 @@ export function standingLabel(standing: Standing): string {
 }
 
 export function describeExit({ status, signal }: Exit): string {
-  if (signal !== null) return `Ended by signal ${signal}`
-  return status === null ? 'Ended together with its tmux server' : `Exited with status ${status}`
+  if (signal !== null) return `was ended by ${signal}`
+  return status === null ? 'ended with its tmux server' : `exited with status ${status}`
 }
