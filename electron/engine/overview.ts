@@ -47,7 +47,7 @@ export function serveOverview(router: Router, parts: OverviewParts): void {
       peers: fleet.views(),
       approvals: [...inbox.pending(), ...inbox.latestSettled(SETTLED_SHOWN)],
     })
-    notices.flush()
+    for (const notice of notices.recent) router.tell(connection, 'notice', notice)
     findTmux().then(
       ({ version }) => router.tell(connection, 'tmux.found', { version }),
       (error: unknown) => {

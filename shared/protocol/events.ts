@@ -38,6 +38,7 @@ export const events = {
   'settings.changed': Settings,
   /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */
   'tmux.found': z.object({ version: z.string().nullable() }),
+  /** The recent ones also follow each `fleet.reset`. A window skips those that it has shown. */
   notice: Notice,
 } as const
 

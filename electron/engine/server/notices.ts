@@ -1,26 +1,27 @@
 import type { Notice } from '#shared/protocol/events'
 import type { Router } from './router'
 
-/** More than this, unseen, is noise. */
-const MAX_WAITING = 20
+/** More than this is noise. */
+const MAX_RECENT = 20
 
-/** What the owner should hear of. With no window open, it waits for the next. */
+/** What the owner should hear of. */
 export class Notices {
   readonly #router: Router
-  #waiting: Notice[] = []
+  #recent: Notice[] = []
 
   constructor(router: Router) {
     this.#router = router
   }
 
-  readonly add = (text: string): void => {
-    console.error(text)
-    this.#waiting = [...this.#waiting, { text, at: Date.now() }].slice(-MAX_WAITING)
-    this.flush()
+  /** For each new subscriber, since an earlier one may have had no window to show them in. */
+  get recent(): readonly Notice[] {
+    return this.#recent
   }
 
-  flush(): void {
-    if (!this.#router.hasSubscribers) return
-    for (const notice of this.#waiting.splice(0)) this.#router.broadcast('notice', notice)
+  readonly add = (text: string): void => {
+    console.error(text)
+    const notice = { text, at: Date.now() }
+    this.#recent = [...this.#recent, notice].slice(-MAX_RECENT)
+    this.#router.broadcast('notice', notice)
   }
 }

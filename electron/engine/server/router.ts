@@ -49,10 +49,6 @@ export class Router {
     this.#streamHandler = handler
   }
 
-  get hasSubscribers(): boolean {
-    return this.#subscribers.size > 0
-  }
-
   subscribe(connection: Connection): void {
     this.#subscribers.add(connection)
     connection.gone.addEventListener('abort', () => this.#subscribers.delete(connection))
