@@ -206,10 +206,12 @@ test('a plan is shown as text, and denied from the keyboard', async ({
   sandbox,
 }) => {
   const plan = '# Steps\n1. <i>Rename</i> the column'
-  await backstage.claude(
-    'api',
-    sequence(callTool('EnterPlanMode', {}), callTool('ExitPlanMode', { plan })),
-  )
+  const propose = callTool('ExitPlanMode', { plan })
+  const api = await backstage.claude('api', sequence(callTool('EnterPlanMode', {}), propose))
+  // Claude proposes only what is in its plan file, and names that file when it finds it missing.
+  await expect(ui.standing('api')).toHaveText('done')
+  const file = sandbox.model.toolResults.at(-1)?.text.match(/\/\S+\.md/)?.[0] ?? ''
+  await backstage.send(api, sequence(writeFile(file, plan), propose))
   const card = ui.card('api')
   await expect(card).toContainText('proposes a plan')
   expect(await card.getByTestId('content').textContent()).toBe(plan)

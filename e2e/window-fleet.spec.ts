@@ -77,11 +77,13 @@ test('order, pins and layout are there again at the next start', async ({
   await ui.command('hide approvals')
   await ui.page.getByRole('radio', { name: 'List' }).click()
   await ui.row('c').click()
+  await ui.sidebar.getByRole('button', { name: 'Pinned' }).click()
   await ui.window.quit()
 
   const again = new FleetPage(await open())
   await expect(again.zoom).toHaveAttribute('data-peer', 'c')
   await expect(again.sidebar).toHaveCSS('width', '232px')
+  expect(await again.namesIn(again.sidebar)).toEqual([...'bdc'])
   await expect(again.page.getByRole('complementary', { name: 'Approvals' })).toBeHidden()
   await again.window.press('zoom')
   await expect.poll(() => again.namesIn(again.list)).toEqual([...'abdc'])
@@ -161,6 +163,10 @@ test('a window with no engine says why, and connects once that is put right', as
   await expect(ui.page.getByRole('region', { name: 'Welcome' })).toBeVisible()
   await expect(ui.page.getByRole('alert')).toBeHidden()
   await expect(ui.toasts).toContainText('settings.json')
+
+  await ui.page.reload()
+  await expect(ui.statusBar).toContainText('tmux')
+  await expect(ui.toasts).toBeEmpty()
 })
 
 test('the keyboard returns to the terminal, and a shell outlives a look at another tab', async ({

@@ -26,7 +26,7 @@ test('a program is added with a picked folder and variables, edited, and restart
     await expect(ui.field(label)).toHaveAttribute('aria-invalid', 'true')
   }
   await ui.willPick(folder)
-  await buttonIn(ui.dialog, 'Choose folder…').click()
+  await buttonIn(ui.dialog, 'Choose a folder').click()
   await expect(ui.field('Folder')).toHaveValue(folder)
   await buttonIn(ui.dialog, 'More options').click()
   await ui.fill({
@@ -94,6 +94,7 @@ test('a trust dialog is answered in the pane, and the first task waits for it', 
   await buttonIn(card, 'Go to pane').click()
   const pane = ui.window.terminal('shop', 'full')
   await expect.poll(() => pane.text()).toContain('Yes, I trust this folder')
+  // Claude drops the keys that reach a dialog just after it is drawn.
   await expect(async () => {
     if (!/❯.*Yes, I trust/.test(await pane.text())) await ui.page.keyboard.press('ArrowDown')
     await expect.poll(() => pane.text(), { timeout: 3000 }).toMatch(/❯.*Yes, I trust/)

@@ -28,6 +28,10 @@ export function PathField({ kind, onPick, ...field }: PathFieldProps): ReactNode
     field.onChange(withTilde(path, home))
     onPick?.(path)
   }
-  const trailing = <Button onClick={() => pick().catch(toastError)}>Choose {kind}…</Button>
+  const trailing = (
+    <Button aria-label={`Choose a ${kind}`} onClick={() => pick().catch(toastError)}>
+      Choose…
+    </Button>
+  )
   return <TextField mono trailing={trailing} {...field} />
 }

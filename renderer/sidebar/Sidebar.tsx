@@ -92,7 +92,7 @@ const Row = memo(function Row({ peer }: { peer: Peer }): ReactNode {
       role="treeitem"
       aria-current={current}
       aria-selected={selected}
-      title={peer.description || undefined}
+      title={`${peer.name}\n${peer.description}`.trim()}
       data-peer={peer.name}
       data-peer-id={peer.id}
       {...dragHandle(peer)}

@@ -2,6 +2,7 @@ import type { Approval } from '#shared/approval'
 import type { Client } from '#shared/protocol/client'
 import { onClient } from '../bridge'
 import { type Fleet, useFleet } from './fleet'
+import { useLayout } from './layout'
 import { toast, toastError } from './toasts'
 import { forgetMissingPeers } from './view'
 
@@ -33,7 +34,12 @@ function subscribe(client: Client): void {
   })
   client.on('settings.changed', (settings) => set({ settings }))
   client.on('tmux.found', (tmux) => set({ tmux }))
-  client.on('notice', ({ text }) => toast('notice', text))
+  const { noticedAt } = useLayout.getState()
+  client.on('notice', ({ text, at }) => {
+    if (at <= noticedAt) return
+    toast('notice', text)
+    useLayout.setState({ noticedAt: at })
+  })
   client.call('fleet.subscribe', {}).catch(toastError)
 }
 

@@ -19,6 +19,8 @@ const Layout = z.object({
   current: z.string().nullable().catch(null),
   /** Whether the current peer fills the window. */
   zoomed: z.boolean().catch(false),
+  /** The time of the latest notice shown, since the engine repeats them at each connection. */
+  noticedAt: z.number().catch(0),
 })
 export type Layout = z.infer<typeof Layout>
 
