@@ -194,6 +194,7 @@ test('a new peer adopts a session, with its own model and effort', async ({
   await ui.openNewPeer('Claude Code')
   await expect(ui.field('Never ask (yolo)')).toBeEnabled({ enabled: process.getuid?.() !== 0 })
   await buttonIn(ui.dialog, 'More options').click()
+  await ui.field('Trust this folder').check()
   await ui.field('Effort').selectOption('low')
   await ui.fill({
     Name: 'heir',

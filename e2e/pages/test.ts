@@ -1,4 +1,4 @@
-import type { Peer } from '#shared/peer'
+import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
 import type { Params } from '#shared/protocol/commands'
 import type { Sandbox } from '../harness/sandbox'
 import { test as base, expect } from '../harness/window'
@@ -23,8 +23,10 @@ class Backstage {
 
   /** A live Claude in a trusted repository of its own. */
   async claude(name: string, task?: string, files?: Record<string, string>): Promise<Peer> {
-    const cwd = this.sandbox.repo(name, { trusted: true, files })
-    return this.start(await this.add({ name, runtime: 'claude', cwd }), task)
+    const cwd = this.sandbox.repo(name, { files })
+    // Trust is not written to Claude's config, which a Claude that is running may overwrite.
+    const trust = { ...DEFAULT_CONFIG.trust, folder: true }
+    return this.start(await this.add({ name, runtime: 'claude', cwd, trust }), task)
   }
 
   start(peer: Peer, task?: string): Promise<Peer> {
