@@ -141,8 +141,10 @@ export class TmuxPane implements PaneAccess {
 
   #notified(name: string, rest: string): void {
     if (SIZE_NOTIFICATIONS.includes(name)) this.#settleSize().catch(() => {})
-    const dead = name === '%subscription-changed' && / : 1 (\d+,|,\w+)$/.exec(rest)?.[1]
-    if (dead) this.#checkExit(parseExit(dead, Date.now()))
+    const dead = name === '%subscription-changed' && / : 1 (\d*,\w*)$/.exec(rest)?.[1]
+    // Dead with no status is an exit that tmux missed. Any child that ends makes it look again.
+    if (dead === ',') this.#run(['run-shell', '-b', 'true']).catch(() => {})
+    else if (dead) this.#checkExit(parseExit(dead, Date.now()))
   }
 
   #checkExit(otherwise: Exit | null = null): void {

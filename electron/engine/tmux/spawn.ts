@@ -16,7 +16,11 @@ export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
 
 // tmux runs this, so the log goes on while no engine does. `dd` writes each read at once, which
 // makes the file a prompt signal of output, and stops after `count` reads for the size check.
+//
+// It also holds the terminal open. Where tmux is built with utempter, a terminal that closes just
+// before its program exits makes tmux miss the exit, and so never record it.
 const LOG_SCRIPT = `umask 077; size=0
+command exec 3<"$2"
 while dd bs=4096 count=256 >>"$1" 2>/dev/null && now=$(wc -c <"$1") && [ $now -gt $size ]; do
   size=$now
   if [ $size -ge ${LOG_ROTATE_BYTES} ]; then mv -f "$1" "$1.1"; size=0; fi
@@ -42,7 +46,7 @@ export async function spawnPane(
     ['set-hook', ...target, 'client-attached', lendSize],
     ['set-hook', ...target, 'client-resized', lendSize],
     // This argument also goes through strftime.
-    ['pipe-pane', '-O', ...target, literal(log).replaceAll('%', '%%')],
+    ['pipe-pane', '-O', ...target, `${literal(log).replaceAll('%', '%%')} #{pane_tty}`],
   )
 }
 
