@@ -29,9 +29,9 @@ export function visibleText(text: string): string {
 export function excerpt(text: string, length: number): string {
   const characters = [
     ...text
+      .replace(/\s+/g, ' ')
       .trim()
-      .slice(0, length * 8)
-      .replace(/\s+/g, ' '),
+      .slice(0, length * 2 + 2),
   ]
   return characters.length > length
     ? `${characters.slice(0, length - 1).join('')}…`

@@ -3,6 +3,7 @@
 #
 # Every event becomes a file, which the engine reads now or whenever it next runs.
 umask 077
+PATH=/usr/bin:/bin:$PATH
 cd "$1" 2>/dev/null || exit 0
 key=$$.$(date +%s)
 

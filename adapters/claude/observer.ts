@@ -19,7 +19,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   /** The latest SessionStart: a new object after each clear and compaction. */
   start: SessionStart | null = null
   readonly #context: SessionContext
-  readonly #watchers: FSWatcher[]
+  readonly #watchers: FSWatcher[] = []
   #statusFile: StatusFile | null = null
   #hooked: Activity = 'unknown'
   #failure: string | null = null
@@ -29,12 +29,18 @@ export class Observer extends EventEmitter<{ change: [] }> {
     super()
     this.#context = context
     this.asks = new OpenAsks(join(context.dir, ASKS_DIR))
-    this.#watchers = [EVENTS_DIR, ASKS_DIR].map((name) =>
-      watch(join(context.dir, name), () => this.#changed()).on('error', () => {}),
-    )
-    const earlier = readJson(join(context.dir, START_FILE), SessionStart)
-    if (earlier) this.#follow(earlier)
-    this.look()
+    try {
+      for (const name of [EVENTS_DIR, ASKS_DIR]) {
+        const watcher = watch(join(context.dir, name), () => this.#changed())
+        this.#watchers.push(watcher.on('error', () => {}))
+      }
+      const earlier = readJson(join(context.dir, START_FILE), SessionStart)
+      if (earlier) this.#follow(earlier)
+      this.look()
+    } catch (error) {
+      this.close()
+      throw error
+    }
   }
 
   /** Reads all the evidence there is. It is level-triggered, so looking again is always safe. */

@@ -26,7 +26,9 @@ export class LastScreens {
       const [{ data, ...size }, text] = await Promise.all([pane.snapshot(HISTORY), pane.text()])
       const screen: LastScreen = { ...size, text, base64: data.toString('base64') }
       await writeFileAtomic(this.#path(peer), JSON.stringify(screen), { fsync: false })
-    } catch {}
+    } catch {
+      // The screen that was saved before, if any, stays.
+    }
   }
 
   read(peer: string): LastScreen | null {

@@ -1,0 +1,96 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { Observer } from './observer'
+
+/** A launch's folder as Claude and its hooks leave it, with times in seconds. */
+function launch() {
+  const dir = mkdtempSync(join(tmpdir(), 'muster-observer-'))
+  onTestFinished(() => rmSync(dir, { recursive: true }))
+  for (const name of ['events', 'asks', 'sessions']) mkdirSync(join(dir, name))
+  const spool = (folder, at, json, pid = process.pid) => {
+    const path = join(dir, folder, `${pid}.${at}`)
+    writeFileSync(
+      path,
+      JSON.stringify({
+        session_id: 's',
+        transcript_path: join(dir, 'projects/p/s.jsonl'),
+        cwd: dir,
+        ...json,
+      }),
+    )
+    utimesSync(path, at, at)
+  }
+  const call = (command) => ({ tool_name: 'Bash', tool_input: { command } })
+  spool('events', 1, { hook_event_name: 'SessionStart', source: 'startup' })
+  return {
+    dir,
+    event: (at, hook_event_name, json) => spool('events', at, { hook_event_name, ...json }),
+    ran: (at, command) => spool('events', at, { hook_event_name: 'PostToolUse', ...call(command) }),
+    ask: (at, command, json, pid) => spool('asks', at, { ...call(command), ...json }, pid),
+    status: (at, status) =>
+      writeFileSync(
+        join(dir, 'sessions', '1.json'),
+        JSON.stringify({ pid: process.pid, sessionId: 's', status, statusUpdatedAt: at * 1000 }),
+      ),
+    /** What a new engine makes of it. */
+    observe(report = () => {}) {
+      const observer = new Observer({ dir, report })
+      observer.close()
+      return { activity: observer.activity, open: observer.asks.open.map(({ ask }) => ask.content) }
+    },
+  }
+}
+
+test('a request outlasts evidence that is older than it, or about another call', () => {
+  const peer = launch()
+  peer.ran(2, 'make')
+  peer.status(3, 'busy')
+  peer.ask(4, 'make')
+  peer.ran(5, 'make other')
+  expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['make'] })
+})
+
+test("a background subagent's request outlasts the turn", () => {
+  const peer = launch()
+  peer.ask(2, 'main')
+  peer.ask(3, 'sub', { agent_id: 'a1' })
+  peer.event(4, 'Stop')
+  peer.status(5, 'busy')
+  expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['sub'] })
+})
+
+test('a request whose hook was killed is not open', () => {
+  const peer = launch()
+  peer.ask(2, 'orphan', {}, 2 ** 30)
+  expect(peer.observe().open).toEqual([])
+})
+
+test('with no status file the hooks decide, and a status that is not known is unknown', () => {
+  const peer = launch()
+  peer.event(2, 'UserPromptSubmit', { prompt: 'go' })
+  expect(peer.observe().activity).toBe('working')
+  expect(peer.observe().activity).toBe('unknown')
+  peer.status(3, 'pondering')
+  expect(peer.observe().activity).toBe('unknown')
+})
+
+test('an event stays on disk until it has been reported, and junk is dropped', () => {
+  const peer = launch()
+  writeFileSync(join(peer.dir, 'events', '5.5'), '{ half')
+  peer.event(2, 'UserPromptSubmit', { prompt: '[from owner, message m_1a]\nhello' })
+  const failing = (event) => {
+    if (event.type === 'received') throw new Error('disk full')
+  }
+  expect(() => peer.observe(failing)).toThrow('disk full')
+  const events = []
+  peer.observe((event) => events.push(event))
+  expect(events).toEqual(
+    expect.arrayContaining([
+      { type: 'received', message: 'm_1a' },
+      { type: 'prompted', text: 'hello' },
+    ]),
+  )
+  expect(readdirSync(join(peer.dir, 'events'))).toEqual([])
+})

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { readBootScreen, readComposer } from './screens'
+
+/** Screens captured from Claude Code 2.1.358 with `tmux capture-pane -e`. */
+const recorded = (name) =>
+  readFileSync(join(import.meta.dirname, 'fixtures', `${name}.ansi`), 'utf8')
+
+test.each([
+  ['boot-trust', 'Trust this folder?', { trust: 'folder', key: '\x1b[B' }],
+  [
+    'boot-project-mcp',
+    'New MCP server found in this project: demo',
+    { trust: 'mcp', key: '\x1b[A' },
+  ],
+  [
+    'boot-external-imports',
+    'Allow external CLAUDE.md file imports?',
+    { trust: 'imports', key: '\x1b[B' },
+  ],
+  ['boot-api-key', 'Detected a custom API key in your environment', null],
+  ['boot-bypass-warning', 'WARNING: Claude Code running in Bypass Permissions mode', null],
+  ['boot-settings-error', 'Settings Error', null],
+])('%s is a dialog', (name, title, accept) => {
+  expect(readBootScreen(recorded(name))).toEqual({ type: 'dialog', title, accept })
+})
+
+test('Enter is the next key only with the cursor on the wanted option', () => {
+  const trust = (rows) =>
+    readBootScreen(['─'.repeat(80), ' Trust this folder?', ...rows, ' enter to confirm'].join('\n'))
+  expect(trust(['   No, exit', ' ❯ Yes, I trust this folder'])).toMatchObject({
+    accept: { key: '\r' },
+  })
+  expect(trust(['   No, exit', ' ❯ Yes, and trust every folder'])).toMatchObject({ accept: null })
+})
+
+test.each(['ready-inline', 'ready-manual', 'ready-bypass'])(
+  '%s is a prompt, whatever is quoted above it',
+  (name) => {
+    expect(readBootScreen(recorded(name))).toEqual({ type: 'prompt' })
+    const quoted = `${recorded('boot-trust')}\nNot logged in · run /login\n\n${recorded(name)}`
+    expect(readBootScreen(quoted)).toEqual({ type: 'prompt' })
+  },
+)
+
+test.each(['boot-offline-fresh-home', 'root-bypass-refused'])('%s waits for no key', (name) => {
+  expect(readBootScreen(recorded(name))).toEqual({ type: 'loading' })
+})
+
+test.each([
+  ['ready-inline', { state: 'empty' }],
+  ['busy', { state: 'empty' }],
+  ['busy-queued', { state: 'empty' }],
+  ['ghost-suggestion', { state: 'empty' }],
+  ['ghost-after-api-error', { state: 'empty' }],
+  ['draft-human', { state: 'draft', text: 'half typed', stashed: false }],
+  ['draft-large-paste', { state: 'draft', text: expect.stringContaining('[Pasted text') }],
+  ['modal-disarmed-by-draft', { state: 'draft', text: '1' }],
+  ['modal-bash', { state: 'absent' }],
+  ['modal-ask-user-question', { state: 'absent' }],
+  ['rewind-double-escape', { state: 'absent' }],
+  ['theme-picker', { state: 'absent' }],
+])('the composer in %s', (name, composer) => {
+  expect(readComposer(recorded(name))).toMatchObject(composer)
+})
+
+test('one typed character under the cursor is a draft, and a colour is not dimness', () => {
+  const rule = '─'.repeat(80)
+  for (const typed of ['\x1b[7mx\x1b[0m', '\x1b[38;5;2mx\x1b[39m', '\x1b[38;2;2;2;2mx']) {
+    expect(readComposer(`${rule}\n❯\u00a0${typed}\n${rule}`)).toMatchObject({
+      state: 'draft',
+      text: 'x',
+    })
+  }
+})

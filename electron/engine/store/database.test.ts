@@ -1,0 +1,57 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { expect, onTestFinished, test } from 'vitest'
+import { ApprovalStore } from '../approvals/store'
+import { Fleet } from '../fleet/fleet'
+import { MailStore } from '../mail/store'
+import { openDatabase } from './database'
+import { MIGRATIONS } from './migrations'
+
+function databaseOf(sql) {
+  const dir = mkdtempSync(join(tmpdir(), 'muster-db-'))
+  onTestFinished(() => rmSync(dir, { recursive: true }))
+  const path = join(dir, 'muster.db')
+  const database = new DatabaseSync(path)
+  database.exec(sql)
+  database.close()
+  return path
+}
+
+test('what version 1 stored opens whole', () => {
+  const notices = []
+  const notify = (text) => notices.push(text)
+  const database = openDatabase(
+    databaseOf(readFileSync(join(import.meta.dirname, 'fixtures/version-1.sql'), 'utf8')),
+    notify,
+  )
+  const fleet = new Fleet(database, notify)
+  expect(fleet.views()).toMatchObject([
+    {
+      name: 'ada',
+      runtime: 'claude',
+      model: 'sonnet',
+      sessionId: expect.any(String),
+      envNames: ['REGION'],
+    },
+  ])
+  const approvals = new ApprovalStore(database)
+  expect(approvals.pending()).toMatchObject([{ peerName: 'ada', content: 'touch two' }])
+  expect(approvals.latestSettled(5)).toMatchObject([
+    { content: 'touch one', outcome: { decision: { reason: 'not that' } } },
+  ])
+  expect(new MailStore(database).list().map(({ status }) => status)).toEqual([
+    'delivered',
+    'queued',
+  ])
+  expect(notices).toEqual([])
+  database.close()
+})
+
+test('a newer database is refused untouched', () => {
+  const path = databaseOf(`PRAGMA user_version = ${MIGRATIONS.length + 1}`)
+  const before = readFileSync(path)
+  expect(() => openDatabase(path, () => {})).toThrow(/newer Muster/)
+  expect(readFileSync(path).equals(before)).toBe(true)
+})
