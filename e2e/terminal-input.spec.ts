@@ -30,7 +30,7 @@ test('keys reach the program as a terminal would send them, and shortcuts do not
 test("a program's queries are answered once, by tmux", async ({ sandbox, open }) => {
   const window = await open()
   const queries = '\\033[c\\033[>c\\033[6n\\033]11;?\\007'
-  const script = `stty raw -echo; printf waiting; read -n1; printf '${queries}asked'; cat > input`
+  const script = `stty raw -echo; : > input; printf waiting; read -n1; printf '${queries}asked'; cat > input`
   await startScript(sandbox, 'asker', script)
   const terminal = await enter(window, 'asker', 'waiting')
   await window.page.keyboard.type('g')

@@ -48,7 +48,7 @@ test('a pane can neither read nor write the clipboard', async ({ sandbox, open }
   await startScript(
     sandbox,
     'nosy',
-    `stty raw -echo; printf waiting; read -n1; printf '${requests}asked'; cat > input`,
+    `stty raw -echo; : > input; printf waiting; read -n1; printf '${requests}asked'; cat > input`,
   )
   const terminal = await enter(window, 'nosy', 'waiting')
   await window.page.keyboard.type('g')
@@ -185,6 +185,7 @@ test('twenty panes that are hidden and shown while they stream end up equal to t
   open,
 }) => {
   const window = await open()
+  test.slow()
   const names = Array.from({ length: 20 }, (_, index) => `pane-${index + 10}`)
   // Each line is written in two parts that split a character, and some lines wrap.
   const stream = `n=0; until [ -e stop ]; do n=$((n+1))

@@ -64,6 +64,7 @@ test('a tile does not shrink a pane that an outside terminal is attached to', as
   open,
 }) => {
   const window = await open()
+  writeFileSync(join(sandbox.home, 'sizes'), '')
   await startScript(sandbox, 'wide', SIZE_WATCHER)
   const sizes = (): string[] => readFileSync(join(sandbox.home, 'sizes'), 'utf8').trim().split('\n')
   const terminal = window.terminal('wide')
