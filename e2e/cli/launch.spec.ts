@@ -136,7 +136,7 @@ test('awkward folders and arguments stay text, also in a long and awkward home',
   const engine = await sandbox.serve({ env: { MUSTER_HOME: sandbox.env.MUSTER_HOME } })
   const cwd = join(sandbox.root, `${awkward};`)
   mkdirSync(cwd)
-  const args = [awkward, '', 'two\nlines', ';', '--json']
+  const args = [awkward, '', 'two\nlines', ';', '--help']
   const script = 'printf "%s\\0" "$PWD" "$@" >args; echo noted; exec cat'
   const peer = await started(
     addPeer(sandbox, 'odd', cwd, ['--runtime', 'command', '--', 'sh', '-c', script, 'sh', ...args]),
