@@ -36,7 +36,6 @@ function bundle(source: string, file: string): EnvironmentOptions {
 const executableCli: Plugin = {
   name: 'executable-cli',
   applyToEnvironment: ({ name }) => name === 'cli',
-  renderChunk: (code) => (code.startsWith('#!') ? null : `#!/usr/bin/env node\n${code}`),
   writeBundle: () => chmodSync(at('dist/cli.js'), 0o755),
 }
 

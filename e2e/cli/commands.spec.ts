@@ -69,6 +69,14 @@ test('add refuses what cannot work, names the cause, and records nothing', async
   expectRefusal(await sandbox.muster(['attach', 'taken']), /needs a terminal/)
 })
 
+test('--env-file is for Muster to read, not for the Node that runs it', async ({ sandbox }) => {
+  await sandbox.serve()
+  const add = ['add', 'ada', '--runtime', 'claude', '--cwd', '.', '--env-file', 'peer.env']
+  expectRefusal(await sandbox.run(sandbox.cli, add), /Cannot read .*peer.env: it does not exist/)
+  writeFileSync(join(sandbox.home, 'peer.env'), 'NODE_OPTIONS=--only-for-the-peer\n')
+  expect((await sandbox.run(sandbox.cli, add)).code).toBe(0)
+})
+
 test('a home has one engine, which ends with its `muster serve`', async ({ sandbox }) => {
   const first = sandbox.spawn(process.execPath, [sandbox.cli, 'serve'])
   await expect.poll(async () => (await sandbox.muster(['ls'])).code).toBe(0)

@@ -2,14 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '../harness/test'
 
-export function isAlive(pid) {
-  try {
-    process.kill(pid, 0)
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
-  } catch {
-    return false
-  }
-}
+export { isAlive } from '../world/processes'
 
 /** One peer, driven as a script would: through the CLI. */
 export class CliPeer {

@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --
+// Without the `--` above, Node takes our `--env-file` for its own, even after the script's name.
 import { Command, CommanderError } from 'commander'
 import { messageOf, Refusal } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'

@@ -12,7 +12,7 @@ test('nothing is expanded, one pair of quotes goes, and the last duplicate wins'
     'export A=$HOME',
     'B = "two words" # why',
     `C='"q"'`,
-    'D=a=b#c',
+    'D=a=b#c  # why',
     'E=',
     'F=1',
     'F=2',

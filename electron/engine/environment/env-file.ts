@@ -21,7 +21,7 @@ export function parseEnvFile(text: string, source: string): Environment {
     if (!VARIABLE_NAME.test(name)) throw refuse('is not KEY=VALUE')
     const quoted = /^(["'])(.*?)\1(?:\s+#.*)?$/s.exec(value)
     if (!quoted && /^["']/.test(value)) throw refuse('opens a quote that it does not end with')
-    pairs.set(name, quoted?.[2] ?? value)
+    pairs.set(name, quoted?.[2] ?? value.replace(/\s+#.*$/s, ''))
   }
   return Object.fromEntries(pairs)
 }

@@ -6,7 +6,7 @@ import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import type { Run, Runs } from '../lifecycle/runs'
-import { Round } from './round'
+import { RECEIPT_MS, Round } from './round'
 import type { MailStore } from './store'
 
 const WHY_NOT_LIVE: Record<Exclude<PeerStatus['state'], 'live'>, string> = {
@@ -79,18 +79,30 @@ export class PostOffice {
     )
   }
 
-  /** Returns on the message's receipt, and throws once none is coming. */
+  /** Returns on the message's receipt. Throws once none is coming, or if it stays held. */
   async delivered(id: string): Promise<void> {
     const { store, fleet } = this.#parts
+    const patience = AbortSignal.timeout(RECEIPT_MS)
     for (;;) {
       const { status, reason, recipient, to } = store.get(id)
       if (status === 'delivered') return
-      if (status === 'failed' || fleet.find(recipient)?.status.state !== 'live') {
-        throw new Refusal('failed', `${to} has not taken its task: ${reason ?? 'it has ended'}.`)
+      if (
+        status === 'failed' ||
+        fleet.find(recipient)?.status.state !== 'live' ||
+        patience.aborted
+      ) {
+        throw new Refusal(
+          'failed',
+          `${to} has not taken its task: ${reason ?? 'it gave no receipt'}.`,
+        )
       }
       const waiting = new AbortController()
       const { signal } = waiting
-      await Promise.race([once(store, 'changed', { signal }), once(fleet, 'changed', { signal })])
+      await Promise.race([
+        once(store, 'changed', { signal }),
+        once(fleet, 'changed', { signal }),
+        once(patience, 'abort', { signal }),
+      ])
       waiting.abort()
     }
   }
