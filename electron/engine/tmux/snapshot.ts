@@ -33,6 +33,7 @@ const FIELDS = [
 type State = Record<(typeof FIELDS)[number], number>
 
 const CSI = '\x1b['
+const STYLE = /\x1b\[([\d;:]*)m/g
 const SHIFT_IN = '\x0f'
 const RESET_PEN = `${CSI}0m${SHIFT_IN}`
 /** Captures write line drawing as a shift to G1. */
@@ -59,7 +60,7 @@ export function buildSnapshot(replies: Replies): Snapshot {
   const state = readState(fields.join(''))
   const text = [
     G1_LINE_DRAWING,
-    joined.join('\r\n'),
+    joinLines(joined),
     RESET_PEN,
     state.alternate_on ? alternateScreen(state, hidden, rows) : '',
     `${CSI}${state.scroll_region_upper + 1};${state.scroll_region_lower + 1}r`,
@@ -81,6 +82,30 @@ function readState(line: string): State {
   return Object.fromEntries(FIELDS.map((field, index) => [field, Number(values[index])])) as State
 }
 
+/**
+ * A capture carries its colours from line to line, and a terminal fills each row that scrolls in
+ * with the current background. So the background is lifted at the end of a line, and put back.
+ */
+function joinLines(lines: string[]): string {
+  let background = ''
+  const painted = lines.map((line) => {
+    const carried = background
+    let coloured = carried !== ''
+    for (const [, codes = ''] of line.matchAll(STYLE)) {
+      background = backgroundAfter(background, codes)
+      coloured ||= background !== ''
+    }
+    return coloured ? `${carried}${line}${CSI}49m${CSI}K` : line
+  })
+  return painted.join('\r\n')
+}
+
+/** tmux writes each colour as a sequence of its own, and a reset first among attributes. */
+function backgroundAfter(before: string, codes: string): string {
+  if (/^(0?|0;.*|49)$/.test(codes)) return ''
+  return /^(4[0-7]|10[0-7]|48[;:].*)$/.test(codes) ? `${CSI}${codes}m` : before
+}
+
 function moveTo(x: number, y: number): string {
   return `${CSI}${y + 1};${x + 1}H`
 }
@@ -91,11 +116,11 @@ function alternateScreen(state: State, hidden: string[], rows: string[]): string
   const y = Math.min(state.alternate_saved_y, state.pane_height - 1)
   return [
     `${CSI}H${CSI}J`,
-    hidden.join('\r\n'),
+    joinLines(hidden),
     RESET_PEN,
     moveTo(x, y),
     `${CSI}?1049h${CSI}H`,
-    rows.join('\r\n'),
+    joinLines(rows),
     RESET_PEN,
   ].join('')
 }
@@ -104,7 +129,7 @@ function cursor(state: State, rows: string[]): string {
   const y = state.cursor_y - (state.origin_flag ? state.scroll_region_upper : 0)
   if (state.cursor_x < state.pane_width) return moveTo(state.cursor_x, y)
   // Past the last column the next character wraps. Only printing the row again gets a cursor there.
-  const pen = rows.slice(0, state.cursor_y).flatMap((row) => row.match(/\x1b\[[\d;:]*m/g) ?? [])
+  const pen = rows.slice(0, state.cursor_y).flatMap((row) => row.match(STYLE) ?? [])
   return `${moveTo(0, y)}${pen.join('')}${rows[state.cursor_y] ?? ''}${RESET_PEN}`
 }
 

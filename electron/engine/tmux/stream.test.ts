@@ -190,6 +190,22 @@ describe.each(TMUXES)('$version', ({ binary }) => {
     await expect.poll(() => late.text()).toMatch(/^ared\n/)
   })
 
+  test('a background ends where its text does, also on rows that scroll in', async () => {
+    const { pane, print } = await printer(binary)
+    const green = (text) => `\x1b[48;5;22m${text}\x1b[0m\r\n`
+    const block = `${green('g'.repeat(80))}${green('gg')}plain\r\n${green('g'.repeat(85))}\r\n`
+    await print(block.repeat(10))
+    const screen = new Screen()
+    pane.stream.flow(screen, 100)
+    await expect.poll(() => screen.text()).toBe(await pane.text())
+    for (const line of await screen.lines({ history: true })) {
+      const cells = Array.from({ length: 80 }, (_, column) => line.getCell(column))
+      expect(cells.map((cell) => cell.getBgColor() === 22)).toEqual(
+        cells.map((cell) => cell.getChars() === 'g'),
+      )
+    }
+  })
+
   test('a resize, or the loss of its clients, is followed by a true snapshot', async () => {
     const { pane, server, print } = await printer(binary)
     const screen = new Screen()
