@@ -17,7 +17,7 @@ test("the window opens though the login shell hangs, says so, and gives peers no
   await startScript(sandbox, 'shell', SHELL)
   const terminal = await enter(window, 'shell', 'ready>')
   await window.page.keyboard.type(
-    'echo "found $(env | grep -cE \'^(APPIMAGE|CLAUDECODE|TMUX|ELECTRON|CHROME)\')"\n',
+    'echo "found $(env | grep -cE \'^(APPIMAGE|CLAUDECODE|TMUX=|ELECTRON|CHROME|DBUS)\')"\n',
   )
   await expect.poll(() => terminal.text()).toContain('found 0')
 })

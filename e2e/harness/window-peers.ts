@@ -56,8 +56,8 @@ export async function startRecorder(
 
 export async function startClaude(sandbox: Sandbox, name: string): Promise<void> {
   await untilEngineAnswers(sandbox)
-  const cwd = sandbox.repo(name, { trusted: true })
-  await muster(sandbox, 'add', name, '--runtime', 'claude', '--cwd', cwd)
+  // Not seeded in Claude's config, which the window's login check may be rewriting just now.
+  await muster(sandbox, 'add', name, '--runtime', 'claude', '--cwd', sandbox.repo(name), '--trust')
   await muster(sandbox, 'start', name)
 }
 

@@ -22,6 +22,10 @@ export function inheritable(source: NodeJS.ProcessEnv): Environment {
     if (value === undefined || !VARIABLE_NAME.test(name)) continue
     if (!CONSOLE_ONLY.some((pattern) => pattern.test(name))) env[name] = value
   }
+  // Chromium writes these two for itself.
+  if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS
+  if (source.ORIGINAL_XDG_CURRENT_DESKTOP)
+    env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP
   // An AppImage and `npm run` each put folders of their own on the search paths.
   const foreign = (dir: string): boolean =>
     Boolean(source.APPDIR && `${dir}/`.startsWith(`${source.APPDIR}/`)) ||
