@@ -18,6 +18,7 @@ export function createWindow({ preload, demo }: { preload: string; demo: boolean
       screen.getPrimaryDisplay().workArea,
       screen.getAllDisplays().map((display) => display.workArea),
     ),
+    icon: join(app.getAppPath(), 'assets', 'icon.png'),
     minWidth: 640,
     minHeight: 400,
     title: demo ? 'Muster (demo)' : 'Muster',

@@ -136,12 +136,19 @@ export class TmuxPane implements PaneAccess {
     // The exit record is quicker. This reports within a second if it cannot be written.
     const format = '#{pane_dead} #{pane_dead_status},#{pane_dead_signal}'
     client.send([['refresh-client', '-B', `exit:${this.#id}:${format}`]], () => {})
+    client.send([['display', '-p', '-t', this.#id, format]], (result) =>
+      this.#noteDeath(String(result)),
+    )
     return client
   }
 
   #notified(name: string, rest: string): void {
     if (SIZE_NOTIFICATIONS.includes(name)) this.#settleSize().catch(() => {})
-    const dead = name === '%subscription-changed' && / : 1 (\d*,\w*)$/.exec(rest)?.[1]
+    if (name === '%subscription-changed') this.#noteDeath(rest.slice(rest.indexOf(' : ') + 3))
+  }
+
+  #noteDeath(report: string): void {
+    const dead = /^1 (\d*,\w*)$/.exec(report)?.[1]
     // Dead with no status is an exit that tmux missed. Any child that ends makes it look again.
     if (dead === ',') this.#run(['run-shell', '-b', 'true']).catch(() => {})
     else if (dead) this.#checkExit(parseExit(dead, Date.now()))
