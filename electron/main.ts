@@ -7,6 +7,7 @@ import { messageOf } from '#shared/refusal'
 import { serveDemo } from './desktop/demo'
 import { serveEditor } from './desktop/editor'
 import { EngineSeat } from './desktop/engine-seat'
+import { skipBrokenGraphics } from './desktop/graphics'
 import { leaveFleet } from './desktop/hand-over'
 import { installMenu } from './desktop/menu'
 import { OwnClient } from './desktop/own-client'
@@ -79,6 +80,7 @@ async function main(): Promise<void> {
   app.setPath('userData', userDataIn(home))
   if (!app.requestSingleInstanceLock()) return app.exit()
   app.setName('Muster')
+  skipBrokenGraphics()
   registerPageScheme()
   await open(home)
 }
