@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './harness/window'
-import { enter, SHELL, startScript } from './harness/window-peers'
+import { enter, muster, SHELL, startScript, untilEngineAnswers } from './harness/window-peers'
+import { FleetPage } from './pages/fleet-page'
 
 test("the window opens though the login shell hangs, says so, and gives peers none of the console's variables", async ({
   sandbox,
@@ -20,4 +21,41 @@ test("the window opens though the login shell hangs, says so, and gives peers no
     'echo "found $(env | grep -cE \'^(APPIMAGE|CLAUDECODE|TMUX=|ELECTRON|CHROME|DBUS)\')"\n',
   )
   await expect.poll(() => terminal.text()).toContain('found 0')
+})
+
+test('a tmux that is too old is explained as the window opens', async ({ sandbox, open }) => {
+  writeFileSync(join(sandbox.home, 'tmux'), '#!/bin/sh\necho tmux 3.1c\n', { mode: 0o755 })
+  const ui = new FleetPage(await open({ env: { PATH: `${sandbox.home}:${sandbox.env.PATH}` } }))
+  await expect(
+    ui.page.getByText('Install tmux 3.2 or later with your package manager'),
+  ).toBeVisible()
+  await expect(ui.toasts).toContainText('tmux 3.1c')
+})
+
+test('a yolo peer is marked, and the dialog offers yolo only where it can work', async ({
+  sandbox,
+  open,
+}) => {
+  const ui = new FleetPage(await open())
+  await untilEngineAnswers(sandbox)
+  await muster(
+    sandbox,
+    'add',
+    'bold',
+    '--runtime',
+    'claude',
+    '--cwd',
+    sandbox.home,
+    '--approval',
+    'yolo',
+  )
+  await expect(ui.window.tile('bold').getByText('yolo', { exact: true })).toBeVisible()
+
+  const root = process.getuid?.() === 0
+  await ui.openNewPeer('Claude Code')
+  await expect(ui.dialog.getByRole('radio', { name: 'Ask me (gated)' })).toBeChecked()
+  await expect(ui.dialog.getByRole('radio', { name: 'Never ask (yolo)' })).toBeEnabled({
+    enabled: !root,
+  })
+  await expect(ui.dialog.getByText('Run Muster as an ordinary user')).toBeVisible({ visible: root })
 })
