@@ -108,6 +108,8 @@ export type SessionEvent =
   | { type: 'connected' }
   | { type: 'activity'; activity: Activity; detail: string | null }
   | { type: 'conversation'; conversation: Conversation }
+  /** The runtime's permission mode, which can change in the pane: null while it asks. */
+  | { type: 'leniency'; leniency: string | null }
   | { type: 'prompted'; text: string }
   | { type: 'replied'; text: string }
   /** The runtime's own evidence that it took this very message. */

@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync, readlinkSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import { type StructuredPatchHunk, structuredPatch } from 'diff'
 
 /** Beyond this a file is not read, and the card says that it is replaced whole. */
@@ -6,6 +7,9 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024
 
 /** Diffing shares a thread with keystrokes. Past this, every line is shown as replaced. */
 const DIFF_BUDGET_MS = 25
+
+/** As the kernel does, so that a loop of links ends. */
+const MAX_LINKS = 40
 
 /** A file's text now: empty if it does not exist, null if it cannot be shown. */
 export function currentText(path: string): string | null {
@@ -15,6 +19,19 @@ export function currentText(path: string): string | null {
     return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : null
   } catch {
     return null
+  }
+}
+
+/** Where a write to this absolute path lands, also if the file or a link's target is yet to be made. */
+export function destinationOf(path: string, links = { left: MAX_LINKS }): string {
+  if (path === dirname(path)) return path
+  const parent = destinationOf(dirname(path), links)
+  const here = join(parent, basename(path))
+  try {
+    const target = readlinkSync(here)
+    return links.left-- > 0 ? destinationOf(resolve(parent, target), links) : here
+  } catch {
+    return here
   }
 }
 

@@ -106,6 +106,8 @@ export const Peer = PeerConfig.extend({
   lastExit: Exit.nullable(),
   /** The values may be secrets, so they never leave the engine. */
   envNames: z.array(z.string()),
+  /** How it acts unasked, as it runs now or else would start: `yolo`, or a mode chosen in its pane. */
+  leniency: z.string().nullable(),
   /** Its settings changed after it started, and apply from the next start. */
   restartNeeded: z.boolean(),
   repository: Repository.nullable(),

@@ -16,11 +16,15 @@ export function deriveActivity(evidence: Evidence): { activity: Activity; detail
   const { status, failure } = evidence
   const activity = status ? (FROM_STATUS[status.status] ?? 'unknown') : evidence.hooked
   if (activity === 'needs-you') return { activity, detail: 'A dialog is open in its pane' }
-  const failed = activity === 'idle' && failure
-  return {
-    activity,
-    detail: failed ? `Its last turn failed: ${failure.replaceAll('_', ' ')}` : null,
-  }
+  if (activity !== 'idle' || !failure) return { activity, detail: null }
+  const detail = `Its last turn failed: ${failure.replaceAll('_', ' ')}`
+  return { activity: failure === 'rate_limit' ? 'limited' : 'idle', detail }
+}
+
+/** The word for a permission mode in which Claude acts unasked, or null for one in which it asks. */
+export function leniencyOf(mode: string): string | null {
+  if (['default', 'manual', 'plan', 'dontAsk'].includes(mode)) return null
+  return { bypassPermissions: 'yolo', acceptEdits: 'accepts edits' }[mode] ?? `${mode} mode`
 }
 
 const FROM_STATUS: Record<string, Activity> = {

@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { checkArguments } from './arguments'
+import { readBootScreen } from './boot-screens'
 import { planLaunch } from './plan'
-import { readBootScreen } from './screens'
 import { ClaudeSession } from './session'
 
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']

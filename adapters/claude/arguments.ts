@@ -16,7 +16,10 @@ const REFUSED: [flags: RegExp, effect: string][] = [
     /^--(resume|continue|session-id|fork-session|from-pr|teleport|no-session-persistence)$|^-[vh]*[rc]/,
     'chooses the conversation; adopt one when you add the peer',
   ],
-  [/^--(print|bg|background|cloud|desktop|tmux)$|^-[vh]*p/, 'takes Claude out of its pane'],
+  [
+    /^--(print|bg|background|cloud|desktop|tmux|worktree)$|^-[vh]*[pw]/,
+    'takes Claude out of its pane or its folder',
+  ],
 ]
 
 export function checkArguments(args: readonly string[]): void {

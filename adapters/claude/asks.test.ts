@@ -66,6 +66,12 @@ test('a link says where it leads, and a device is not read', () => {
   expect(ask('Write', { file_path: 'link', content: 'x' }).details).toEqual([
     `through a link, to ${cwd}/real`,
   ])
+  symlinkSync('../elsewhere', join(cwd, 'docs'))
+  expect(ask('Write', { file_path: 'docs/new/a.txt', content: 'x' }).details).toEqual([
+    `through a link, to ${join(cwd, '../elsewhere/new/a.txt')}`,
+  ])
+  symlinkSync('loop', join(cwd, 'loop'))
+  expect(ask('Write', { file_path: 'loop', content: 'x' }).details[0]).toMatch(/cannot be read/)
   expect(ask('Write', { file_path: '/dev/zero', content: 'x' }).details[0]).toMatch(
     /cannot be read/,
   )

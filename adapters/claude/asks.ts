@@ -1,9 +1,8 @@
-import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
-import { currentText, unifiedDiff } from '../edit-diff'
+import { currentText, destinationOf, unifiedDiff } from '../edit-diff'
 import type { ToolCall } from './spool'
 
 const SUMMARY_LENGTH = 120
@@ -93,12 +92,8 @@ function edit(path: string, before: string, after: string, details: string[]): S
 }
 
 function linkTarget(path: string): string[] {
-  try {
-    const real = realpathSync(path)
-    return real === path ? [] : [`through a link, to ${real}`]
-  } catch {
-    return []
-  }
+  const real = destinationOf(path)
+  return real === path ? [] : [`through a link, to ${real}`]
 }
 
 function describeQuestions(asked: z.infer<typeof Questions>): Shown {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Activity } from '#shared/peer'
 import type { SessionContext } from '../contract'
 import { messageIdIn, withoutEnvelope } from '../envelope'
-import { deriveActivity } from './activity'
+import { deriveActivity, leniencyOf } from './activity'
 import { OpenAsks } from './open-asks'
 import { ASKS_DIR, EVENTS_DIR, HookEvent, listSpool, readJson, SessionStart } from './spool'
 import { StatusFile } from './status-file'
@@ -18,11 +18,14 @@ export class Observer extends EventEmitter<{ change: [] }> {
   activity: Activity = 'unknown'
   /** The latest SessionStart: a new object after each clear and compaction. */
   start: SessionStart | null = null
+  /** The latest prompt was a message of Muster's, and not typed by the owner. */
+  promptWasMessage = false
   readonly #context: SessionContext
   readonly #watchers: FSWatcher[] = []
   #statusFile: StatusFile | null = null
   #hooked: Activity = 'unknown'
   #failure: string | null = null
+  #onlyBackground = false
   #closed = false
 
   constructor(context: SessionContext) {
@@ -43,6 +46,12 @@ export class Observer extends EventEmitter<{ change: [] }> {
     }
   }
 
+  /** No turn is under way, though background agents may keep Claude busy. */
+  get betweenTurns(): boolean {
+    if (this.activity === 'working') return this.#onlyBackground
+    return this.activity === 'idle' || this.activity === 'limited'
+  }
+
   /** Reads all the evidence there is. It is level-triggered, so looking again is always safe. */
   look(): void {
     if (this.#closed) return
@@ -56,7 +65,8 @@ export class Observer extends EventEmitter<{ change: [] }> {
       else rmSync(path, { force: true })
     }
     const status = this.#statusFile?.read() ?? null
-    if (status && status.status !== 'waiting') this.asks.nothingAskedAt(status.statusUpdatedAt)
+    if (status?.status === 'waiting') this.asks.dialogSince(status.statusUpdatedAt)
+    else if (status) this.asks.nothingAskedAt(status.statusUpdatedAt)
     const evidence = {
       asking: this.asks.waiting,
       status,
@@ -93,6 +103,9 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   #handle(event: HookEvent, at: number): void {
     const { report } = this.#context
+    if ('permission_mode' in event && event.permission_mode && !('agent_id' in event)) {
+      report({ type: 'leniency', leniency: leniencyOf(event.permission_mode) })
+    }
     switch (event.hook_event_name) {
       case 'SessionStart': {
         const used = event.source !== 'startup' && event.source !== 'clear'
@@ -104,11 +117,13 @@ export class Observer extends EventEmitter<{ change: [] }> {
       case 'UserPromptSubmit':
         this.#hooked = 'working'
         this.#failure = null
+        this.#onlyBackground = false
         this.#conversation(event, true)
         this.#prompted(event.prompt.replace(/<\/?pasted_content[^>]*>/g, ''))
         break
       case 'Stop':
         this.#hooked = 'idle'
+        this.#onlyBackground = event.background_tasks.length > 0
         this.asks.nothingAskedAt(at)
         report({ type: 'replied', text: event.last_assistant_message ?? '' })
         break
@@ -131,6 +146,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
     if (prompt.startsWith('<task-notification>')) return
     this.#context.report({ type: 'prompted', text: withoutEnvelope(prompt) })
     const message = messageIdIn(prompt)
+    this.promptWasMessage = message !== null
     if (message) this.#context.report({ type: 'received', message })
   }
 }

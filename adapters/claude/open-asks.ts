@@ -12,7 +12,12 @@ interface Entry extends OpenAsk {
   reply: Promise<string>
   settle(reply: string): void
   answered: boolean
+  /** A background subagent's request has no dialog, so it outlasts both dialogs and turns. */
+  hasDialog: boolean
 }
+
+/** A dialog opens and its hook starts within this of each other. */
+const SAME_MOMENT_MS = 1000
 
 /**
  * The permission requests whose hooks are waiting, one file each.
@@ -49,7 +54,8 @@ export class OpenAsks {
         settle = resolve
       })
       const ask = toAsk(call)
-      this.#entries.set(key, { key, path, askedAt: at, call, ask, reply, settle, answered: false })
+      const state = { answered: false, hasDialog: !call.agent_id }
+      this.#entries.set(key, { key, path, askedAt: at, call, ask, reply, settle, ...state })
     }
   }
 
@@ -76,11 +82,17 @@ export class OpenAsks {
     if (entry) this.#drop(entry)
   }
 
+  /** A dialog opened at this time. If it is not the main agent's, it is a foreground subagent's. */
+  dialogSince(at: number): void {
+    const entries = [...this.#entries.values()]
+    if (entries.some(({ call }) => !call.agent_id)) return
+    for (const entry of entries) entry.hasDialog ||= entry.askedAt > at - SAME_MOMENT_MS
+  }
+
   /** Claude showed no dialog at this time, so whatever it asked before is settled. */
   nothingAskedAt(at: number): void {
     for (const entry of this.#entries.values()) {
-      // A background subagent's request has no dialog, and outlasts the turn.
-      if (entry.askedAt < at && !entry.call.agent_id) this.#drop(entry)
+      if (entry.askedAt < at && entry.hasDialog) this.#drop(entry)
     }
   }
 

@@ -39,7 +39,8 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       ...['--settings', settingsFile],
       ...config.args,
     ],
-    env: {},
+    // One Left arrow would otherwise fork the conversation into a daemon that all peers share.
+    env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
   }
 }
 

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { readBootScreen, readComposer } from './screens'
+import { readBootScreen } from './boot-screens'
+import { readComposer } from './composer'
 
 /** Screens captured from Claude Code 2.1.358 with `tmux capture-pane -e`. */
 const recorded = (name) =>
@@ -19,6 +20,7 @@ test.each([
     'Allow external CLAUDE.md file imports?',
     { trust: 'imports', key: '\x1b[B' },
   ],
+  ['boot-several-mcp', '2 new MCP servers found in this project', { trust: 'mcp', key: '\x1b[B' }],
   ['boot-api-key', 'Detected a custom API key in your environment', null],
   ['boot-bypass-warning', 'WARNING: Claude Code running in Bypass Permissions mode', null],
   ['boot-settings-error', 'Settings Error', null],
@@ -35,7 +37,7 @@ test('Enter is the next key only with the cursor on the wanted option', () => {
   expect(trust(['   No, exit', ' ❯ Yes, and trust every folder'])).toMatchObject({ accept: null })
 })
 
-test.each(['ready-inline', 'ready-manual', 'ready-bypass'])(
+test.each(['ready-inline', 'ready-manual', 'ready-bypass', 'long-name'])(
   '%s is a prompt, whatever is quoted above it',
   (name) => {
     expect(readBootScreen(recorded(name))).toEqual({ type: 'prompt' })
@@ -57,6 +59,12 @@ test.each([
   ['draft-human', { state: 'draft', text: 'half typed', stashed: false }],
   ['draft-large-paste', { state: 'draft', text: expect.stringContaining('[Pasted text') }],
   ['modal-disarmed-by-draft', { state: 'draft', text: '1' }],
+  ['long-name', { state: 'empty' }],
+  ['tall-draft', { state: 'draft', text: expect.stringContaining('line 30') }],
+  ['tall-draft-fullscreen', { state: 'draft', text: expect.stringContaining('line 30') }],
+  ['history-search', { state: 'absent' }],
+  ['suspended', { state: 'absent' }],
+  ['transcript', { state: 'absent' }],
   ['modal-bash', { state: 'absent' }],
   ['modal-ask-user-question', { state: 'absent' }],
   ['rewind-double-escape', { state: 'absent' }],

@@ -1,12 +1,10 @@
 import { once } from 'node:events'
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
-import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
+import type { Courier, Gate, Session, SessionContext } from '../contract'
 import { envelope } from '../envelope'
 import { Observer } from './observer'
 import { Typist } from './typist'
-
-const ESCAPE = '\x1b'
 
 /** How long Claude gets to act on a key or a command before that counts as ignored. */
 const REACTION_MS = 10_000
@@ -14,7 +12,6 @@ const REACTION_MS = 10_000
 const TURN_MS = 10 * 60_000
 
 export class ClaudeSession implements Session {
-  readonly #pane: PaneAccess
   readonly #observer: Observer
   readonly #typist: Typist
   readonly #interrupts = new Serial()
@@ -22,9 +19,8 @@ export class ClaudeSession implements Session {
   readonly #closing = new AbortController()
 
   constructor(context: SessionContext) {
-    this.#pane = context.pane
     this.#observer = new Observer(context)
-    this.#typist = new Typist(context.pane, () => this.#observer.activity)
+    this.#typist = new Typist(context.pane, this.#observer)
   }
 
   readonly controls = {
@@ -35,7 +31,7 @@ export class ClaudeSession implements Session {
 
   readonly courier: Courier = {
     deliver: async (message, committing) => {
-      if (!this.#commands.idle)
+      if (!this.#commands.idle || !this.#interrupts.idle)
         return { type: 'held', reason: 'a command goes first', retryMs: 500 }
       // Without the line break, a final backslash or @name would swallow Enter.
       return this.#typist.enter(`${envelope(message)}\n`, committing)
@@ -59,15 +55,21 @@ export class ClaudeSession implements Session {
 
   /** At an idle prompt it sends nothing: two Escapes there open the rewind dialog. */
   async #interrupt(): Promise<void> {
-    const idle = (): boolean => this.#observer.activity === 'idle'
-    this.#observer.look()
-    if (idle()) return
-    await this.#pane.withKeyboard((keyboard) => keyboard.press(ESCAPE))
-    if (await this.#until(idle, REACTION_MS)) return
-    throw new Refusal(
-      'failed',
-      'Claude got Escape but is still busy, perhaps with background agents. Look at its pane.',
-    )
+    const observer = this.#observer
+    observer.look()
+    if (observer.betweenTurns) {
+      if (observer.activity !== 'working') return
+      throw new Refusal(
+        'conflict',
+        'Its turn is over, and only background agents work. End them in its pane.',
+      )
+    }
+    const began = Date.now()
+    const wasEmpty = await this.#typist.escape()
+    if (!(await this.#until(() => observer.betweenTurns, REACTION_MS))) {
+      throw new Refusal('failed', 'Claude got Escape but is still busy. Look at its pane.')
+    }
+    if (wasEmpty && observer.promptWasMessage) await this.#typist.dropRestoredPrompt(began)
   }
 
   /** Runs a slash command between turns. Both of ours end in a SessionStart. */

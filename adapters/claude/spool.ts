@@ -23,6 +23,9 @@ export const SessionStart = z.object({
 })
 export type SessionStart = z.infer<typeof SessionStart>
 
+/** The owner can change this in the pane. */
+const mode = { permission_mode: z.string().optional() }
+
 export const HookEvent = z.discriminatedUnion('hook_event_name', [
   SessionStart,
   z.object({
@@ -30,10 +33,16 @@ export const HookEvent = z.discriminatedUnion('hook_event_name', [
     session_id: z.string(),
     transcript_path: z.string(),
     prompt: z.string(),
+    ...mode,
   }),
-  z.object({ hook_event_name: z.literal('Stop'), last_assistant_message: z.string().optional() }),
+  z.object({
+    hook_event_name: z.literal('Stop'),
+    last_assistant_message: z.string().optional(),
+    background_tasks: z.array(z.unknown()).default([]),
+    ...mode,
+  }),
   z.object({ hook_event_name: z.literal('StopFailure'), error: z.string().optional() }),
-  ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']) }),
+  ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']), ...mode }),
 ])
 export type HookEvent = z.infer<typeof HookEvent>
 

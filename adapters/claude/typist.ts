@@ -1,21 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
 import type { Handover, PaneAccess } from '../contract'
-import { readComposer } from './screens'
+import { type Composer, isInserting, readComposer } from './composer'
 
 const STASH = '\x13'
+const ESCAPE = '\x1b'
+const CLEAR_DRAFT = '\x03'
 
 /** A draft that has not changed for this long is not being typed, and can be set aside. */
 const DRAFT_REST_MS = 2000
 /** The owner's last key may not be on the screen yet. */
 const ECHO_MS = 500
-const STASH_WAIT = { tries: 40, everyMs: 50 }
+/** An interrupted prompt is back in the composer this soon after the status says idle. */
+const RESTORE_MS = 250
+const REDRAW_WAIT = { tries: 40, everyMs: 50 }
 
-const WHY_NOT_IDLE: Record<Exclude<Activity, 'idle'>, string> = {
+const WHY_NOT_NOW: Partial<Record<Activity, string>> = {
   working: 'it is in the middle of a turn',
   'needs-you': 'it waits for an answer from you',
-  limited: 'it is rate-limited',
-  unknown: 'its state is not known',
+}
+
+interface Turn {
+  readonly activity: Activity
+  readonly betweenTurns: boolean
 }
 
 const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', reason, retryMs })
@@ -26,12 +33,12 @@ const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', re
  */
 export class Typist {
   readonly #pane: PaneAccess
-  readonly #activity: () => Activity
+  readonly #turn: Turn
   #draft = { text: '', since: 0 }
 
-  constructor(pane: PaneAccess, activity: () => Activity) {
+  constructor(pane: PaneAccess, turn: Turn) {
     this.#pane = pane
-    this.#activity = activity
+    this.#turn = turn
   }
 
   async enter(text: string, committing: () => void): Promise<Handover> {
@@ -45,7 +52,7 @@ export class Typist {
           if (!this.#atRest(composer.text)) return held('you are typing in its pane', DRAFT_REST_MS)
           // Claude brings a stashed draft back by itself after the next prompt.
           await keyboard.press(STASH)
-          if (!(await this.#emptied())) return held('you have a draft in its pane')
+          if (!(await this.#composerBecomes('empty'))) return held('you have a draft in its pane')
         }
         const obstacle = this.#obstacle({ keysAreHeld: true })
         if (obstacle) return obstacle
@@ -56,9 +63,34 @@ export class Typist {
     )
   }
 
+  /** Ends the turn. Gives whether the composer was empty until then. */
+  escape(): Promise<boolean> {
+    return this.#pane.withKeyboard(async (keyboard) => {
+      const before = await this.#pane.screen()
+      if (isInserting(before)) {
+        await keyboard.press(ESCAPE)
+        await this.#screenShows((screen) => !isInserting(screen))
+      }
+      if (!this.#turn.betweenTurns) await keyboard.press(ESCAPE)
+      return readComposer(before).state === 'empty'
+    })
+  }
+
+  /** A turn that ends before any output puts its prompt back, one Enter from being sent again. */
+  async dropRestoredPrompt(since: number): Promise<void> {
+    await sleep(RESTORE_MS)
+    await this.#pane.withKeyboard(async (keyboard) => {
+      const restored = readComposer(await this.#pane.screen())
+      if (restored.state !== 'draft' || this.#pane.lastTypedAt >= since) return
+      if (!/^\[(from |Pasted text)/.test(restored.text)) return
+      await keyboard.press(CLEAR_DRAFT)
+      await this.#composerBecomes('empty')
+    })
+  }
+
   #obstacle({ keysAreHeld = false } = {}): Handover | null {
-    const activity = this.#activity()
-    if (activity !== 'idle') return held(WHY_NOT_IDLE[activity])
+    const { activity, betweenTurns } = this.#turn
+    if (!betweenTurns) return held(WHY_NOT_NOW[activity] ?? 'its state is not known')
     const typing = !keysAreHeld && Date.now() - this.#pane.lastTypedAt < ECHO_MS
     return typing ? held('you are typing in its pane', ECHO_MS) : null
   }
@@ -68,10 +100,14 @@ export class Typist {
     return Date.now() - this.#draft.since >= DRAFT_REST_MS
   }
 
-  async #emptied(): Promise<boolean> {
-    for (let tries = 0; tries < STASH_WAIT.tries; tries++) {
-      await sleep(STASH_WAIT.everyMs)
-      if (readComposer(await this.#pane.screen()).state === 'empty') return true
+  #composerBecomes(state: Composer['state']): Promise<boolean> {
+    return this.#screenShows((screen) => readComposer(screen).state === state)
+  }
+
+  async #screenShows(wanted: (screen: string) => boolean): Promise<boolean> {
+    for (let tries = 0; tries < REDRAW_WAIT.tries; tries++) {
+      await sleep(REDRAW_WAIT.everyMs)
+      if (wanted(await this.#pane.screen())) return true
     }
     return false
   }

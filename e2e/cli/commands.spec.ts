@@ -8,6 +8,8 @@ test('the exit status tells usage errors from a missing engine', async ({ sandbo
   expect(await status('--help')).toBe(0)
   expect(await status('frobnicate')).toBe(2)
   expect(await status('add', 'ada')).toBe(2)
+  expect(await status('add', 'ada', '--runtime', 'claude', '--cwd', '')).toBe(2)
+  expect(await status('add', 'ada', 'stray', '--runtime', 'claude', '--cwd', '.')).toBe(2)
   expect(await status('send', 'ada', 'a body in argv')).toBe(2)
   expect(await sandbox.muster(['ls'])).toMatchObject({
     code: 3,

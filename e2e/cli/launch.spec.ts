@@ -41,7 +41,7 @@ test("a peer's environment is the login shell's, then its own, then its identity
 }) => {
   writeFileSync(join(sandbox.home, '.profile'), 'export FROM_LOGIN=login SHARED=login\n')
   const file = join(sandbox.root, 'peer.env')
-  const secret = `s3cret 'q' "d" $(touch ran) #{x} \\`
+  const secret = `s3cret 'q' "d" $(touch ran)#{x} \\`
   writeFileSync(
     file,
     `\ufeff# mine\r\nexport SHARED=peer\r\nPEER_PERSONALITY=impostor\r\nSECRET=${secret}\r\n`,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, LONG, test } from '../harness/test'
 import { bash, hold, say } from '../model'
-import { addClaude, addCommand, expectRefusal, started } from './fleet'
+import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
 
 const timesReceived = (sandbox, text) =>
   sandbox.model.userTexts.filter((prompt) => prompt.includes(text)).length
@@ -68,6 +68,7 @@ test('a message fails if its agent dies before it confirms', async ({ sandbox })
   await expect
     .poll(() => ada.message(id))
     .toMatchObject({ status: 'failed', reason: expect.stringContaining('ended') })
+  await expect.poll(() => sandbox.engineOutput()).toContain('A message to ada failed')
 })
 
 test("the owner's draft is neither sent nor lost", async ({ sandbox }) => {
@@ -221,4 +222,20 @@ test('mail wakes a sleeping agent once, waits for a stopped one, and is never ty
   await shell.shows('still-2')
   expect(await shell.message(note)).toMatchObject({ status: 'queued' })
   expect(existsSync(shell.file('typed'))).toBe(false)
+})
+
+test('a message that comes while a peer is being put to sleep wakes it again', async ({
+  sandbox,
+}) => {
+  // A process that ignores the polite signals keeps the sleep going for a while.
+  const wrapper = join(sandbox.root, 'wrapper')
+  const script = `(trap '' HUP TERM; exec sleep 600) &\nexec ${sandbox.env.MUSTER_CLAUDE_BIN} "$@"`
+  writeFileSync(wrapper, `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+  await sandbox.serve({ env: { MUSTER_CLAUDE_BIN: wrapper } })
+  const ada = await started(addClaude(sandbox, 'ada'))
+  const { pid } = await ada.row()
+  const sleeping = ada.run('sleep')
+  await expect.poll(() => isAlive(pid), { intervals: [5] }).toBe(false)
+  await ada.tell('just in time')
+  expect((await sleeping).code).toBe(0)
 })

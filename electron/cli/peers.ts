@@ -32,10 +32,10 @@ const CONTROLS: Record<Control, string> = {
 const absolute = (path: string): string => resolve(expandTilde(path))
 
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
-function row({ name, runtime, cwd, status, sessionId, id, lastExit }: Peer): object {
+function row({ name, runtime, cwd, status, sessionId, id, leniency, lastExit }: Peer): object {
   const pid = isRunning(status) ? status.pid : null
   const facts = { state: status.state, activity: activityOf(status), sessionId, pid }
-  return { name, runtime, cwd, ...facts, id, detail: detailOf(status), lastExit }
+  return { name, runtime, cwd, ...facts, id, detail: detailOf(status), leniency, lastExit }
 }
 
 function detailOf(status: Peer['status']): string | null {
@@ -137,7 +137,18 @@ export function addPeerCommands(program: Command): void {
   }
 }
 
-async function add(name: string, args: string[], options: AddOptions): Promise<void> {
+async function add(
+  name: string,
+  args: string[],
+  options: AddOptions,
+  command: Command,
+): Promise<void> {
+  // An unset shell variable must not come to mean "here", nor a stray word become an agent's prompt.
+  if (options.cwd === '') command.error('error: --cwd is empty')
+  const dashes = process.argv.indexOf('--')
+  if (args.length > (dashes === -1 ? 0 : process.argv.length - dashes - 1)) {
+    command.error(`error: unexpected '${args[0]}'; a program or extra arguments go after --`)
+  }
   const { json: _json, trust = false, trustMcp = false, trustImports = false, ...fields } = options
   const peer = await withEngine((engine) =>
     engine.call('peer.add', {

@@ -101,7 +101,13 @@ async function assemble(
   const lifecycle = new Lifecycle({ home, fleet, runs, launcher, lastScreens, paneSize, notify })
   const inbox = new Inbox(new ApprovalStore(database), fleet, runs)
   const mail = new MailStore(database)
-  const post = new PostOffice({ store: mail, fleet, runs, wake: (peer) => lifecycle.start(peer) })
+  const post = new PostOffice({
+    store: mail,
+    fleet,
+    runs,
+    notify,
+    wake: (peer) => lifecycle.wake(peer),
+  })
   followConversations(fleet, runs)
   onClose(followRepositories(fleet))
 

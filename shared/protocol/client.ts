@@ -16,7 +16,11 @@ interface PendingCall {
   reject(error: Refusal): void
 }
 
-const gone = (): Refusal => new Refusal('no-engine', 'The connection to the engine was lost.')
+const gone = (): Refusal =>
+  new Refusal(
+    'no-engine',
+    'The engine ended before it answered. Once it is back, check what was done.',
+  )
 
 /** Typed calls, events and pane streams over one link. It ends with its link. */
 export class Client {

@@ -13,7 +13,14 @@ export const PeerRecord = z.object({
     .object({ id: z.string(), used: z.boolean(), transcript: z.string().nullable() })
     .nullable(),
   /** Set from just before its tmux server starts until its processes have ended. */
-  launch: z.object({ id: z.string(), credential: z.string(), fingerprint: z.string() }).nullable(),
+  launch: z
+    .object({
+      id: z.string(),
+      credential: z.string(),
+      fingerprint: z.string(),
+      leniency: z.string().nullable().default(null),
+    })
+    .nullable(),
   lastExit: Exit.nullable(),
   task: z.string().nullable(),
   lastMessage: z.string().nullable(),
@@ -44,6 +51,10 @@ export function launchFingerprint({ config, env }: PeerRecord): string {
   return createHash('sha256').update(settings).digest('hex')
 }
 
+export function leniencyAtStart({ approval }: PeerConfig): string | null {
+  return approval === 'yolo' ? 'yolo' : null
+}
+
 export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
   const { config, env, conversation, launch, ...rest } = record
   return {
@@ -52,6 +63,7 @@ export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
     ...notes,
     host: LOCAL_HOST,
     sessionId: conversation?.id ?? null,
+    leniency: launch ? launch.leniency : leniencyAtStart(config),
     envNames: Object.keys(env),
     restartNeeded: launch !== null && launch.fingerprint !== launchFingerprint(record),
   }

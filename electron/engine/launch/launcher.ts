@@ -16,7 +16,7 @@ import type { SettingsFile } from '../settings/settings-file'
 import { findTmux } from '../tmux/install'
 import { TmuxPane } from '../tmux/pane'
 import { TmuxServer } from '../tmux/server'
-import { spawnPane, spawnService } from '../tmux/spawn'
+import { spawnPane, spawnService, unbindSuspend } from '../tmux/spawn'
 import { identity, launchScript, marks, terminalEnvironment } from './environment'
 
 const SERVER_PID_FILE = 'tmux.pid'
@@ -76,6 +76,8 @@ export class Launcher {
       startService: async (name, service) =>
         spawnService(server, name, await script(name, service)),
     })
+    // It would wait for an `fg` that no shell is there to give.
+    if (adapter.runtime.kind === 'agent') await unbindSuspend(server)
     await spawnPane(server, { argv: await script('pane', program), size, dir })
     return TmuxPane.open(server, dir)
   }

@@ -7,7 +7,7 @@ import type { Exit, PeerStatus } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Fleet } from '../fleet/fleet'
-import { launchFingerprint } from '../fleet/record'
+import { launchFingerprint, leniencyAtStart } from '../fleet/record'
 import type { Home } from '../home'
 import { newId } from '../ids'
 import type { Launcher } from '../launch/launcher'
@@ -60,6 +60,13 @@ export class Lifecycle {
         throw new Refusal('conflict', `${config.name} is running. Restart it fresh instead.`)
     })
     await this.#ready(peer)
+  }
+
+  /** Starts it if it sleeps once all that is under way is done, a `sleep` included. */
+  wake(peer: string): void {
+    void this.#inBackground(peer, async () => {
+      if (this.#parts.fleet.find(peer)?.status.state === 'asleep') await this.#launch(peer, false)
+    })
   }
 
   async restart(peer: string, fresh = false): Promise<void> {
@@ -117,7 +124,12 @@ export class Lifecycle {
     const { fleet, launcher, lastScreens, paneSize } = this.#parts
     const record = fleet.get(peer)
     const { token, digest } = newCredential()
-    const launch = { id: newId('l'), credential: digest, fingerprint: launchFingerprint(record) }
+    const launch = {
+      id: newId('l'),
+      credential: digest,
+      fingerprint: launchFingerprint(record),
+      leniency: leniencyAtStart(record.config),
+    }
     fleet.update(peer, {
       launch,
       status: { state: 'starting', pid: null, activity: 'unknown', detail: null },

@@ -23,7 +23,8 @@ interface PostParts {
   store: MailStore
   fleet: Fleet
   runs: Runs
-  wake(peer: string): Promise<void>
+  wake(peer: string): void
+  notify(text: string): void
 }
 
 /** Stores messages, wakes their recipients, and keeps a round going for each running agent. */
@@ -49,6 +50,10 @@ export class PostOffice {
     fleet.on('removed', (peer) => this.#fail(peer, 'queued', 'its recipient was removed'))
     fleet.on('changed', (peer) => this.#attend(peer))
     store.on('changed', ({ recipient }) => this.#attend(recipient))
+    store.on('changed', ({ status, recipient, to, reason }) => {
+      if (status === 'failed' && fleet.find(recipient))
+        parts.notify(`A message to ${to} failed: ${reason}.`)
+    })
     for (const { id } of fleet.all()) this.#attend(id)
   }
 
@@ -58,7 +63,7 @@ export class PostOffice {
     const recipient = fleet.get(peer)
     const message = store.add(sender ? fleet.get(sender) : null, recipient, body)
     // A start that fails says so on the peer, and the message goes on waiting.
-    if (recipient.status.state === 'asleep' && takesMessages(recipient)) wake(peer).catch(() => {})
+    if (takesMessages(recipient)) wake(peer)
     return message
   }
 

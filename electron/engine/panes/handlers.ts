@@ -1,6 +1,8 @@
+import { adapterFor } from '#adapters/registry'
 import { loginEnvironment, loginShell } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
 import type { Fleet } from '../fleet/fleet'
+import type { PeerRecord } from '../fleet/record'
 import { terminalEnvironment } from '../launch/environment'
 import type { Runs } from '../lifecycle/runs'
 import type { Connection, Router } from '../server/router'
@@ -18,6 +20,13 @@ interface PaneParts {
 }
 
 type Watches = Map<number, { feed: Feed; viewer: Viewer }>
+
+const CTRL_Z = 0x1a
+
+/** A suspended agent would wait for an `fg` that no shell is there to give. */
+function suspendsAgent(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
+  return keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind === 'agent'
+}
 
 export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }: PaneParts): void {
   const byConnection = new WeakMap<Connection, Watches>()
@@ -53,7 +62,7 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
     if (frame.type === 'ack') {
       const entry = watchesOf(connection).get(frame.watch)
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
-    } else {
+    } else if (!suspendsAgent(fleet.find(frame.peer), frame.data)) {
       // Keys for a pane that has just gone are dropped, as a terminal drops them.
       runs
         .find(frame.peer)

@@ -50,6 +50,17 @@ export async function spawnPane(
   )
 }
 
+/** Keeps Ctrl+Z at an attached terminal from the pane. */
+export async function unbindSuspend(server: TmuxServer): Promise<void> {
+  await server.run([
+    'bind',
+    '-n',
+    'C-z',
+    'display',
+    'An agent cannot be suspended. Ctrl+B, then D, leaves.',
+  ])
+}
+
 /** Starts a program beside the pane, in a session that no viewer attaches to. */
 export async function spawnService(
   server: TmuxServer,
