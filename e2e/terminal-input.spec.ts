@@ -150,18 +150,7 @@ test('a pasted image is saved, and arrives as its path', async ({ sandbox, open 
   const window = await open()
   const received = await startRecorder(sandbox, 'image')
   await enter(window, 'image', 'recording')
-  await window.app.evaluate(async (electron) => {
-    const image = electron.nativeImage.createFromBitmap(Buffer.alloc(7 * 5 * 4, 255), {
-      width: 7,
-      height: 5,
-    })
-    // Older versions of Electron, such as the one from conda-forge, have only `writeImage`.
-    const clipboard: Electron.Clipboard & { writeImage?(image: Electron.NativeImage): void } =
-      electron.clipboard
-    if (clipboard.writeImage) return clipboard.writeImage(image)
-    const png = new Blob([new Uint8Array(image.toPNG())], { type: 'image/png' })
-    await clipboard.write([new electron.ClipboardItem({ 'image/png': png })])
-  })
+  await window.copyImage(7, 5)
   await window.press('paste')
   await expect.poll(received).toMatch(/\.png $/)
   expect(received()).toContain(join(sandbox.musterHome, 'images'))

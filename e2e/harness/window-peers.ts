@@ -54,10 +54,24 @@ export async function startRecorder(
   return () => (existsSync(record) ? readFileSync(record, 'utf8') : '')
 }
 
-export async function startClaude(sandbox: Sandbox, name: string): Promise<void> {
+export async function startClaude(
+  sandbox: Sandbox,
+  name: string,
+  ...flags: string[]
+): Promise<void> {
   await untilEngineAnswers(sandbox)
   // Not seeded in Claude's config, which the window's login check may be rewriting just now.
-  await muster(sandbox, 'add', name, '--runtime', 'claude', '--cwd', sandbox.repo(name), '--trust')
+  await muster(
+    sandbox,
+    'add',
+    name,
+    '--runtime',
+    'claude',
+    '--cwd',
+    sandbox.repo(name),
+    '--trust',
+    ...flags,
+  )
   await muster(sandbox, 'start', name)
 }
 

@@ -75,6 +75,25 @@ export class AppWindow {
     await this.app.evaluate(({ clipboard }, content) => clipboard.writeText(content), text)
   }
 
+  /** Puts a white picture on the clipboard. */
+  async copyImage(width: number, height: number): Promise<void> {
+    await this.app.evaluate(
+      async (electron, size) => {
+        const image = electron.nativeImage.createFromBitmap(
+          Buffer.alloc(size.width * size.height * 4, 255),
+          size,
+        )
+        // Older versions of Electron, such as the one from conda-forge, have only `writeImage`.
+        const clipboard: Electron.Clipboard & { writeImage?(image: Electron.NativeImage): void } =
+          electron.clipboard
+        if (clipboard.writeImage) return clipboard.writeImage(image)
+        const png = new Blob([new Uint8Array(image.toPNG())], { type: 'image/png' })
+        await clipboard.write([new electron.ClipboardItem({ 'image/png': png })])
+      },
+      { width, height },
+    )
+  }
+
   clipboard(): Promise<string> {
     return this.app.evaluate(({ clipboard }) => clipboard.readText())
   }

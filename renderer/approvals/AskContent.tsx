@@ -6,6 +6,9 @@ import { countOf } from '../controls/wording'
 import { relativeTo } from '../peers/paths'
 import { diffLines, fold } from './content'
 
+/** An element for each word of anything longer would make the card slow to draw. */
+const MAX_WORD_WRAPPED = 10_000
+
 /** All that the agent asks to run or write. A command is never folded, however long. */
 export const AskContent = memo(function AskContent({ ask }: { ask: Ask }): ReactNode {
   const [unfolded, setUnfolded] = useState(false)
@@ -18,6 +21,8 @@ export const AskContent = memo(function AskContent({ ask }: { ask: Ask }): React
       <pre className="ask-text" data-testid="content">
         {ask.kind === 'edit' ? (
           <Diff text={text} path={ask.summary} />
+        ) : ask.kind === 'command' && text.length <= MAX_WORD_WRAPPED ? (
+          <Words text={text} />
         ) : (
           <VisibleText text={text} />
         )}
@@ -37,6 +42,19 @@ export const AskContent = memo(function AskContent({ ask }: { ask: Ask }): React
     </div>
   )
 })
+
+/** A browser would break a line inside `--force`, where it reads as two other words. */
+function Words({ text }: { text: string }): ReactNode {
+  return text.split(/([ \t\n]+)/).map((part, index) =>
+    index % 2 === 1 || part === '' ? (
+      part
+    ) : (
+      <span key={index} className="ask-word">
+        <VisibleText text={part} />
+      </span>
+    ),
+  )
+}
 
 function DiffTitle({ ask }: { ask: Ask }): ReactNode {
   const lines = diffLines(ask.content)

@@ -5,13 +5,14 @@ import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
-import { describeMail, MailBadge, UnreadBadge } from '../peers/PeerHeading'
+import { programLine } from '../peer-form/command-line'
+import { describeMail, LeniencyMark, MailBadge, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { relativeTo } from '../peers/paths'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
-import { useFleet, useStanding } from '../state/fleet'
+import { useFleet, useRuntime, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { goTo, select, shownPeers, toggleSelected, useIsCurrent, useView } from '../state/view'
 import './list.css'
@@ -95,8 +96,11 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
   const current = useIsCurrent(peer.id)
   const selected = useView((view) => view.selection.includes(peer.id))
   const request = useFleet((fleet) => fleet.waiting.find((approval) => approval.peer === peer.id))
-  const latest = request ? `Asks: ${relativeTo(request.cwd, request.summary)}` : latestWord(peer)
-  const task = peer.task ?? peer.description
+  const latest = request
+    ? `Asks for ${request.tool}: ${relativeTo(request.cwd, request.summary)}`
+    : latestWord(peer)
+  const program = useRuntime(peer)?.kind === 'program' ? programLine(peer.args) : ''
+  const task = peer.task ?? (peer.description || program)
   return (
     <div
       id={`list-${peer.id}`}
@@ -126,7 +130,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           <StandingIcon standing={standing} />
           <span className="truncate">{peer.name}</span>
           {peer.pinned && <Pin role="img" aria-label="Pinned" />}
-          {peer.approval === 'yolo' && <span className="peer-yolo">yolo</span>}
+          <LeniencyMark peer={peer} />
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />
         </p>

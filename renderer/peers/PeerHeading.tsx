@@ -27,11 +27,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       <StandingIcon standing={standing} />
       <h2 className="truncate">{peer.name}</h2>
       {peer.pinned && <Pin role="img" aria-label="Pinned" />}
-      {peer.approval === 'yolo' && (
-        <span className="peer-yolo" title="Acts without asking">
-          yolo
-        </span>
-      )}
+      <LeniencyMark peer={peer} />
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
       </span>
@@ -50,6 +46,15 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
         <span data-testid="standing">{standingLabel(standing)}</span> <Elapsed since={peer.since} />
       </span>
     </div>
+  )
+}
+
+export function LeniencyMark({ peer: { leniency } }: { peer: Peer }): ReactNode {
+  if (leniency === null) return null
+  return (
+    <span className="peer-yolo" title="Acts without asking">
+      {leniency}
+    </span>
   )
 }
 

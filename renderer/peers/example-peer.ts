@@ -14,6 +14,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     sessionId: null,
     lastExit: null,
     envNames: [],
+    leniency: null,
     restartNeeded: false,
     repository: null,
     task: null,
