@@ -15,6 +15,8 @@ export const Runtime = z.object({
   models: z.array(z.string()),
   efforts: z.array(z.string()),
   controls: z.array(Control),
+  /** What a gated peer is asked about and what not, since no two runtimes agree. */
+  gating: z.string(),
   /** Why yolo cannot work on this machine, if it cannot. */
   yoloRefusal: z.string().nullable(),
 })

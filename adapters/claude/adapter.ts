@@ -22,6 +22,8 @@ export const claude: Adapter = {
     models: ['opus', 'sonnet', 'haiku'],
     efforts: EFFORTS,
     controls: ['interrupt', 'compact', 'clear'],
+    gating:
+      'It asks before it edits a file or runs a command that is not read-only, unless your Claude settings allow that.',
     yoloRefusal,
   },
 

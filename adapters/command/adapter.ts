@@ -16,6 +16,7 @@ export const command: Adapter = {
     models: [],
     efforts: [],
     controls: ['interrupt'],
+    gating: 'A program asks Muster for nothing.',
     yoloRefusal: null,
   },
 

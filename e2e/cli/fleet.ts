@@ -34,7 +34,7 @@ export class CliPeer {
   }
 
   shows(text) {
-    return expect.poll(() => this.screen()).toContain(text)
+    return expect.poll(() => this.screen()).toMatch(text)
   }
 
   async send(body) {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { pinnedAgent } from '../../scripts/setup/agents.mjs'
+import { pinnedAgents } from '../../scripts/setup/agents.mjs'
 import { findProgram } from '../../scripts/setup/programs.mjs'
 import { trustFolder } from '../world/claude-config'
 import { displayVariables, type Environment, furnish } from '../world/environment'
@@ -23,7 +23,7 @@ export function setStage(scratch: Scratch, electron: string, modelUrl: string): 
       `The demo needs ${missing.join(', ')} on PATH. Try "npm run demo" in a terminal.`,
     )
   }
-  const env = furnish(scratch, { electron, claude: pinnedAgent('claude'), onPath }, modelUrl)
+  const env = furnish(scratch, { electron, agents: pinnedAgents(), onPath }, modelUrl)
 
   const main = worktree(scratch, 'main')
   createRepository(main, SHOP, env)

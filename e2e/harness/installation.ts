@@ -1,6 +1,6 @@
 import { copyFileSync, linkSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs'
-import { basename, delimiter, dirname, join } from 'node:path'
-import { pinnedAgent } from '../../scripts/setup/agents.mjs'
+import { basename, delimiter, dirname, join, relative } from 'node:path'
+import { pinnedAgents } from '../../scripts/setup/agents.mjs'
 import { findProgram } from '../../scripts/setup/programs.mjs'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import type { Programs } from '../world/environment'
@@ -24,7 +24,7 @@ export function checkout(): Installation {
     app: ROOT,
     node: process.execPath,
     electron: fromSetUp('ELECTRON_OVERRIDE_DIST_PATH'),
-    claude: pinnedAgent('claude'),
+    agents: pinnedAgents(),
     onPath: { ...Object.fromEntries(found), node: process.execPath },
   }
 }
@@ -44,6 +44,12 @@ function mirror(source: string, target: string): string {
   return target
 }
 
+/** An agent may keep programs of its own beside its binary. */
+function copyAgent(binary: string, folder: string): string {
+  const top = basename(dirname(binary)) === 'bin' ? dirname(dirname(binary)) : dirname(binary)
+  return join(mirror(top, folder), relative(top, binary))
+}
+
 /** A copy that any user can run: root's checkout, and its Node, may lie in a private home. */
 export function publicCopy(folder: string): Installation {
   const source = checkout()
@@ -57,7 +63,12 @@ export function publicCopy(folder: string): Installation {
     app,
     node,
     electron: mirror(source.electron, join(folder, 'electron')),
-    claude: copy(source.claude),
+    agents: Object.fromEntries(
+      Object.entries(source.agents).map(([runtime, path]) => [
+        runtime,
+        copyAgent(path, join(folder, runtime)),
+      ]),
+    ),
     onPath: { ...source.onPath, node, tmux },
   }
 }

@@ -9,7 +9,8 @@ export type Environment = Record<string, string>
 export interface Programs {
   /** The folder of the Electron runtime. */
   electron: string
-  claude: string
+  /** The pinned binary of each runtime. */
+  agents: Record<string, string>
   /** What goes on PATH, by name, ahead of the system's folders. */
   onPath: Record<string, string | null>
 }
@@ -37,8 +38,8 @@ export function furnish(scratch: Scratch, programs: Programs, modelUrl: string):
     return join(scratch.root, name)
   }
   const [bin, tmp, shell] = [folder('bin'), folder('tmp'), join(folder('shell'), 'bash')]
-  // The pinned `claude` goes first, so that one installed on this machine is never found.
-  for (const [name, target] of Object.entries({ ...programs.onPath, claude: programs.claude })) {
+  // The pinned agents go first, so that those installed on this machine are never found.
+  for (const [name, target] of Object.entries({ ...programs.onPath, ...programs.agents })) {
     if (target) symlinkSync(target, join(bin, name))
   }
   writeFileSync(shell, SHELL_SCRIPT, { mode: 0o755 })
@@ -55,10 +56,12 @@ export function furnish(scratch: Scratch, programs: Programs, modelUrl: string):
     GIT_CONFIG_NOSYSTEM: '1',
     ELECTRON_OVERRIDE_DIST_PATH: programs.electron,
     MUSTER_HOME: scratch.musterHome,
-    MUSTER_CLAUDE_BIN: programs.claude,
-    // No version of these is pinned. A path that does not exist keeps the user's own out of reach.
-    MUSTER_CODEX_BIN: join(bin, 'codex'),
-    MUSTER_OPENCODE_BIN: join(bin, 'opencode'),
+    ...Object.fromEntries(
+      Object.entries(programs.agents).map(([runtime, path]) => [
+        `MUSTER_${runtime.toUpperCase()}_BIN`,
+        path,
+      ]),
+    ),
     ...seedClaude(scratch.home, modelUrl),
   }
 }

@@ -6,6 +6,10 @@ import { SetupError } from './task.mjs'
 
 const FOLDER = join(CACHE, 'agents')
 const PLATFORM = `${process.platform}-${process.arch}`
+const RUST_TARGET = [
+  process.arch === 'arm64' ? 'aarch64' : 'x86_64',
+  process.platform === 'darwin' ? 'apple-darwin' : 'unknown-linux-musl',
+].join('-')
 
 /**
  * The agent CLIs that the tests and the demo run. They are too large for `package.json`.
@@ -17,16 +21,28 @@ const PINS = {
     version: '2.1.358',
     binary: `@anthropic-ai/claude-code-${PLATFORM}/claude`,
   },
+  codex: {
+    package: '@openai/codex',
+    version: '0.177.3',
+    binary: `@openai/codex-${PLATFORM}/vendor/${RUST_TARGET}/bin/codex`,
+  },
+  opencode: {
+    package: 'opencode-ai',
+    version: '1.19.5',
+    binary: `opencode-${PLATFORM}/bin/opencode`,
+  },
 }
 
 /** @typedef {(typeof PINS)[keyof typeof PINS]} Pin */
 
-/**
- * @param {keyof typeof PINS} runtime
- * @returns {string}
- */
-export function pinnedAgent(runtime) {
-  return join(FOLDER, 'node_modules', PINS[runtime].binary)
+/** @returns {Record<string, string>} The binary of each, by its runtime. */
+export function pinnedAgents() {
+  return Object.fromEntries(
+    Object.entries(PINS).map(([runtime, pin]) => [
+      runtime,
+      join(FOLDER, 'node_modules', pin.binary),
+    ]),
+  )
 }
 
 /**
