@@ -35,6 +35,12 @@ export function destinationOf(path: string, links = { left: MAX_LINKS }): string
   }
 }
 
+/** The detail for a card whose path leads somewhere else. */
+export function linkTarget(path: string): string[] {
+  const real = destinationOf(path)
+  return real === path ? [] : [`through a link, to ${real}`]
+}
+
 export function unifiedDiff(path: string, before: string, after: string): string {
   const patch = structuredPatch('', '', before, after, '', '', {
     context: 3,

@@ -2,7 +2,8 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
-import { currentText, destinationOf, unifiedDiff } from '../edit-diff'
+import { denial } from '../denial'
+import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
 import type { ToolCall } from './spool'
 
 const SUMMARY_LENGTH = 120
@@ -91,11 +92,6 @@ function edit(path: string, before: string, after: string, details: string[]): S
   return { kind: 'edit', summary: path, content, details: [...linkTarget(path), ...details] }
 }
 
-function linkTarget(path: string): string[] {
-  const real = destinationOf(path)
-  return real === path ? [] : [`through a link, to ${real}`]
-}
-
 function describeQuestions(asked: z.infer<typeof Questions>): Shown {
   const questions = asked.questions.map(({ question, multiSelect, options }) => ({
     text: question,
@@ -124,10 +120,6 @@ export function toReply(call: ToolCall, decision: Decision): string {
   return JSON.stringify({
     hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: verdict },
   })
-}
-
-function denial(reason: string | undefined): string {
-  return reason?.trim() ? `The owner denied this: ${reason}` : 'The owner denied this.'
 }
 
 /** Claude ignores a bare allow for a plan or a question. */
