@@ -54,6 +54,8 @@ export interface LaunchContext {
   config: PeerConfig
   /** The path of the runtime's binary, or of the peer's program. */
   executable: string
+  /** The peer's environment, before a program's own is added. */
+  env: Readonly<Record<string, string>>
   /** What to resume. Null starts a new one. */
   conversation: Conversation | null
   /** A private folder that lasts as long as this launch. */

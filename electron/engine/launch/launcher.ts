@@ -69,6 +69,7 @@ export class Launcher {
     const program = await adapter.plan({
       config,
       executable,
+      env,
       conversation,
       dir,
       require,

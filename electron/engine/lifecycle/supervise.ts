@@ -65,7 +65,10 @@ export function supervise({
   }).then((result) => {
     if (result?.type === 'failed') bootFailed(run, result.reason)
     else if (result)
-      show('live', result.connected ? doing : { activity: 'unknown', detail: NO_CHANNEL })
+      show(
+        'live',
+        result.connected ? doing : { activity: 'unknown', detail: doing.detail ?? NO_CHANNEL },
+      )
   })
   return run
 }
