@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { anthropic } from './anthropic'
+import { chatCompletions } from './chat-completions'
 import {
   type Author,
   type MessageReply,
@@ -14,7 +15,7 @@ import {
 import type { Dialect } from './dialect'
 import { followDirectives } from './directives'
 
-const DIALECTS: Dialect[] = [anthropic]
+const DIALECTS: Dialect[] = [anthropic, chatCompletions]
 
 const CHORE_REPLIES: Record<Exclude<ModelRequest['purpose'], 'turn'>, string> = {
   title: '{"title":"Scripted session"}',
