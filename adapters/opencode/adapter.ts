@@ -1,0 +1,61 @@
+import { Refusal } from '#shared/refusal'
+import type { Adapter } from '../contract'
+import { SessionId } from './api'
+import { checkArguments } from './arguments'
+import { planLaunch } from './plan'
+import { readBootScreen } from './screens'
+import { connect } from './session'
+
+export const opencode: Adapter = {
+  runtime: {
+    id: 'opencode',
+    label: 'OpenCode',
+    kind: 'agent',
+    settings: ['approval', 'model'],
+    models: [],
+    efforts: [],
+    controls: ['interrupt', 'compact', 'clear'],
+    gating:
+      'It asks before every command and edit, even one that your OpenCode config allows. Reading, web and MCP tools ask only where that config says so.',
+    yoloRefusal: null,
+  },
+
+  binary: {
+    name: 'opencode',
+    variable: 'MUSTER_OPENCODE_BIN',
+    testedVersion: '1.19.5',
+    homeFolders: ['.opencode/bin', '.local/bin', '.npm-global/bin', '.bun/bin', '.volta/bin'],
+    sessionVariables: /^OPENCODE(_PID|_SERVER_(USERNAME|PASSWORD))?$/,
+    async inspect(run) {
+      // A provider may need no login, or take its key from the environment.
+      return { version: /\d+\.\d+\.\d+/.exec(await run('--version'))?.[0] ?? null, loggedIn: null }
+    },
+  },
+
+  check({ args, model }, resume) {
+    checkArguments(args)
+    if (model && !/^[^/]+\/./.test(model)) {
+      throw new Refusal(
+        'invalid',
+        `OpenCode names a model as provider/model, not "${model}". List them with: opencode models`,
+      )
+    }
+    if (resume && !SessionId.safeParse(resume).success) {
+      throw new Refusal('invalid', `"${resume}" is not an OpenCode session id, such as ses_4f2A9c.`)
+    }
+  },
+
+  plan: planLaunch,
+  readBootScreen,
+  connect,
+
+  explainExit(screen, conversation) {
+    if (conversation && screen.includes('Session not found')) {
+      return `OpenCode cannot find conversation ${conversation.id}. Start fresh.`
+    }
+    if (screen.includes('Failed to start server')) {
+      return 'Another process took the port that was chosen for OpenCode. Start it again.'
+    }
+    return null
+  },
+}

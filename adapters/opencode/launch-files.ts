@@ -1,0 +1,83 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { z } from 'zod'
+
+const Launch = z.object({
+  port: z.number(),
+  password: z.string(),
+  cwd: z.string(),
+  gated: z.boolean(),
+  model: z.string().nullable(),
+})
+export type Launch = z.infer<typeof Launch>
+
+/** The plugin's word that this process has bound the launch's port. */
+const Listener = z.object({ pid: z.number().int().positive() })
+export type Listener = z.infer<typeof Listener>
+
+/** The session last begun or prompted, and whether it has had a prompt since the peer got there. */
+const Whereabouts = z.object({ session: z.string(), prompted: z.boolean() })
+export type Whereabouts = z.infer<typeof Whereabouts>
+
+/** The message on its way, under the ids that OpenCode is to store it with. */
+const Parcel = z.object({
+  message: z.string(),
+  session: z.string(),
+  messageID: z.string(),
+  partID: z.string(),
+  text: z.string(),
+})
+export type Parcel = z.infer<typeof Parcel>
+
+export interface PluginOptions {
+  gated: boolean
+  port: number
+  notes: { listener: string; whereabouts: string }
+}
+
+/** One value in a private JSON file, replaced whole. */
+class Slot<T> {
+  readonly path: string
+  readonly #schema: z.ZodType<T>
+
+  constructor(path: string, schema: z.ZodType<T>) {
+    this.path = path
+    this.#schema = schema
+  }
+
+  read(): T | null {
+    try {
+      return this.#schema.parse(JSON.parse(readFileSync(this.path, 'utf8')))
+    } catch {
+      return null
+    }
+  }
+
+  write(value: T): void {
+    mkdirSync(dirname(this.path), { recursive: true })
+    writeFileSync(`${this.path}.new`, JSON.stringify(value), { mode: 0o600 })
+    renameSync(`${this.path}.new`, this.path)
+  }
+
+  clear(): void {
+    rmSync(this.path, { force: true })
+  }
+}
+
+/** What a launch keeps on disk, so that any engine can take it up. */
+export class LaunchFiles {
+  /** The plugin writes here, apart from the pane's log, so that watching it is quiet. */
+  readonly notesDir: string
+  readonly launch: Slot<Launch>
+  readonly parcel: Slot<Parcel>
+  readonly listener: Slot<Listener>
+  readonly whereabouts: Slot<Whereabouts>
+
+  constructor(dir: string) {
+    this.notesDir = join(dir, 'notes')
+    this.launch = new Slot(join(dir, 'channel.json'), Launch)
+    this.parcel = new Slot(join(dir, 'parcel.json'), Parcel)
+    this.listener = new Slot(join(this.notesDir, 'listener.json'), Listener)
+    this.whereabouts = new Slot(join(this.notesDir, 'whereabouts.json'), Whereabouts)
+  }
+}

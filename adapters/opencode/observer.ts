@@ -1,0 +1,122 @@
+import { EventEmitter, once } from 'node:events'
+import { watch } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import type { SessionContext } from '../contract'
+import { deriveActivity } from './activity'
+import { ServerEvent, Statuses } from './api'
+import type { Channel } from './channel'
+import type { LaunchFiles, Whereabouts } from './launch-files'
+import type { OpenAsks } from './open-asks'
+import { Turn } from './turn'
+
+/** The pause before a broken channel is tried again, which doubles from the first to the last. */
+const RETRY_MS = { first: 250, last: 60_000 }
+
+const NO_PLUGIN =
+  "OpenCode has not loaded Muster's plugin, so its state is unknown. Its pane still works."
+
+export interface ObserverParts {
+  report: SessionContext['report']
+  files: LaunchFiles
+  channel: Channel
+  asks: OpenAsks
+  closing: AbortSignal
+  /** Runs each time that the channel opens, before the peer counts as connected. */
+  prepare(): Promise<void>
+}
+
+/** Keeps the channel open, and reports what the peer does. Events say when to look, not what is so. */
+export class Observer extends EventEmitter<{ note: []; stored: [part: string] }> {
+  turn = new Turn()
+  whereabouts: Whereabouts | null = null
+  /** The sessions that are at work, subagents' among them. */
+  statuses: Statuses = {}
+  connected = false
+  readonly #parts: ObserverParts
+  readonly #looks = new Serial()
+
+  constructor(parts: ObserverParts) {
+    super()
+    this.#parts = parts
+  }
+
+  async run(): Promise<void> {
+    const { files, closing } = this.#parts
+    watch(files.notesDir, { signal: closing }, () => {
+      this.follow()
+      this.emit('note')
+    }).on('error', (error) => this.#lost(error))
+    this.#unknown(files.listener.read() ? null : NO_PLUGIN)
+    while (!files.listener.read()) await once(this, 'note', { signal: closing })
+    for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.last)) {
+      const cause = await this.#listen().catch((error: unknown) => error)
+      if (this.connected) pause = RETRY_MS.first
+      this.#lost(cause ?? 'Its events have ended.')
+      await sleep(pause, undefined, { signal: closing })
+    }
+  }
+
+  /** Reads the state afresh, and reports it. */
+  look(): Promise<void> {
+    const { channel, asks, report } = this.#parts
+    return this.#looks.run(async () => {
+      // Read first: a turn that begins during the look would otherwise show as neither.
+      const prompted = this.turn.unanswered !== null
+      const pending = await asks.pending()
+      this.statuses = await channel.get('/session/status', Statuses)
+      await asks.update(pending, this.statuses)
+      const open = asks.all
+      const { statuses, turn } = this
+      const evidence = { asking: open.length > 0, statuses, prompted, failure: turn.failure }
+      report({ type: 'asking', open })
+      report({ type: 'activity', ...deriveActivity(evidence) })
+    })
+  }
+
+  /** Takes up the plugin's latest word on which session the peer is in. */
+  follow(): void {
+    const [before, now] = [this.whereabouts, this.#parts.files.whereabouts.read()]
+    if (!now || (now.session === before?.session && now.prompted === before.prompted)) return
+    if (now.session !== before?.session) this.turn = new Turn()
+    this.whereabouts = now
+    const conversation = { id: now.session, used: now.prompted, transcript: null }
+    this.#parts.report({ type: 'conversation', conversation })
+  }
+
+  async #listen(): Promise<void> {
+    for await (const raw of this.#parts.channel.events()) {
+      const event = ServerEvent.safeParse(raw).data
+      if (event?.type === 'server.connected') await this.#open()
+      else if (event) await this.#take(event)
+    }
+  }
+
+  async #open(): Promise<void> {
+    // Whatever it waited for may have passed unheard.
+    this.turn = new Turn()
+    this.follow()
+    await this.#parts.prepare()
+    await this.look()
+    this.connected = true
+    this.#parts.report({ type: 'connected' })
+  }
+
+  async #take(event: ServerEvent): Promise<void> {
+    this.follow()
+    const said = this.whereabouts && this.turn.take(event, this.whereabouts.session)
+    if (said) this.#parts.report(said)
+    if (said || !event.type.startsWith('message.')) await this.look()
+    if (event.type === 'message.part.updated') this.emit('stored', event.properties.part.id)
+  }
+
+  #lost(cause: unknown): void {
+    this.connected = false
+    this.#unknown(`Its channel fails, but its pane still works. ${messageOf(cause)}`)
+  }
+
+  #unknown(detail: string | null): void {
+    this.#parts.report({ type: 'activity', activity: 'unknown', detail })
+  }
+}

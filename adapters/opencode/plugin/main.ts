@@ -1,0 +1,59 @@
+// This folder is copied into each launch and runs inside OpenCode, where only Node's own modules
+// can be imported. OpenCode calls every export of this file as a plugin.
+import { renameSync, writeFileSync } from 'node:fs'
+import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
+import { askable, type Config, gate } from './gating'
+
+interface SessionInfo {
+  id: string
+  parentID?: string
+}
+
+interface Host {
+  serverUrl: URL
+  client: { session: { get(request: { path: { id: string } }): Promise<{ data?: SessionInfo }> } }
+}
+
+interface Hooks {
+  config(config: Config): Promise<void>
+  event(input: { event: { type: string; properties: { info?: SessionInfo } } }): Promise<void>
+  'chat.message'(input: { sessionID: string }): Promise<void>
+  'shell.env'(input: unknown, output: { env: Record<string, string> }): Promise<void>
+  'tool.execute.before'(
+    input: { tool: string },
+    output: { args: { command?: unknown } },
+  ): Promise<void>
+}
+
+export async function muster(host: Host, { gated, port, notes }: PluginOptions): Promise<Hooks> {
+  const note = (path: string, content: Listener | Whereabouts): void => {
+    // An OpenCode that the agent starts inherits this plugin, and is not the peer.
+    if (host.serverUrl.port !== String(port)) return
+    const draft = `${path}.draft`
+    writeFileSync(draft, JSON.stringify(content))
+    renameSync(draft, path)
+  }
+  const follow = (session: SessionInfo | undefined, prompted: boolean): void => {
+    if (session && !session.parentID) note(notes.whereabouts, { session: session.id, prompted })
+  }
+  return {
+    async config(config) {
+      if (gated) gate(config)
+      note(notes.listener, { pid: process.pid })
+    },
+    async event({ event }) {
+      if (event.type === 'session.created') follow(event.properties.info, false)
+    },
+    async 'chat.message'({ sessionID }) {
+      follow((await host.client.session.get({ path: { id: sessionID } })).data, true)
+    },
+    async 'shell.env'(_input, { env }) {
+      env.OPENCODE_SERVER_PASSWORD = ''
+    },
+    async 'tool.execute.before'({ tool }, { args }) {
+      if (gated && tool === 'bash' && typeof args.command === 'string') {
+        args.command = askable(args.command)
+      }
+    },
+  }
+}

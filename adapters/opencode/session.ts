@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { parseOrRefuse, Refusal } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import type { Gate, PaneAccess, Session, SessionContext } from '../contract'
+import { SessionInfo } from './api'
+import { Channel } from './channel'
+import { HttpCourier } from './courier'
+import { type Launch, LaunchFiles } from './launch-files'
+import { Observer } from './observer'
+import { OpenAsks } from './open-asks'
+import { readView } from './screens'
+import { type Voice, voiceOf } from './voice'
+
+/** A compaction waits for the turn before it, and then for the model. */
+const COMPACT_MS = 10 * 60_000
+/** The TUI ignores a request to show a session until it is up, and nothing says when that is. */
+const SHOW = { tries: 300, ms: 200 }
+
+export function connect(context: SessionContext): Session {
+  const files = new LaunchFiles(context.dir)
+  const launch = files.launch.read()
+  if (launch) return new OpenCodeSession(context, files, launch)
+  const detail = 'The record of its channel is lost. Restart it.'
+  context.report({ type: 'activity', activity: 'unknown', detail })
+  return { controls: {}, close: () => {} }
+}
+
+class OpenCodeSession implements Session {
+  readonly courier: HttpCourier
+  readonly gate: Gate
+  readonly #pane: PaneAccess
+  readonly #files: LaunchFiles
+  readonly #launch: Launch
+  readonly #channel: Channel
+  readonly #observer: Observer
+  readonly #commands = new Serial()
+  readonly #closing = new AbortController()
+
+  constructor(context: SessionContext, files: LaunchFiles, launch: Launch) {
+    const closing = this.#closing.signal
+    const report: SessionContext['report'] = (event) => {
+      if (!closing.aborted) context.report(event)
+    }
+    const channel = new Channel(launch, () => files.listener.read(), closing)
+    const asks = new OpenAsks(channel, launch)
+    const prepare = (): Promise<void> =>
+      files.whereabouts.read() ? this.courier.recover() : this.#begin()
+    const observer = new Observer({ report, files, channel, asks, closing, prepare })
+    this.#pane = context.pane
+    this.#files = files
+    this.#launch = launch
+    this.#channel = channel
+    this.#observer = observer
+    const voice = (session: string): Promise<Voice> => this.#voice(session)
+    this.courier = new HttpCourier({ report, files, channel, observer, voice })
+    this.gate = {
+      refresh: () => observer.look(),
+      answer: (key, decision) => asks.answer(key, decision),
+    }
+    observer.run().catch((error: unknown) => {
+      if (!closing.aborted) console.error('Cannot observe OpenCode:', error)
+    })
+  }
+
+  readonly controls = {
+    interrupt: () => this.#interrupt(),
+    compact: () => this.#commands.run(() => this.#compact()),
+    clear: () => this.#commands.run(() => this.#clear()),
+  }
+
+  close(): void {
+    this.#closing.abort()
+  }
+
+  /** Every session at work, since one that the pane has left goes on by itself. */
+  async #interrupt(): Promise<void> {
+    await this.#observer.look()
+    const sessions = new Set([this.#session(), ...Object.keys(this.#observer.statuses)])
+    for (const session of sessions) await this.#channel.post(`/session/${session}/abort`)
+    await this.#observer.look()
+  }
+
+  async #compact(): Promise<void> {
+    const session = this.#session()
+    const info = await this.#channel.get(`/session/${session}`, SessionInfo)
+    if (!info.model) throw new Refusal('conflict', 'There is nothing to compact yet.')
+    const { model } = await this.#voice(session)
+    await this.#channel.post(`/session/${session}/summarize`, model, COMPACT_MS)
+    await this.#observer.look()
+    const { failure } = this.#observer.turn
+    if (failure) throw new Refusal('failed', 'OpenCode could not compact. Its pane says why.')
+  }
+
+  async #clear(): Promise<void> {
+    await this.#observer.look()
+    if (this.#session() in this.#observer.statuses) {
+      throw new Refusal('conflict', 'It is in a turn. Wait for that, or interrupt it first.')
+    }
+    await this.#begin()
+    await this.#observer.look()
+  }
+
+  /** Makes a session, and brings the pane to it. */
+  async #begin(): Promise<void> {
+    const { id } = parseOrRefuse(SessionInfo, await this.#channel.post('/session'))
+    this.#files.whereabouts.write({ session: id, prompted: false })
+    this.#observer.follow()
+    for (let tries = 0; tries < SHOW.tries; tries++) {
+      await this.#channel.post('/tui/select-session', { sessionID: id })
+      await sleep(SHOW.ms, undefined, { signal: this.#closing.signal })
+      if (readView(await this.#pane.screen()) === 'session') return
+    }
+    throw new Refusal('failed', 'OpenCode does not show the new session in its pane.')
+  }
+
+  /** The peer's model holds until a prompt in this session has had the chance to choose another. */
+  async #voice(session: string): Promise<Voice> {
+    const info = await this.#channel.get(`/session/${session}`, SessionInfo)
+    return voiceOf(info, this.#observer.whereabouts?.prompted ? null : this.#launch.model)
+  }
+
+  #session(): string {
+    this.#observer.follow()
+    const session = this.#observer.whereabouts?.session
+    if (!session) throw new Refusal('failed', 'Its channel is down. Use its pane.')
+    return session
+  }
+}
