@@ -32,16 +32,20 @@ const FlagValue = word(200).regex(/^[^-\s]/, 'must not be empty or start with "-
 export const Trust = z.object({ folder: z.boolean(), mcp: z.boolean(), imports: z.boolean() })
 export type Trust = z.infer<typeof Trust>
 
+const AbsolutePath = word(4096).startsWith('/', 'give an absolute path')
+
 export const PeerConfig = z.object({
   name: PeerName,
   description: word(450),
   runtime: z.string(),
-  cwd: word(4096).startsWith('/', 'give an absolute path'),
+  cwd: AbsolutePath,
   approval: z.enum(['gated', 'yolo']),
   trust: Trust,
   model: FlagValue.nullable(),
   effort: FlagValue.nullable(),
   disallowedTools: z.array(FlagValue).max(200),
+  /** Folders beside its own that a sandboxed peer writes to unasked. */
+  writableRoots: z.array(AbsolutePath).max(100),
   /** `inline` keeps the conversation in the terminal's scrollback. */
   display: z.enum(['inline', 'fullscreen']),
   /** For a runtime without a binary, the program; otherwise arguments that go last. */
@@ -56,6 +60,7 @@ export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   model: null,
   effort: null,
   disallowedTools: [],
+  writableRoots: [],
   display: 'inline',
   args: [],
 }

@@ -10,7 +10,9 @@ export const Runtime = z.object({
   /** An `agent` has a binary and takes messages. A `program` runs the peer's `args`. */
   kind: z.enum(['agent', 'program']),
   /** The peer settings that mean something to it, beyond name, description, folder and args. */
-  settings: z.array(z.enum(['approval', 'trust', 'model', 'effort', 'disallowedTools', 'display'])),
+  settings: z.array(
+    z.enum(['approval', 'trust', 'model', 'effort', 'disallowedTools', 'writableRoots', 'display']),
+  ),
   /** Suggestions; any model name is accepted. */
   models: z.array(z.string()),
   efforts: z.array(z.string()),

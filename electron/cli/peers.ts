@@ -18,6 +18,7 @@ interface AddOptions extends JsonOption {
   model?: string
   effort?: string
   disallowedTools?: string
+  writableRoot?: string[]
   display?: PeerConfig['display']
   envFile?: string
   resume?: string
@@ -67,6 +68,11 @@ export function addPeerCommands(program: Command): void {
     .option('--model <model>', "a model name or the runtime's alias for one")
     .option('--effort <effort>', 'how hard the model thinks')
     .option('--disallowed-tools <tools>', 'tools that it may not use, separated by commas')
+    .option(
+      '--writable-root <dir>',
+      'another folder that its sandbox lets it write to; may be repeated',
+      (dir: string, earlier: string[] = []) => [...earlier, dir],
+    )
     .addOption(
       new Option('--display <display>', 'inline (the default) keeps scrollback').choices(
         display.options,
@@ -145,17 +151,26 @@ async function add(
 ): Promise<void> {
   // An unset shell variable must not come to mean "here", nor a stray word become an agent's prompt.
   if (options.cwd === '') command.error('error: --cwd is empty')
+  if (options.writableRoot?.includes('')) command.error('error: --writable-root is empty')
   const dashes = process.argv.indexOf('--')
   if (args.length > (dashes === -1 ? 0 : process.argv.length - dashes - 1)) {
     command.error(`error: unexpected '${args[0]}'; a program or extra arguments go after --`)
   }
-  const { json: _json, trust = false, trustMcp = false, trustImports = false, ...fields } = options
+  const {
+    json: _json,
+    writableRoot,
+    trust = false,
+    trustMcp = false,
+    trustImports = false,
+    ...fields
+  } = options
   const peer = await withEngine((engine) =>
     engine.call('peer.add', {
       ...fields,
       name,
       args,
       cwd: absolute(fields.cwd),
+      writableRoots: writableRoot?.map(absolute),
       envFile: fields.envFile && absolute(fields.envFile),
       trust: { folder: trust, mcp: trustMcp, imports: trustImports },
       disallowedTools: fields.disallowedTools

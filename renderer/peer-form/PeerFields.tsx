@@ -106,6 +106,7 @@ export function PermissionFields({ form: { draft, runtime, change } }: { form: F
               onChange={() => change({ approval: 'yolo' })}
             />
           </div>
+          {draft.approval === 'gated' && <p className="field-hint">{runtime.gating}</p>}
           <p className="field-hint">{runtime.yoloRefusal}</p>
         </FieldGroup>
       )}
@@ -137,6 +138,7 @@ const FOLDED: (keyof Draft)[] = [
   'model',
   'effort',
   'disallowedTools',
+  'writableRoots',
   'args',
   'envFile',
 ]
@@ -216,6 +218,15 @@ export function MoreFields({ form, startOpen = false, children }: MoreFieldsProp
               label="Disallowed tools"
               placeholder="One to a line"
               {...bind(form, 'disallowedTools')}
+            />
+          )}
+          {offers('writableRoots') && (
+            <TextAreaField
+              mono
+              label="Writable folders"
+              placeholder="One to a line"
+              hint="It changes files in these without asking, as it does in its own folder."
+              {...bind(form, 'writableRoots')}
             />
           )}
           {runtime.kind === 'agent' && (

@@ -17,7 +17,7 @@ const program: Runtime = {
 const agent: Runtime = {
   ...program,
   kind: 'agent',
-  settings: ['approval', 'model', 'disallowedTools'],
+  settings: ['approval', 'model', 'disallowedTools', 'writableRoots'],
 }
 const draft: Draft = { ...EMPTY_DRAFT, name: 'api', cwd: '~/shop' }
 
@@ -47,6 +47,7 @@ test('a peer that is edited and saved untouched keeps its settings', () => {
     cwd: '/home/me/shop',
     model: 'large',
     disallowedTools: ['Run(git push, *)', 'Fetch'],
+    writableRoots: ['/home/me/.cache', '/srv/my data'],
     args: ['--add-dir', '/my files', '$literal'],
   })
   expect(peer).toMatchObject(readDraft(draftOf(peer, HOME), agent, HOME).config)

@@ -11,6 +11,8 @@ export interface Draft
   effort: string
   /** One to a line, since a rule may hold spaces and commas. */
   disallowedTools: string
+  /** One to a line. */
+  writableRoots: string
   /** For a runtime of the kind `program`. */
   program: string
   /** For one of the kind `agent`. */
@@ -29,6 +31,7 @@ export const EMPTY_DRAFT: Draft = {
   model: '',
   effort: '',
   disallowedTools: '',
+  writableRoots: '',
   program: '',
   args: '',
   envFile: '',
@@ -45,6 +48,7 @@ export function draftOf(peer: Peer, home: string): Draft {
     model: peer.model ?? '',
     effort: peer.effort ?? '',
     disallowedTools: peer.disallowedTools.join('\n'),
+    writableRoots: peer.writableRoots.map((root) => withTilde(root, home)).join('\n'),
     program: programLine(peer.args),
     args: joinWords(peer.args),
   }
@@ -67,7 +71,7 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     value: PeerConfig[K],
   ): PeerConfig[K] | (typeof DEFAULT_CONFIG)[K] =>
     runtime.settings.includes(key) ? value : DEFAULT_CONFIG[key]
-  const tools = draft.disallowedTools.split('\n').map((line) => line.trim())
+  const roots = filledLines(draft.writableRoots).map((root) => withoutTilde(root, home))
   const config = {
     name: draft.name.trim(),
     description: draft.description.trim(),
@@ -76,7 +80,8 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     trust: offered('trust', draft.trust),
     model: offered('model', draft.model.trim() || null),
     effort: offered('effort', draft.effort || null),
-    disallowedTools: offered('disallowedTools', tools.filter(Boolean)),
+    disallowedTools: offered('disallowedTools', filledLines(draft.disallowedTools)),
+    writableRoots: offered('writableRoots', roots),
     display: offered('display', draft.display),
     args: args ?? [],
   }
@@ -98,6 +103,13 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
   if (taskIssue) problems.task = asSentence(taskIssue.message)
 
   return { config, envFile, task, resume: (agent && draft.resume.trim()) || undefined, problems }
+}
+
+function filledLines(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
 }
 
 function asSentence(message: string): string {

@@ -5,7 +5,8 @@ import { Exit, LOCAL_HOST, type Peer, PeerConfig, PeerId, PeerStatus } from '#sh
 /** A peer as it is stored. A new field needs a default, or a migration. */
 export const PeerRecord = z.object({
   id: PeerId,
-  config: PeerConfig,
+  // Not on `PeerConfig` itself, where a default would empty the list at every partial update.
+  config: PeerConfig.extend({ writableRoots: PeerConfig.shape.writableRoots.default([]) }),
   env: z.record(z.string(), z.string()),
   status: PeerStatus,
   since: z.number(),
@@ -37,7 +38,7 @@ export const NO_NOTES: PeerNotes = { repository: null, mail: { waiting: 0, reaso
 
 /** Changes with every setting that takes effect only at launch. */
 export function launchFingerprint({ config, env }: PeerRecord): string {
-  const { cwd, approval, model, effort, disallowedTools, display, args } = config
+  const { cwd, approval, model, effort, disallowedTools, display, args, writableRoots } = config
   const settings = JSON.stringify([
     cwd,
     approval,
@@ -47,6 +48,8 @@ export function launchFingerprint({ config, env }: PeerRecord): string {
     display,
     args,
     env,
+    // Spread, so that a launch from before this setting keeps its fingerprint.
+    ...writableRoots,
   ])
   return createHash('sha256').update(settings).digest('hex')
 }
