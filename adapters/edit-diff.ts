@@ -59,7 +59,8 @@ export function unifiedDiff(path: string, before: string, after: string): string
   ].join('\n')
 }
 
-function oneLine(path: string): string {
+/** A path as the header of a diff. */
+export function oneLine(path: string): string {
   return path.includes('\n') ? JSON.stringify(path) : path
 }
 

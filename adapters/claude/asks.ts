@@ -2,11 +2,10 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
+import { fieldLines, SUMMARY_LENGTH } from '../ask-wording'
 import { denial } from '../denial'
 import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
 import type { ToolCall } from './spool'
-
-const SUMMARY_LENGTH = 120
 
 const Bash = z.looseObject({ command: z.string(), description: z.string().optional() })
 const Write = z.looseObject({ file_path: z.string(), content: z.string() })
@@ -53,7 +52,7 @@ function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown 
       summary,
       content: command,
       note: description ?? null,
-      details: list(rest),
+      details: fieldLines(rest),
     }
   }
   const write = as('Write', Write)
@@ -62,14 +61,19 @@ function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown 
     const path = resolve(cwd, file_path)
     const before = currentText(path)
     const unread = before === null ? ['replaces a file that is too large or cannot be read'] : []
-    return edit(path, before ?? '', content, [...unread, ...list(rest)])
+    return edit(path, before ?? '', content, [...unread, ...fieldLines(rest)])
   }
   const change = as('Edit', Edit)
   if (change) return describeEdit(change, cwd)
   const plan = as('ExitPlanMode', Plan)
   if (plan) {
     const { plan: content, ...rest } = plan
-    return { kind: 'plan', summary: excerpt(content, SUMMARY_LENGTH), content, details: list(rest) }
+    return {
+      kind: 'plan',
+      summary: excerpt(content, SUMMARY_LENGTH),
+      content,
+      details: fieldLines(rest),
+    }
   }
   const asked = as('AskUserQuestion', Questions)
   return asked ? describeQuestions(asked) : null
@@ -80,11 +84,11 @@ function describeEdit(change: z.infer<typeof Edit>, cwd: string): Shown {
   const path = resolve(cwd, file_path)
   const before = currentText(path)
   // Claude also matches loosely, across line ends and quotes. Then the two strings are all we know.
-  if (old === '' || !before?.includes(old)) return edit(path, old, replacement, list(rest))
+  if (old === '' || !before?.includes(old)) return edit(path, old, replacement, fieldLines(rest))
   const after = rest.replace_all
     ? before.replaceAll(old, () => replacement)
     : before.replace(old, () => replacement)
-  return edit(path, before, after, list(rest))
+  return edit(path, before, after, fieldLines(rest))
 }
 
 function edit(path: string, before: string, after: string, details: string[]): Shown {
@@ -103,12 +107,6 @@ function describeQuestions(asked: z.infer<typeof Questions>): Shown {
     .join('\n')
   const summary = excerpt(questions[0]?.text ?? '', SUMMARY_LENGTH)
   return { kind: 'question', summary, content, questions }
-}
-
-function list(fields: Record<string, unknown>): string[] {
-  return Object.entries(fields)
-    .filter(([, value]) => value !== false)
-    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
 }
 
 /** What the hook prints for a decision. */

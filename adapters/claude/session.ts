@@ -1,8 +1,8 @@
-import { once } from 'node:events'
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Courier, Gate, Session, SessionContext } from '../contract'
 import { envelope } from '../envelope'
+import { until } from '../until'
 import { Observer } from './observer'
 import { Typist } from './typist'
 
@@ -94,15 +94,7 @@ export class ClaudeSession implements Session {
   }
 
   /** False if the time runs out first. */
-  async #until(condition: () => boolean, ms: number): Promise<boolean> {
-    const patience = new AbortController()
-    const timer = setTimeout(() => patience.abort(), ms)
-    const signal = AbortSignal.any([this.#closing.signal, patience.signal])
-    while (!condition() && !signal.aborted) {
-      await once(this.#observer, 'change', { signal }).catch(() => {})
-    }
-    clearTimeout(timer)
-    if (this.#closing.signal.aborted) throw new Refusal('failed', 'The peer ended first.')
-    return condition()
+  #until(condition: () => boolean, ms: number): Promise<boolean> {
+    return until(this.#observer, condition, ms, this.#closing.signal)
   }
 }
