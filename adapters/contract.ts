@@ -64,6 +64,8 @@ export interface LaunchContext {
   hooks: { socket: string; url: string; token: string }
   /** The path of a program on the peer's PATH. Throws a `Refusal` if it is not there. */
   require(program: string): string
+  /** Where a service may listen. A path in `dir` could be too long for a Unix socket. */
+  serviceSocket: string
   /** Starts a server that the pane's program talks to. tmux owns it, so it outlives the engine. */
   startService(name: string, program: Program): Promise<void>
 }

@@ -50,6 +50,10 @@ export class Home {
     return join(this.sockets, `${peer}.sock`)
   }
 
+  serviceSocket(peer: string): string {
+    return join(this.sockets, `${peer}.service`)
+  }
+
   /** Creates the folders, for this user alone. */
   prepare(): void {
     try {

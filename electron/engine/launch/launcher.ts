@@ -74,6 +74,7 @@ export class Launcher {
       dir,
       require,
       hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },
+      serviceSocket: this.#home.serviceSocket(record.id),
       startService: async (name, service) =>
         spawnService(server, name, await script(name, service)),
     })
@@ -103,6 +104,7 @@ export class Launcher {
   async clear(peer: string, tree = new ProcessTree(peer)): Promise<void> {
     await tree.end()
     await rm(this.#home.tmuxSocket(peer), { force: true })
+    await rm(this.#home.serviceSocket(peer), { force: true })
     await rm(join(this.#home.launchDir(peer), SERVER_PID_FILE), { force: true })
   }
 
