@@ -14,8 +14,9 @@ import {
 } from './conversation'
 import type { Dialect } from './dialect'
 import { followDirectives } from './directives'
+import { responses } from './responses'
 
-const DIALECTS: Dialect[] = [anthropic, chatCompletions]
+const DIALECTS: Dialect[] = [anthropic, responses, chatCompletions]
 
 const CHORE_REPLIES: Record<Exclude<ModelRequest['purpose'], 'turn'>, string> = {
   title: '{"title":"Scripted session"}',

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 import { seedClaude } from './claude-config'
+import { seedCodex } from './codex-config'
 import { seedOpenCode } from './opencode-config'
 import type { Scratch } from './scratch'
 
@@ -65,6 +66,7 @@ export function furnish(scratch: Scratch, programs: Programs, modelUrl: string):
     ),
     ...seedClaude(scratch.home, modelUrl),
     ...seedOpenCode(scratch.home, modelUrl),
+    ...seedCodex(scratch.home, modelUrl),
   }
 }
 
