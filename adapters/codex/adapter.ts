@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import { Refusal } from '#shared/refusal'
+import type { Adapter } from '../contract'
+import { checkArguments } from './arguments'
+import { planLaunch } from './plan'
+import { cannotFind, readBootScreen } from './screens'
+import { connect } from './session'
+
+const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max']
+
+export const codex: Adapter = {
+  runtime: {
+    id: 'codex',
+    label: 'Codex',
+    kind: 'agent',
+    settings: ['approval', 'trust', 'model', 'effort', 'writableRoots', 'display'],
+    models: ['gpt-6.3-astra', 'gpt-6-sol'],
+    efforts: EFFORTS,
+    controls: ['interrupt', 'compact', 'clear'],
+    gating:
+      'It edits files and runs commands in its folder without asking, inside a sandbox. It asks only to go beyond that, as to write elsewhere or use the network.',
+    yoloRefusal: null,
+  },
+
+  binary: {
+    name: 'codex',
+    variable: 'MUSTER_CODEX_BIN',
+    testedVersion: '0.177.3',
+    homeFolders: ['.local/bin', '.npm-global/bin', '.bun/bin', '.volta/bin'],
+    sessionVariables: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX(_NETWORK_DISABLED)?)$/,
+    // `login status` knows nothing of other providers, so only a start can tell about the login.
+    inspect: async (run) => ({
+      version: /\d+\.\d+\.\d+/.exec(await run('--version'))?.[0] ?? null,
+      loggedIn: null,
+    }),
+  },
+
+  check(config, resume) {
+    checkArguments(config.args)
+    // Codex passes any word on, and every turn would then fail.
+    if (config.effort && !EFFORTS.includes(config.effort)) {
+      const choices = EFFORTS.join(', ')
+      throw new Refusal(
+        'invalid',
+        `Codex has no effort "${config.effort}". Choose one of: ${choices}.`,
+      )
+    }
+    if (resume && !z.guid().safeParse(resume).success) {
+      throw new Refusal('invalid', `"${resume}" is not a Codex session id, which is a UUID.`)
+    }
+  },
+
+  plan: planLaunch,
+  readBootScreen,
+  connect,
+
+  explainExit: (screen, conversation) =>
+    conversation && screen.includes('No saved session found') ? cannotFind(conversation.id) : null,
+}

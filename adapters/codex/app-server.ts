@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { excerpt } from '#shared/visible-text'
+import type { LaunchContext } from '../contract'
+import { plainRows } from '../screen'
+import { Channel } from './channel'
+import { commonFlags, permissionFlags } from './overrides'
+
+const PID_FILE = 'app-server.pid'
+const LOG_FILE = 'app-server.log'
+
+/** It listens within a second, and nothing announces when. */
+const LISTEN_WAIT = { limitMs: 30_000, everyMs: 50 }
+
+/** tmux keeps neither the pid nor the last words of a service. */
+const RECORDING = `echo $$ >"$0/${PID_FILE}"; exec "$@" 2>"$0/${LOG_FILE}"`
+
+/** Starts the launch's app-server, and gives an open channel to it. */
+export async function startAppServer(launch: LaunchContext): Promise<Channel> {
+  const { config, dir, executable, serviceSocket } = launch
+  const server = [executable, 'app-server', '--listen', `unix://${serviceSocket}`]
+  const flags = [...permissionFlags(config), ...commonFlags(config)]
+  const argv = ['/bin/sh', '-c', RECORDING, dir, ...server, ...flags]
+  await launch.startService('app-server', { argv, env: {} })
+  const deadline = performance.now() + LISTEN_WAIT.limitMs
+  for (;;) {
+    const channel = new Channel(serviceSocket)
+    try {
+      await channel.open()
+      return channel
+    } catch (error) {
+      channel.close()
+      if (signal(dir, 0) === 'gone') throw new Error(lastWords(dir))
+      if (!isNobodyThere(error) || performance.now() > deadline) throw error
+    }
+    await sleep(LISTEN_WAIT.everyMs)
+  }
+}
+
+/** Ends a server that is of no use, which would otherwise keep the conversation locked. */
+export function endAppServer(dir: string): void {
+  signal(dir, 'SIGKILL')
+}
+
+export function isNobodyThere(error: unknown): boolean {
+  return (
+    error instanceof Error && 'code' in error && /^(ENOENT|ECONNREFUSED)$/.test(`${error.code}`)
+  )
+}
+
+function lastWords(dir: string): string {
+  const lines = plainRows(textOf(dir, LOG_FILE)).filter(Boolean)
+  const last = lines.findLast((line) => /^error/i.test(line)) ?? lines.at(-1)
+  return last ? `it ended with: ${excerpt(last, 200)}` : 'it ended at once'
+}
+
+/** To its whole group, because npm's `codex` is a wrapper around the real one. */
+function signal(dir: string, name: NodeJS.Signals | 0): 'sent' | 'gone' | 'not-started' {
+  const pid = Number(textOf(dir, PID_FILE))
+  if (!(pid > 1)) return 'not-started'
+  try {
+    process.kill(-pid, name)
+    return 'sent'
+  } catch {
+    return 'gone'
+  }
+}
+
+function textOf(dir: string, file: string): string {
+  try {
+    return readFileSync(join(dir, file), 'utf8')
+  } catch {
+    return ''
+  }
+}

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { z } from 'zod'
+import { Permissions } from './protocol'
+
+const Served = z.object({
+  type: z.literal('served'),
+  socket: z.string(),
+  name: z.string(),
+  cwd: z.string(),
+  /** What the launch began with, and every later conversation of it is given. */
+  permissions: Permissions,
+  /** The conversation in the pane, and those that were there before it. */
+  thread: z.string(),
+  earlierThreads: z.array(z.string()),
+  /** The latest turn whose end has been reported. */
+  reportedTurn: z.string().nullable(),
+})
+export type Served = z.infer<typeof Served>
+
+/** All that an engine needs to find a launch again. */
+const LaunchNotes = z.discriminatedUnion('type', [
+  Served,
+  z.object({ type: z.literal('pane-only'), cause: z.string() }),
+])
+export type LaunchNotes = z.infer<typeof LaunchNotes>
+
+const notesFile = (dir: string): string => join(dir, 'codex.json')
+
+export function writeNotes(dir: string, notes: LaunchNotes): void {
+  writeFileAtomic.sync(notesFile(dir), JSON.stringify(notes), { fsync: false })
+}
+
+export function readNotes(dir: string): LaunchNotes {
+  try {
+    return LaunchNotes.parse(JSON.parse(readFileSync(notesFile(dir), 'utf8')))
+  } catch {
+    return { type: 'pane-only', cause: `${notesFile(dir)} cannot be read` }
+  }
+}

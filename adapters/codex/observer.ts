@@ -1,0 +1,211 @@
+import { EventEmitter } from 'node:events'
+import { z } from 'zod'
+import { messageOf, Refusal } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import type { SessionContext } from '../contract'
+import { isNobodyThere } from './app-server'
+import { Channel } from './channel'
+import { Conversation } from './conversation'
+import { type Served, writeNotes } from './launch-notes'
+import { OpenRequests } from './open-requests'
+import {
+  latestTurns,
+  type Notification,
+  OpenedThread,
+  type ServerRequest,
+  Thread,
+} from './protocol'
+import { activityOf, leniencyOf } from './standing'
+
+/** How far back an engine looks for what happened without it. */
+const CATCH_UP_TURNS = 10
+
+const SERVER_GONE = "Codex's app-server has ended. Restart the peer to go on."
+
+const Loaded = z.object({ data: z.array(z.string()) })
+const Read = z.object({ thread: Thread })
+
+/**
+ * Follows an app-server's threads, and reports on the one in the pane.
+ *
+ * All that the server says is handled in order, in one queue. Joining a thread is a job of that
+ * queue too, so its snapshot is never applied on top of later news.
+ */
+export class Observer extends EventEmitter<{ change: [] }> {
+  readonly requests = new OpenRequests()
+  readonly channel: Channel
+  readonly #context: SessionContext
+  readonly #notes: Served
+  readonly #jobs = new Serial()
+  readonly #joined = new Map<string, Thread>()
+  #conversation: Conversation | null = null
+  #problem: string | null = null
+  #closed = false
+  #published = ''
+
+  constructor(context: SessionContext, notes: Served) {
+    super()
+    this.#context = context
+    this.#notes = notes
+    this.channel = new Channel(notes.socket)
+    this.channel.on('notification', (news) => this.#enqueue(() => this.#hear(news)))
+    this.channel.on('request', (request) => this.#enqueue(() => this.#asked(request)))
+    this.channel.on('lost', () => this.#enqueue(() => this.#giveUp(SERVER_GONE)))
+    const opening = this.channel.open()
+    this.#enqueue(() => opening.then(() => this.#catchUp()))
+  }
+
+  /** Why the channel is of no more use, if it is not. */
+  get problem(): string | null {
+    return this.#problem
+  }
+
+  /** The conversation in the pane. Throws while there is none to act on. */
+  get conversation(): Conversation {
+    if (this.#conversation && !this.#problem) return this.#conversation
+    throw new Refusal('conflict', this.#problem ?? 'Muster is still connecting to Codex.')
+  }
+
+  /** Returns once all that the server has said until now is reported. */
+  async refresh(): Promise<void> {
+    await this.#jobs.run(() => {})
+    if (!this.#problem) await this.channel.call('thread/loaded/list', {})
+    while (!this.#jobs.idle) await this.#jobs.run(() => {})
+    this.#publish()
+  }
+
+  close(): void {
+    this.#closed = true
+    this.channel.close()
+  }
+
+  #enqueue(job: () => void | Promise<void>): void {
+    void this.#jobs
+      .run(() => (this.#problem || this.#closed ? undefined : job()))
+      .catch((error: unknown) =>
+        this.#giveUp(
+          isNobodyThere(error) ? SERVER_GONE : `${messageOf(error)}. Its pane still works.`,
+        ),
+      )
+      .then(() => this.#publish())
+      .catch(console.error)
+  }
+
+  #giveUp(problem: string): void {
+    this.#problem ??= problem
+    this.requests.clear()
+    this.channel.close()
+  }
+
+  async #catchUp(): Promise<void> {
+    const { thread: noted, earlierThreads } = this.#notes
+    const { data: loaded } = await this.channel.read('thread/loaded/list', {}, Loaded)
+    await this.#join(noted)
+    // Ids sort by age, so the newest conversation that began in the pane is followed last.
+    for (const id of loaded.toSorted()) {
+      if (!earlierThreads.includes(id)) await this.#join(id)
+    }
+  }
+
+  async #join(threadId: string): Promise<void> {
+    if (this.#joined.has(threadId)) return
+    const { channel } = this
+    // A chore's thread may be gone already.
+    const found = await channel.read('thread/read', { threadId }, Read).catch((error: unknown) => {
+      if (threadId === this.#notes.thread) throw error
+    })
+    if (!found || found.thread.ephemeral) return
+    const inPane = !found.thread.parentThreadId
+    const { name, permissions } = this.#notes
+    if (inPane && !found.thread.name) await channel.call('thread/name/set', { threadId, name })
+    const params = { threadId, ...latestTurns(CATCH_UP_TURNS) }
+    const opened = await channel.read('thread/resume', params, OpenedThread)
+    this.#joined.set(threadId, opened.thread)
+    for (const item of opened.turns.at(-1)?.items ?? []) this.requests.itemStarted(item)
+    if (inPane && threadId !== this.#notes.thread) {
+      // The TUI gives a new conversation the permissions of the user's own configuration.
+      await channel.call('thread/settings/update', { threadId, ...permissions })
+      await this.#leaveFor(threadId)
+    }
+    // Open requests are replayed after the answer above. This one comes after the last of them.
+    await channel.call('thread/resume', { threadId, excludeTurns: true })
+    if (!inPane) return
+    this.#conversation = new Conversation(opened, this.#notes.reportedTurn, (event) => {
+      if (!this.#closed) this.#context.report(event)
+    })
+    this.#noteReported(opened.turns.findLast(({ status }) => status !== 'inProgress')?.id ?? null)
+  }
+
+  /** The server unloads a thread only once no client follows it. */
+  async #leaveFor(next: string): Promise<void> {
+    const { thread: threadId, earlierThreads } = this.#notes
+    this.#notes.earlierThreads = [...earlierThreads.filter((id) => id !== next), threadId]
+    this.#notes.thread = next
+    if (this.#conversation?.busy) return
+    this.#joined.delete(threadId)
+    await this.channel.call('thread/unsubscribe', { threadId })
+  }
+
+  #noteReported(turn: string | null): void {
+    this.#notes.reportedTurn = turn
+    if (!this.#closed) writeNotes(this.#context.dir, this.#notes)
+  }
+
+  async #hear({ method, params }: Notification): Promise<void> {
+    if (method === 'thread/started') {
+      if (!params.thread.ephemeral) await this.#join(params.thread.id)
+      return
+    }
+    const current = params.threadId === this.#conversation?.id ? this.#conversation : null
+    switch (method) {
+      case 'thread/status/changed':
+        if (current) current.status = params.status
+        // The only sign that the pane has turned to a conversation that exists.
+        else if (params.status.type === 'active') await this.#join(params.threadId)
+        return
+      case 'thread/settings/updated':
+        if (current) {
+          this.#context.report({ type: 'leniency', leniency: leniencyOf(params.threadSettings) })
+        }
+        return
+      case 'turn/started':
+        return current?.turnChanged(params.turn)
+      case 'turn/completed':
+        this.requests.turnEnded(params.turn.id)
+        current?.turnChanged(params.turn)
+        if (current) this.#noteReported(params.turn.id)
+        return
+      case 'item/started':
+        return this.requests.itemStarted(params.item)
+      case 'item/completed':
+        this.requests.itemEnded(params.item)
+        return current?.itemEnded(params.item)
+      case 'serverRequest/resolved':
+        return this.requests.resolved(params.requestId)
+    }
+  }
+
+  #asked(request: ServerRequest): void {
+    const thread = this.#joined.get(request.params.threadId)
+    const subagent = thread?.parentThreadId ? (thread.agentNickname ?? 'subagent') : null
+    this.requests.add(request, { cwd: this.#notes.cwd, subagent })
+  }
+
+  /** Not while news waits in the queue: a request that is left out counts as settled for good. */
+  #publish(): void {
+    if (this.#closed || !this.#jobs.idle) return
+    const open = this.requests.cards()
+    const doing =
+      this.#problem || !this.#conversation
+        ? { activity: 'unknown' as const, detail: this.#problem }
+        : activityOf({ ...this.#conversation, requests: this.requests.count, cards: open.length })
+    const state = JSON.stringify([doing, open.map(({ key }) => key)])
+    if (state !== this.#published) {
+      this.#published = state
+      this.#context.report({ type: 'asking', open })
+      this.#context.report({ type: 'activity', ...doing })
+      if (!this.#problem) this.#context.report({ type: 'connected' })
+    }
+    this.emit('change')
+  }
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod'
+import { messageOf, Refusal } from '#shared/refusal'
+import type { LaunchContext, Program } from '../contract'
+import { endAppServer, startAppServer } from './app-server'
+import type { Channel } from './channel'
+import { type Served, writeNotes } from './launch-notes'
+import { approvalOf, commonFlags, permissionFlags } from './overrides'
+import { latestTurns, OpenedThread } from './protocol'
+import { cannotFind, NO_LOGIN } from './screens'
+
+const Account = z.object({ account: z.unknown().optional(), requiresOpenaiAuth: z.boolean() })
+
+/** A cause that would stop Codex just the same without its app-server. */
+class Hopeless extends Refusal {}
+
+/** Opens the conversation on an app-server, and gives the command line of a TUI for it. */
+export async function planLaunch(launch: LaunchContext): Promise<Program> {
+  const { config, conversation, dir, executable } = launch
+  const tui = (...args: string[]): Program => {
+    const display = config.display === 'inline' ? ['--no-alt-screen'] : []
+    // An attached TUI asks about trust only when it is told the folder.
+    const argv = [executable, ...args, '--cd', config.cwd, ...display, ...commonFlags(config)]
+    return { argv, env: {} }
+  }
+  try {
+    const notes = await serve(launch)
+    writeNotes(dir, notes)
+    return tui('resume', notes.thread, '--remote', `unix://${notes.socket}`)
+  } catch (error) {
+    if (error instanceof Hopeless) throw error
+    endAppServer(dir)
+    writeNotes(dir, { type: 'pane-only', cause: messageOf(error) })
+    const resume = conversation?.used ? ['resume', conversation.id] : []
+    // Without the flag, Codex starts a daemon that all peers share and that outlives them.
+    return tui(...resume, '--no-daemon', ...permissionFlags(config))
+  }
+}
+
+async function serve(launch: LaunchContext): Promise<Served> {
+  const { name, cwd } = launch.config
+  const channel = await startAppServer(launch)
+  try {
+    const { account, requiresOpenaiAuth } = await channel.read('account/read', {}, Account)
+    if (requiresOpenaiAuth && !account) throw new Hopeless('failed', NO_LOGIN)
+    const { thread, permissions, turns } =
+      (await resume(channel, launch)) ?? (await channel.read('thread/start', {}, OpenedThread))
+    // Until it has a name or a turn, no other client can join a thread.
+    if (!thread.name) await channel.call('thread/name/set', { threadId: thread.id, name })
+    return {
+      type: 'served',
+      ...{ socket: launch.serviceSocket, name, cwd, permissions },
+      thread: thread.id,
+      earlierThreads: [],
+      reportedTurn: turns.at(-1)?.id ?? null,
+    }
+  } finally {
+    channel.close()
+  }
+}
+
+/** Null where there is nothing to resume, and nothing is lost by that. */
+async function resume(
+  channel: Channel,
+  { config, conversation }: LaunchContext,
+): Promise<OpenedThread | null> {
+  if (!conversation) return null
+  // A thread remembers its settings, and the peer's may have changed since.
+  const settings = {
+    ...approvalOf(config),
+    cwd: config.cwd,
+    runtimeWorkspaceRoots: [config.cwd, ...config.writableRoots],
+    model: config.model,
+    config: config.effort && { model_reasoning_effort: config.effort },
+  }
+  try {
+    const params = { threadId: conversation.id, ...settings, ...latestTurns(1) }
+    return await channel.read('thread/resume', params, OpenedThread)
+  } catch (error) {
+    if (!messageOf(error).includes('no rollout found')) throw error
+    if (conversation.used) throw new Hopeless('failed', cannotFind(conversation.id))
+    return null
+  }
+}

@@ -1,0 +1,128 @@
+import { z } from 'zod'
+
+// What Muster reads of the app-server's messages. Fields that it does not name are ignored.
+
+export const RequestId = z.union([z.number(), z.string()])
+export type RequestId = z.infer<typeof RequestId>
+
+export const ThreadStatus = z.object({
+  type: z.string(),
+  activeFlags: z.array(z.string()).default([]),
+})
+export type ThreadStatus = z.infer<typeof ThreadStatus>
+
+export const Thread = z.object({
+  id: z.string(),
+  status: ThreadStatus,
+  /** The start of its first prompt. */
+  preview: z.string(),
+  /** True of chores such as finding a title. */
+  ephemeral: z.boolean(),
+  name: z.string().nullish(),
+  path: z.string().nullish(),
+  parentThreadId: z.string().nullish(),
+  agentNickname: z.string().nullish(),
+})
+export type Thread = z.infer<typeof Thread>
+
+export const FileChange = z.object({
+  path: z.string(),
+  kind: z.object({ type: z.enum(['add', 'delete', 'update']), move_path: z.string().nullish() }),
+  /** Hunks for an update, and otherwise the file's whole text. */
+  diff: z.string(),
+})
+export type FileChange = z.infer<typeof FileChange>
+
+/** Null for the many kinds of item that Muster has no use for. */
+export const Item = z
+  .discriminatedUnion('type', [
+    z.object({
+      type: z.literal('userMessage'),
+      clientId: z.string().nullish(),
+      content: z.array(z.object({ text: z.string().default('') })),
+    }),
+    z.object({ type: z.literal('agentMessage'), text: z.string() }),
+    z.object({ type: z.literal('fileChange'), id: z.string(), changes: z.array(FileChange) }),
+  ])
+  .nullable()
+  .catch(null)
+export type Item = z.infer<typeof Item>
+
+export const Turn = z.object({
+  id: z.string(),
+  status: z.string(),
+  items: z.array(Item),
+  error: z.object({ message: z.string(), codexErrorInfo: z.unknown().optional() }).nullish(),
+})
+export type Turn = z.infer<typeof Turn>
+
+/** Kept whole, since it is sent back to give another thread the same. */
+export const Permissions = z.object({
+  approvalPolicy: z.unknown(),
+  approvalsReviewer: z.string(),
+  sandboxPolicy: z.looseObject({ type: z.string() }),
+})
+export type Permissions = z.infer<typeof Permissions>
+
+/** The answer to `thread/start` and to `thread/resume`. */
+export const OpenedThread = Permissions.omit({ sandboxPolicy: true })
+  .extend({
+    thread: Thread,
+    sandbox: Permissions.shape.sandboxPolicy,
+    initialTurnsPage: z.object({ data: z.array(Turn) }).nullish(),
+  })
+  .transform(({ thread, sandbox, initialTurnsPage, ...approval }) => ({
+    thread,
+    permissions: { ...approval, sandboxPolicy: sandbox },
+    /** Oldest first. */
+    turns: initialTurnsPage?.data.toReversed() ?? [],
+  }))
+export type OpenedThread = z.infer<typeof OpenedThread>
+
+/** Makes `thread/resume` give these latest turns, with items that are still in progress. */
+export function latestTurns(limit: number): object {
+  return {
+    excludeTurns: true,
+    initialTurnsPage: { limit, sortDirection: 'desc', itemsView: 'full' },
+  }
+}
+
+const threadId = z.string()
+
+export const Notification = z.discriminatedUnion('method', [
+  z.object({ method: z.literal('thread/started'), params: z.object({ thread: Thread }) }),
+  z.object({
+    method: z.literal('thread/status/changed'),
+    params: z.object({ threadId, status: ThreadStatus }),
+  }),
+  z.object({
+    method: z.literal('thread/settings/updated'),
+    params: z.object({ threadId, threadSettings: Permissions }),
+  }),
+  z.object({
+    method: z.literal(['turn/started', 'turn/completed']),
+    params: z.object({ threadId, turn: Turn }),
+  }),
+  z.object({
+    method: z.literal(['item/started', 'item/completed']),
+    params: z.object({ threadId, item: Item }),
+  }),
+  z.object({
+    method: z.literal('serverRequest/resolved'),
+    params: z.object({ threadId, requestId: RequestId }),
+  }),
+])
+export type Notification = z.infer<typeof Notification>
+
+export const ServerRequest = z.object({
+  id: RequestId,
+  method: z.string(),
+  params: z.looseObject({
+    threadId,
+    turnId: z.string().nullish(),
+    startedAtMs: z.number().optional(),
+  }),
+})
+export type ServerRequest = z.infer<typeof ServerRequest>
+
+export const textInput = (text: string): object[] => [{ type: 'text', text }]

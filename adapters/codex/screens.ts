@@ -1,0 +1,53 @@
+import type { BootScreen } from '../contract'
+import { cellRows, plainRows } from '../screen'
+
+export const NO_LOGIN = 'Codex is not logged in. Run `codex login` in a terminal, and start again.'
+
+export const cannotFind = (conversation: string): string =>
+  `Codex cannot find conversation ${conversation}. Put its rollout file back, or start fresh.`
+
+const RULE = /^─{8,}/
+const PROMPT = '›'
+const CHOSEN = /^\s*[›>] \d+\. /
+const KEY_HINTS = /\b(enter|esc)\b.* (continue|confirm|skip|back|cancel)\b/i
+
+export function readBootScreen(screen: string): BootScreen {
+  const rows = plainRows(screen)
+  const box = findComposer(rows)
+  if (box) {
+    // The composer is drawn before the conversation is loaded, and the status line only after.
+    const status = rows[box.end + 1] ?? ''
+    return status && !status.includes('for shortcuts') ? { type: 'prompt' } : { type: 'loading' }
+  }
+  const text = rows.map((row) => row.trim()).filter(Boolean)
+  if (text.at(-1)?.startsWith('r retry')) {
+    const reason = 'Its conversation is open in another Codex. Close it there, and start again.'
+    return { type: 'hopeless', reason }
+  }
+  if (!KEY_HINTS.test(text.at(-1) ?? '')) return { type: 'loading' }
+  if (text.includes('Choose how you want to use Codex.'))
+    return { type: 'hopeless', reason: NO_LOGIN }
+  if (text.some((row) => row.startsWith('Trust this folder?'))) {
+    const armed = text.findLast((row) => CHOSEN.test(row))?.endsWith('. Trust and continue')
+    const accept = armed ? ({ trust: 'folder', key: '\r' } as const) : null
+    return { type: 'dialog', title: 'Trust this folder?', accept }
+  }
+  return { type: 'dialog', title: text[0] ?? 'A dialog', accept: null }
+}
+
+/** `absent`: a dialog or a picker has the keys. */
+export function readComposer(screen: string): 'absent' | 'empty' | 'draft' {
+  const box = findComposer(plainRows(screen))
+  if (!box) return 'absent'
+  const cells = cellRows(screen).slice(box.first, box.end).flat().slice(PROMPT.length)
+  const typed = cells.some(({ character, dim }) => !dim && /\S/.test(character))
+  return typed || box.end - box.first > 1 ? 'draft' : 'empty'
+}
+
+/** Past prompts and a dialog's cursor start with the same glyph, but not between two rules. */
+function findComposer(rows: string[]): { first: number; end: number } | null {
+  const end = rows.findLastIndex((row) => RULE.test(row))
+  const first = rows.slice(0, Math.max(end, 0)).findLastIndex((row) => RULE.test(row)) + 1
+  if (first === 0 || !rows[first]?.startsWith(PROMPT)) return null
+  return rows.slice(first).some((row) => CHOSEN.test(row)) ? null : { first, end }
+}

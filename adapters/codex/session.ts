@@ -1,0 +1,149 @@
+import { Refusal } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
+import { envelope } from '../envelope'
+import { until } from '../until'
+import { readNotes, type Served } from './launch-notes'
+import { Observer } from './observer'
+import { textInput } from './protocol'
+import { readComposer } from './screens'
+
+/** How long Codex gets to act on a request or a command before that counts as ignored. */
+const REACTION_MS = 20_000
+/** How long a command waits for a turn, or a compaction, to end. */
+const TURN_MS = 10 * 60_000
+
+export function connect(context: SessionContext): Session {
+  const notes = readNotes(context.dir)
+  return notes.type === 'served' ? new CodexSession(context, notes) : paneOnly(context, notes.cause)
+}
+
+function paneOnly({ report }: SessionContext, cause: string): Session {
+  const detail = `Muster cannot use this Codex's app-server (${cause}). Its pane still works.`
+  report({ type: 'activity', activity: 'unknown', detail })
+  const refuse = (): Promise<void> => Promise.reject(new Refusal('conflict', detail))
+  return {
+    controls: { interrupt: refuse, compact: refuse, clear: refuse },
+    courier: { deliver: async () => ({ type: 'held', reason: 'only its pane works' }) },
+    close() {},
+  }
+}
+
+class CodexSession implements Session {
+  readonly #observer: Observer
+  readonly #pane: PaneAccess
+  readonly #commands = new Serial()
+  readonly #closing = new AbortController()
+
+  constructor(context: SessionContext, notes: Served) {
+    this.#observer = new Observer(context, notes)
+    this.#pane = context.pane
+  }
+
+  readonly controls = {
+    interrupt: () => this.#interrupt(),
+    compact: () => this.#commands.run(() => this.#compact()),
+    clear: () => this.#commands.run(() => this.#clear()),
+  }
+
+  /** Between turns only. Codex's own queue stalls after an interrupt, and a steer can be lost. */
+  readonly courier: Courier = {
+    deliver: async (message, committing) => {
+      const observer = this.#observer
+      await observer.refresh()
+      if (observer.problem) return { type: 'held', reason: 'its app-server is out of reach' }
+      if (!this.#commands.idle)
+        return { type: 'held', reason: 'a command goes first', retryMs: 500 }
+      const { id: threadId, busy } = observer.conversation
+      if (busy && observer.requests.count > 0) {
+        return { type: 'held', reason: 'it waits for an answer from you' }
+      }
+      if (busy) return { type: 'held', reason: 'it is in the middle of a turn' }
+      committing()
+      const input = textInput(envelope(message))
+      await observer.channel.call('turn/start', {
+        threadId,
+        clientUserMessageId: message.id,
+        input,
+      })
+      return { type: 'sent' }
+    },
+  }
+
+  readonly gate: Gate = {
+    refresh: () => this.#observer.refresh(),
+    answer: (key, decision) =>
+      this.#observer.requests.answer(this.#observer.channel, key, decision),
+  }
+
+  close(): void {
+    this.#closing.abort()
+    this.#observer.close()
+  }
+
+  async #interrupt(): Promise<void> {
+    const observer = this.#observer
+    await observer.refresh()
+    const { conversation } = observer
+    const running = (): boolean => conversation.latestTurn?.status === 'inProgress'
+    // The status changes a moment before the turn is named.
+    await this.#until(() => running() || !conversation.busy, REACTION_MS)
+    if (!running()) return
+    const turnId = conversation.latestTurn?.id
+    await observer.channel.call('turn/interrupt', { threadId: conversation.id, turnId })
+    const over = (): boolean => !running() || conversation.latestTurn?.id !== turnId
+    if (await this.#until(over, REACTION_MS)) return
+    throw new Refusal('failed', 'Codex was told to stop but is still busy. Look at its pane.')
+  }
+
+  async #compact(): Promise<void> {
+    await this.#betweenTurns('compact')
+    const { conversation, channel } = this.#observer
+    const before = conversation.latestTurn?.id
+    await channel.call('thread/compact/start', { threadId: conversation.id })
+    const outcome = (): string | undefined => {
+      const turn = conversation.latestTurn
+      return turn?.id === before || turn?.status === 'inProgress' ? undefined : turn?.status
+    }
+    await this.#until(() => outcome() !== undefined, TURN_MS)
+    if (outcome() === 'completed') return
+    throw new Refusal('failed', 'Codex did not compact its conversation. Its pane says why.')
+  }
+
+  /** By the keyboard, because nothing else turns the TUI to another thread. */
+  async #clear(): Promise<void> {
+    await this.#betweenTurns('clear')
+    const observer = this.#observer
+    const before = observer.conversation.id
+    await this.#pane.withKeyboard(async (keyboard) => {
+      const composer = readComposer(await this.#pane.screen())
+      // In a turn a dialog could open at any moment, and Enter would say yes to it.
+      if (composer === 'empty' && !observer.conversation.busy) return keyboard.submit('/clear')
+      const obstacle = composer === 'draft' ? 'you have a draft' : 'something else is going on'
+      throw new Refusal('conflict', `Cannot clear now: ${obstacle} in its pane.`)
+    })
+    if (await this.#until(() => observer.conversation.id !== before, REACTION_MS)) return
+    throw new Refusal('failed', 'Codex did not carry out /clear. Its pane says why.')
+  }
+
+  async #betweenTurns(verb: string): Promise<void> {
+    const observer = this.#observer
+    await observer.refresh()
+    await this.#until(() => !observer.conversation.busy || observer.requests.count > 0, TURN_MS)
+    if (!observer.conversation.busy) return
+    throw new Refusal(
+      'conflict',
+      `Cannot ${verb} now: its turn is not over. Answer or interrupt it.`,
+    )
+  }
+
+  /** Also ends when the channel fails. */
+  #until(condition: () => boolean, ms: number): Promise<boolean> {
+    const observer = this.#observer
+    const checked = (): boolean => {
+      if (observer.problem) throw new Refusal('failed', observer.problem)
+      return condition()
+    }
+    return until(observer, checked, ms, this.#closing.signal)
+  }
+}
