@@ -1,10 +1,11 @@
 import { Refusal } from '#shared/refusal'
 import { claude } from './claude/adapter'
+import { codex } from './codex/adapter'
 import { command } from './command/adapter'
 import type { Adapter } from './contract'
 import { opencode } from './opencode/adapter'
 
-export const adapters: readonly Adapter[] = [claude, opencode, command]
+export const adapters: readonly Adapter[] = [claude, codex, opencode, command]
 
 export function adapterFor(runtime: string): Adapter {
   const adapter = adapters.find((candidate) => candidate.runtime.id === runtime)
