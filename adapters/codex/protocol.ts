@@ -5,10 +5,7 @@ import { z } from 'zod'
 export const RequestId = z.union([z.number(), z.string()])
 export type RequestId = z.infer<typeof RequestId>
 
-export const ThreadStatus = z.object({
-  type: z.string(),
-  activeFlags: z.array(z.string()).default([]),
-})
+export const ThreadStatus = z.object({ type: z.string() })
 export type ThreadStatus = z.infer<typeof ThreadStatus>
 
 export const Thread = z.object({

@@ -1,0 +1,170 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from '../harness/test'
+import { bash, callTool, hold, say, sequence, together, writeFile } from '../model'
+import { codexConfigFile } from '../world/codex-config'
+import { addPeer, expectRefusal, isAlive, started } from './fleet'
+
+const MCP_SERVER = join(import.meta.dirname, '..', 'world', 'mcp-server.cjs')
+
+const addCodex = (sandbox, flags = ['--trust'], name = 'ada') =>
+  addPeer(sandbox, name, sandbox.repo(name), ['--runtime', 'codex', ...flags])
+
+const sandboxed = (cmd) => callTool('exec_command', { cmd })
+const userConfig = (sandbox) => readFileSync(codexConfigFile(sandbox.home), 'utf8')
+const serverPid = (peer) => Number(readFileSync(join(peer.launchDir, 'app-server.pid'), 'utf8'))
+
+function folder(sandbox, name) {
+  mkdirSync(join(sandbox.root, name))
+  return join(sandbox.root, name)
+}
+
+test("a gated peer writes unasked to its folder and roots alone, and the user's config stays", async ({
+  sandbox,
+}) => {
+  await sandbox.serve()
+  const before = userConfig(sandbox)
+  const [root, other] = [folder(sandbox, 'a "root"'), folder(sandbox, 'other')]
+  const flags = ['--trust', '--writable-root', root, '--effort', 'high']
+  const ada = await started(addCodex(sandbox, flags))
+  for (const name of ['started', 'resumed']) {
+    const files = [ada.cwd, root, other].map((place) => join(place, name))
+    await ada.tell(sequence(sandboxed(`touch '${files.join("' '")}'`), say(`tried when ${name}`)))
+    await ada.shows(`tried when ${name}`)
+    expect(files.map((file) => existsSync(file))).toEqual([true, true, false])
+    expect(sandbox.model.turns.at(-1).effort).toBe('high')
+    if (name === 'started') await ada.do('restart')
+  }
+  expect(userConfig(sandbox)).toBe(before)
+})
+
+test("/clear in the pane is followed, and stays gated whatever the user's config says", async ({
+  sandbox,
+}) => {
+  await sandbox.serve()
+  const lenient = 'approval_policy = "never"\nsandbox_mode = "danger-full-access"\n'
+  writeFileSync(codexConfigFile(sandbox.home), lenient + userConfig(sandbox))
+  const ada = await started(addCodex(sandbox))
+  const { sessionId } = await ada.row()
+  await ada.keys('-l', '/clear')
+  await ada.shows('› /clear')
+  expectRefusal(await ada.run('clear'), /Cannot clear now/)
+  await ada.keys('Enter')
+  await expect.poll(async () => (await ada.row()).sessionId).not.toBe(sessionId)
+  await ada.tell(bash('touch made'))
+  expect((await ada.request()).content).toMatch(/^\S+ -lc 'touch made'$/)
+  expect(await ada.row()).toMatchObject({
+    leniency: null,
+    sessionId: sandbox.model.turns.at(-1).sessionId,
+  })
+
+  // A server with an open request outwaits a polite signal.
+  const server = serverPid(ada)
+  await ada.do('stop')
+  expect(isAlive(server)).toBe(false)
+  expect(existsSync(ada.file('made'))).toBe(false)
+})
+
+test('a conversation that was yolo is gated when a gated peer adopts it', async ({ sandbox }) => {
+  await sandbox.serve()
+  const root = folder(sandbox, 'root')
+  const flags = ['--trust', '--approval', 'yolo', '--writable-root', root]
+  const ada = await started(addCodex(sandbox, flags))
+  await ada.tell(say('said in yolo'))
+  await ada.shows('said in yolo')
+  const { sessionId, leniency } = await ada.row()
+  expect(leniency).toBe('yolo')
+  await ada.do('rm')
+  const bob = await started(addCodex(sandbox, ['--trust', '--resume', sessionId], 'bob'))
+  for (const place of [root, ada.cwd]) {
+    await bob.tell(writeFile(join(place, 'note'), 'text\n'))
+    await sandbox.json(['deny', (await bob.request()).id])
+    await bob.becomes({ activity: 'idle', leniency: null, sessionId })
+    expect(existsSync(join(place, 'note'))).toBe(false)
+  }
+})
+
+test('an edit that is asked for while no engine runs gets its card, and its message came once', async ({
+  sandbox,
+}) => {
+  const engine = await sandbox.serve()
+  const ada = await started(addCodex(sandbox))
+  const note = join(folder(sandbox, 'outside'), 'note')
+  writeFileSync(note, 'old\n')
+  const patch = writeFile(note, 'new\n')
+  const id = await ada.send(together(hold('about to write'), patch))
+  await expect.poll(() => sandbox.model.held).toBe(1)
+  await engine.kill()
+  sandbox.model.release()
+  await expect.poll(() => ada.tmux('capture-pane', '-p', '-t', '=peer:')).toMatch('following edits')
+  await sandbox.serve()
+  const request = await ada.request()
+  expect(request).toMatchObject({ kind: 'edit', content: expect.stringContaining('-old\n+new') })
+  await sandbox.json(['allow', request.id])
+  await expect.poll(() => readFileSync(note, 'utf8')).toBe('new\n')
+  expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
+  expect(sandbox.model.userTexts).toHaveLength(1)
+})
+
+test('an MCP call gets a card, and the end of the app-server withdraws it', async ({ sandbox }) => {
+  await sandbox.serve()
+  const note = join(sandbox.root, 'note')
+  const args = JSON.stringify([MCP_SERVER, note])
+  const server = `mcp_servers.notes={command="${process.execPath}",args=${args},required=true}`
+  const ada = await started(addCodex(sandbox, ['--trust', '--', '-c', server]))
+  const ask = async (text) => {
+    await ada.tell(callTool('mcp__notes__note', { text }))
+    const request = await ada.request()
+    expect(request).toMatchObject({ kind: 'tool', tool: 'notes.note' })
+    expect(JSON.parse(request.content)).toEqual({ text })
+    return request.id
+  }
+  await sandbox.json(['deny', await ask('unwanted')])
+  await ada.becomes({ activity: 'idle' })
+  expect(existsSync(note)).toBe(false)
+  await sandbox.json(['allow', await ask('wanted')])
+  await expect.poll(() => existsSync(note) && readFileSync(note, 'utf8')).toBe('wanted')
+
+  const late = await ask('too late')
+  process.kill(serverPid(ada), 'SIGKILL')
+  await ada.becomes({ activity: 'unknown', detail: expect.stringMatching(/app-server has ended/) })
+  expectRefusal(await sandbox.muster(['allow', late]), /Too late/)
+  const waiting = await ada.send(say('back again'))
+  await expect.poll(() => ada.message(waiting)).toMatchObject({ status: 'queued' })
+  await ada.do('restart')
+  await ada.shows('back again')
+})
+
+test('trust is left to the owner, and a missing login fails the start', async ({ sandbox }) => {
+  await sandbox.serve()
+  const ada = await addCodex(sandbox, [])
+  expectRefusal(await ada.run('start'), /waits at "Trust this folder\?"/)
+  await ada.do('stop')
+  expect(userConfig(sandbox)).not.toContain('trusted')
+
+  const needsLogin = userConfig(sandbox).replace(/^env_key.*/m, 'requires_openai_auth = true')
+  writeFileSync(codexConfigFile(sandbox.home), needsLogin)
+  expectRefusal(await ada.run('start'), /not logged in/)
+})
+
+test('with no app-server, the pane works and is gated, and the peer says why', async ({
+  sandbox,
+}) => {
+  const codex = join(sandbox.root, 'codex-without-server')
+  const script = `#!/bin/sh
+[ "$1" = app-server ] && echo 'error: no such subcommand' >&2 && exit 2
+exec '${sandbox.env.MUSTER_CODEX_BIN}' "$@"
+`
+  writeFileSync(codex, script, { mode: 0o755 })
+  await sandbox.serve({ env: { MUSTER_CODEX_BIN: codex } })
+  const ada = await addCodex(sandbox)
+  expect(await ada.do('start')).toMatchObject({
+    state: 'live',
+    activity: 'unknown',
+    detail: expect.stringContaining('no such subcommand'),
+  })
+  await ada.tmux('set-buffer', bash('touch made'), ';', 'paste-buffer', '-p', '-t', '=peer:')
+  await ada.keys('Enter')
+  await ada.shows('Would you like to run')
+  expectRefusal(await ada.run('interrupt'), /Its pane still works/)
+})
