@@ -20,7 +20,7 @@ import { activityOf, leniencyOf } from './standing'
 /** How far back an engine looks for what happened without it. */
 const CATCH_UP_TURNS = 10
 
-const SERVER_GONE = "Codex's app-server has ended. Restart the peer to go on."
+const SERVER_GONE = "Codex's app-server has ended or hung up. Restart the peer to go on."
 
 const Loaded = z.object({ data: z.array(z.string()) })
 const Read = z.object({ thread: Thread })
@@ -109,46 +109,56 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   async #join(threadId: string): Promise<void> {
     if (this.#joined.has(threadId)) return
-    const { channel } = this
-    // A chore's thread may be gone already.
-    const found = await channel.read('thread/read', { threadId }, Read).catch((error: unknown) => {
-      if (threadId === this.#notes.thread) throw error
-    })
+    const found = await this.channel
+      .read('thread/read', { threadId }, Read)
+      .catch((error: unknown) => {
+        // A chore's thread may be gone already.
+        if (threadId === this.#notes.thread) throw error
+      })
     if (!found || found.thread.ephemeral) return
-    const inPane = !found.thread.parentThreadId
-    const { name, permissions } = this.#notes
-    if (inPane && !found.thread.name) await channel.call('thread/name/set', { threadId, name })
+    if (!found.thread.parentThreadId) return this.#follow(found.thread)
+    // A subagent's cannot be joined before its first turn, which brings us here again.
+    await this.#subscribe(threadId).catch(() => {})
+  }
+
+  async #subscribe(threadId: string): Promise<OpenedThread> {
     const params = { threadId, ...latestTurns(CATCH_UP_TURNS) }
-    const opened = await channel.read('thread/resume', params, OpenedThread)
+    const opened = await this.channel.read('thread/resume', params, OpenedThread)
+    // Open requests are replayed after that answer. This one comes after the last of them.
+    await this.channel.call('thread/resume', { threadId, excludeTurns: true })
     this.#joined.set(threadId, opened.thread)
     for (const item of opened.turns.at(-1)?.items ?? []) this.requests.itemStarted(item)
-    if (inPane && threadId !== this.#notes.thread) {
+    return opened
+  }
+
+  /** Takes this thread for the one in the pane. */
+  async #follow({ id: threadId, name }: Thread): Promise<void> {
+    const notes = this.#notes
+    if (!name) await this.channel.call('thread/name/set', { threadId, name: notes.name })
+    const opened = await this.#subscribe(threadId)
+    if (threadId !== notes.thread) {
       // The TUI gives a new conversation the permissions of the user's own configuration.
-      await channel.call('thread/settings/update', { threadId, ...permissions })
-      await this.#leaveFor(threadId)
+      await this.channel.call('thread/settings/update', { threadId, ...notes.permissions })
+      opened.permissions = notes.permissions
+      if (!this.#conversation?.busy) await this.#leave(notes.thread)
+      notes.earlierThreads = [...notes.earlierThreads.filter((id) => id !== threadId), notes.thread]
+      notes.thread = threadId
+      notes.reportedTurn = opened.turns.at(-2)?.id ?? null
     }
-    // Open requests are replayed after the answer above. This one comes after the last of them.
-    await channel.call('thread/resume', { threadId, excludeTurns: true })
-    if (!inPane) return
-    this.#conversation = new Conversation(opened, this.#notes.reportedTurn, (event) => {
-      if (!this.#closed) this.#context.report(event)
-    })
+    if (this.#closed) return
+    this.#conversation = new Conversation(opened, notes.reportedTurn, this.#context.report)
     this.#noteReported(opened.turns.findLast(({ status }) => status !== 'inProgress')?.id ?? null)
   }
 
   /** The server unloads a thread only once no client follows it. */
-  async #leaveFor(next: string): Promise<void> {
-    const { thread: threadId, earlierThreads } = this.#notes
-    this.#notes.earlierThreads = [...earlierThreads.filter((id) => id !== next), threadId]
-    this.#notes.thread = next
-    if (this.#conversation?.busy) return
+  async #leave(threadId: string): Promise<void> {
     this.#joined.delete(threadId)
     await this.channel.call('thread/unsubscribe', { threadId })
   }
 
   #noteReported(turn: string | null): void {
     this.#notes.reportedTurn = turn
-    if (!this.#closed) writeNotes(this.#context.dir, this.#notes)
+    writeNotes(this.#context.dir, this.#notes)
   }
 
   async #hear({ method, params }: Notification): Promise<void> {
@@ -174,6 +184,8 @@ export class Observer extends EventEmitter<{ change: [] }> {
         this.requests.turnEnded(params.turn.id)
         current?.turnChanged(params.turn)
         if (current) this.#noteReported(params.turn.id)
+        else if (this.#notes.earlierThreads.includes(params.threadId))
+          await this.#leave(params.threadId)
         return
       case 'item/started':
         return this.requests.itemStarted(params.item)

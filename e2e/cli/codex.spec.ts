@@ -135,6 +135,20 @@ test('an MCP call gets a card, and the end of the app-server withdraws it', asyn
   await ada.shows('back again')
 })
 
+test("a subagent's request gets a card, also after an engine kill", async ({ sandbox }) => {
+  const engine = await sandbox.serve()
+  const ada = await started(addCodex(sandbox, ['--trust', '--model', 'scripted-two']))
+  const { sessionId } = await ada.row()
+  await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: bash('touch delegated') }))
+  const { id, subagent } = await ada.request()
+  expect(subagent).toEqual(expect.any(String))
+  await engine.kill()
+  await sandbox.serve()
+  await ada.becomes({ activity: 'needs-you', sessionId })
+  await sandbox.json(['allow', id])
+  await expect.poll(() => existsSync(ada.file('delegated'))).toBe(true)
+})
+
 test('trust is left to the owner, and a missing login fails the start', async ({ sandbox }) => {
   await sandbox.serve()
   const ada = await addCodex(sandbox, [])

@@ -89,6 +89,17 @@ const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('
 
 function callItem({ name, input }: CodexCall, codeMode: boolean): object {
   const call_id = newId('call')
+  // A name such as `group.tool` is a function of that namespace, in either mode.
+  const [namespace, member] = name.split('.')
+  if (member) {
+    return {
+      type: 'function_call',
+      call_id,
+      namespace,
+      name: member,
+      arguments: JSON.stringify(input),
+    }
+  }
   if (codeMode) {
     const script = `text(await tools.${name}(${JSON.stringify(input)}))`
     return { type: 'custom_tool_call', call_id, name: 'exec', input: script }

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest'
+import { Conversation } from './conversation'
+import { DENIAL_ID } from './open-requests'
+import { OpenedThread } from './protocol'
+
+const prompt = (clientId: string): object => ({
+  type: 'userMessage',
+  clientId,
+  content: [{ text: `[from owner, message ${clientId}]\nHello` }],
+})
+
+test('what was said while no engine ran is reported, and nothing from before', () => {
+  const turn = (id: string, ...items: object[]): object => ({ id, status: 'completed', items })
+  const reply = { type: 'agentMessage', text: 'Hi' }
+  const opened = OpenedThread.parse({
+    thread: { id: 't', status: { type: 'idle' }, preview: 'Hello', ephemeral: false },
+    ...{ approvalPolicy: 'on-request', approvalsReviewer: 'user' },
+    sandbox: { type: 'workspaceWrite' },
+    initialTurnsPage: {
+      data: [
+        turn('missed', prompt('m_2'), { type: 'reasoning' }, prompt(DENIAL_ID), reply),
+        turn('reported', prompt('m_1'), reply),
+      ],
+    },
+  })
+  const events: { type: string }[] = []
+  new Conversation(opened, 'reported', (event) => events.push(event))
+  expect(events.filter(({ type }) => !/conversation|leniency/.test(type))).toEqual([
+    { type: 'prompted', text: 'Hello' },
+    { type: 'received', message: 'm_2' },
+    { type: 'replied', text: 'Hi' },
+  ])
+})
