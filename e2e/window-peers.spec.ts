@@ -209,3 +209,21 @@ test('a new peer adopts a session, with its own model and effort', async ({
   expect(turn).toMatchObject({ sessionId, effort: 'low', model: expect.stringContaining('sonnet') })
   expect(JSON.stringify(turn?.history)).toContain('Remember the lighthouse')
 })
+
+test('a sandboxed runtime says what gated means, and takes writable folders', async ({
+  ui,
+  backstage,
+  sandbox,
+}) => {
+  await ui.openNewPeer('Codex')
+  await expect(ui.dialog).toContainText('in its folder without asking')
+  await buttonIn(ui.dialog, 'More options').click()
+  await ui.field('Trust this folder').check()
+  await ui.fill({ Folder: sandbox.repo('shop'), 'Writable folders': '~/cache' })
+  await ui.submit('Start peer')
+  await expect(ui.standing('shop')).toHaveText('idle')
+  expect(await backstage.peer('shop')).toMatchObject({
+    writableRoots: [join(sandbox.home, 'cache')],
+    restartNeeded: false,
+  })
+})
