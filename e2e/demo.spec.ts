@@ -55,6 +55,15 @@ test('npm run demo plays to real approvals, and leaves nothing behind', async ({
   await expect(page.getByText('Demo', { exact: true })).toBeVisible()
   await expect(page.getByTestId('tile')).toHaveCount(6)
 
+  await test.step('every runtime plays its part', async () => {
+    const { stdout } = await demo.muster(['ls', '--json'])
+    expect(new Set(JSON.parse(stdout).map(({ runtime }) => runtime))).toEqual(
+      new Set(['claude', 'codex', 'opencode', 'command']),
+    )
+    await expect.poll(() => demo.screen('reviewer')).toContain('I found four problems')
+    await expect.poll(() => demo.screen('docs')).toContain('It does not mention refunds')
+  })
+
   await test.step('a denied command does not run, and the agent hears why', async () => {
     const { id, content } = await demo.card('command')
     expect(content).toBe('node scripts/migrate.js')

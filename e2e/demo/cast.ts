@@ -10,6 +10,7 @@ interface Member {
 }
 
 export interface Agent extends Member {
+  runtime: string
   task: string
   /** The model's replies to the task, in order, for an agent that works in this folder. */
   replies(folder: string): MessageReply[]
@@ -56,6 +57,7 @@ None of this has a test yet, so I would start with one for a double refund.`
 export const AGENTS: Agent[] = [
   {
     name: 'api',
+    runtime: 'claude',
     description: 'Owns the database and the order API',
     branch: 'gift-notes',
     task: 'Check the gift note migration and apply it.',
@@ -70,6 +72,7 @@ export const AGENTS: Agent[] = [
   },
   {
     name: 'web',
+    runtime: 'claude',
     description: 'Owns the cart and the checkout',
     branch: 'cart-rounding',
     task: 'The cart shows totals like 623.75 cents. Find out why and fix it.',
@@ -89,28 +92,31 @@ export const AGENTS: Agent[] = [
   },
   {
     name: 'reviewer',
+    runtime: 'codex',
     description: 'Reads code and changes nothing',
     branch: 'main',
     task: 'Review the order code before the release.',
-    replies: (folder) => [
-      spoken(
-        'Reading the order code and what it calls.',
-        read(folder, 'src/orders.js'),
-        read(folder, 'src/cart.js'),
-      ),
+    replies: () => [
+      spoken('Reading the order code and what it calls.', {
+        tool: 'exec_command',
+        input: { cmd: 'cat src/orders.js src/cart.js' },
+      }),
       message(REVIEW, { pace: REVIEW_MS }),
     ],
   },
   {
     name: 'docs',
+    runtime: 'opencode',
     description: 'Keeps the README true',
     branch: 'main',
     task: 'Does the README still match the code?',
     replies: (folder) => [
       spoken(
         'I will compare it with the scripts that it names.',
-        read(folder, 'README.md'),
-        read(folder, 'scripts/migrate.js'),
+        ...['README.md', 'scripts/migrate.js'].map((path) => ({
+          tool: 'read',
+          input: { filePath: join(folder, path) },
+        })),
       ),
       spoken(`Almost. Both commands exist and do what it says. Two gaps:
 

@@ -28,13 +28,14 @@ export async function musterCast(
   folderOf: (branch: string) => string,
 ): Promise<void> {
   const cast = [
-    ...AGENTS.map((agent) => ({ ...agent, runtime: 'claude', args: [] })),
+    ...AGENTS.map((agent) => ({ ...agent, args: [] })),
     ...PROGRAMS.map((program) => ({ ...program, runtime: 'command', task: undefined })),
   ]
+  const trust = { folder: true, mcp: false, imports: false }
   const starts = []
   for (const { name, description, runtime, branch, args, task } of cast) {
     const cwd = folderOf(branch)
-    const { id } = await client.call('peer.add', { name, description, runtime, cwd, args })
+    const { id } = await client.call('peer.add', { name, description, runtime, cwd, args, trust })
     starts.push({ peer: id, task })
   }
   await Promise.all(starts.map((start) => client.call('peer.start', start)))
