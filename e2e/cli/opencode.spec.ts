@@ -1,0 +1,167 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from '../harness/test'
+import { bash, callTool, failWith, say, together, writeFile } from '../model'
+import { opencodeConfigFile } from '../world/opencode-config'
+import { addPeer, started } from './fleet'
+
+// What the conformance suite does not cover. OpenCode starts slowly, so scenarios share a launch.
+
+const addOpenCode = (sandbox, flags = [], files = {}) =>
+  addPeer(sandbox, 'ada', sandbox.repo('ada', { files }), ['--runtime', 'opencode', ...flags])
+
+const launchFile = (peer, name) => join(peer.launchDir, name)
+const lastResult = (sandbox) => expect.poll(() => sandbox.model.toolResults.at(-1)?.text)
+
+test('gated asks whatever the configs allow, and keeps their denials', async ({ sandbox }) => {
+  const userFile = opencodeConfigFile(sandbox.home)
+  const userConfig = JSON.stringify({
+    ...JSON.parse(readFileSync(userFile, 'utf8')),
+    permission: { bash: { '*': 'allow', 'rm *': 'deny' } },
+  })
+  writeFileSync(userFile, userConfig)
+  const envFile = join(sandbox.root, 'ada.env')
+  writeFileSync(envFile, `OPENCODE_CONFIG_CONTENT='{"model":"scripted/two"}'\n`)
+  await sandbox.serve()
+  const ada = await started(
+    addOpenCode(sandbox, ['--env-file', envFile], {
+      'opencode.json': JSON.stringify({ agent: { build: { permission: { edit: 'allow' } } } }),
+      '.opencode/agent/helper.md':
+        '---\nmode: subagent\npermission:\n  bash: allow\n---\nYou help.\n',
+      'kept.txt': 'kept\n',
+      'src/main.txt': 'one\n',
+    }),
+  )
+  const settle = async (directive, card, verdict = 'allow', ...flags) => {
+    await ada.tell(directive)
+    const request = await ada.request()
+    expect(request).toMatchObject(card)
+    await sandbox.json([verdict, request.id, ...flags])
+    await ada.becomes({ activity: 'idle' })
+  }
+
+  await test.step('a command asks, and its shell has no password', async () => {
+    const command = 'echo "<$OPENCODE_SERVER_PASSWORD>"'
+    await settle(callTool('bash', { command, workdir: 'src', description: 'Look' }), {
+      content: command,
+      details: [`runs in ${ada.file('src')}`],
+    })
+    await lastResult(sandbox).toContain('<>')
+    expect(sandbox.model.turns.at(-1).model).toBe('two')
+    const { port, password } = JSON.parse(readFileSync(launchFile(ada, 'channel.json'), 'utf8'))
+    expect((await fetch(`http://127.0.0.1:${port}/permission`)).status).toBe(401)
+    const { stdout } = await sandbox.run('ps', ['-ww', '-o', 'args=', '-p', sandbox.pids().join()])
+    expect(stdout).toContain(`--port ${port}`)
+    expect(stdout).not.toContain(password)
+  })
+
+  await test.step('a denied command is not offered, and a bare redirection asks', async () => {
+    await ada.tell(bash('rm kept.txt'))
+    await lastResult(sandbox).toContain('rule')
+    await settle(bash('> kept.txt'), { content: 'true; > kept.txt' }, 'deny')
+    expect(readFileSync(ada.file('kept.txt'), 'utf8')).toBe('kept\n')
+  })
+
+  await test.step('edits and subagents ask', async () => {
+    const edit = { filePath: ada.file('src/main.txt'), oldString: 'one', newString: 'two' }
+    const diff = expect.stringMatching(/^--- .*\n-one\n\+two$/s)
+    await settle(callTool('edit', edit), { kind: 'edit', content: diff })
+    const task = { subagent_type: 'helper', description: 'Help', prompt: bash('touch helped') }
+    const { sessionId } = await ada.row()
+    await settle(callTool('task', task), { content: 'touch helped', subagent: 'helper' })
+    expect(existsSync(ada.file('helped'))).toBe(true)
+    expect(await ada.row()).toMatchObject({ sessionId })
+  })
+
+  await test.step('a question takes an answer, or a denial', async () => {
+    const options = [{ label: 'Red', description: 'Warm' }]
+    const question = callTool('question', {
+      questions: [{ question: 'Which colour?', header: 'Colour', options }],
+    })
+    const card = { kind: 'question', summary: 'Which colour?' }
+    await settle(question, card, 'allow', '--answer', 'Teal')
+    await lastResult(sandbox).toContain('Teal')
+    await settle(question, card, 'deny', '--reason', 'choose yourself')
+    await lastResult(sandbox).toContain('choose yourself')
+  })
+
+  await test.step('a denial among several requests still reaches the model', async () => {
+    await ada.tell(together(bash('touch first'), writeFile(ada.file('second'), '')))
+    await expect.poll(() => ada.requests()).toHaveLength(2)
+    await sandbox.json(['deny', (await ada.requests())[0].id, '--reason', 'neither of them'])
+    await expect.poll(() => JSON.stringify(sandbox.model.toolResults)).toContain('neither of them')
+    await ada.becomes({ activity: 'idle' })
+  })
+
+  await test.step('an interrupt takes the card and the dialog away', async () => {
+    await ada.tell(bash('touch interrupted'))
+    await ada.request()
+    await ada.shows('Permission required')
+    await ada.do('interrupt')
+    await expect.poll(() => ada.requests()).toEqual([])
+    await expect.poll(() => ada.screen()).not.toContain('Permission required')
+    expect(['first', 'second', 'interrupted'].map(ada.file, ada).filter(existsSync)).toEqual([])
+  })
+
+  expect(readFileSync(userFile, 'utf8')).toBe(userConfig)
+})
+
+test('it follows the pane, finishes a cut delivery, and shows a rate limit', async ({
+  sandbox,
+}) => {
+  let engine = await sandbox.serve()
+  const ada = await started(addOpenCode(sandbox))
+  await ada.tell(say('the first session'))
+  await ada.shows('the first session')
+  const first = (await ada.row()).sessionId
+
+  await test.step('a session begun in the pane while no engine runs', async () => {
+    await engine.kill()
+    const screen = () => ada.tmux('capture-pane', '-p', '-t', '=peer:')
+    await ada.keys('C-x', 'n')
+    await expect.poll(screen).toContain('Ask anything')
+    await ada.keys('-l', 'typed by hand')
+    await expect.poll(screen).toContain('typed by hand')
+    await ada.keys('Enter')
+    await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand')
+    engine = await sandbox.serve()
+    await ada.becomes({ activity: 'idle', sessionId: sandbox.model.turns.at(-1).sessionId })
+    expect((await ada.row()).sessionId).not.toBe(first)
+  })
+
+  await test.step('a message that an engine saved as it died arrives once', async () => {
+    const { sessionId: session } = await ada.row()
+    const ids = { message: 'm_0123456789ab', messageID: 'msg_cut', partID: 'prt_cut' }
+    const parcel = launchFile(ada, 'parcel.json')
+    // The first engine dies before it sends, and the second before it sees the receipt.
+    for (let round = 0; round < 2; round++) {
+      await engine.kill()
+      writeFileSync(parcel, JSON.stringify({ ...ids, session, text: 'cut short' }))
+      engine = await sandbox.serve()
+      await expect.poll(() => existsSync(parcel)).toBe(false)
+      await ada.becomes({ activity: 'idle' })
+    }
+    await ada.tell(say('and on'))
+    await ada.shows('and on')
+    expect(JSON.stringify(sandbox.model.turns.at(-1).history).match(/cut short/g)).toHaveLength(1)
+  })
+
+  await test.step('a rate limit', async () => {
+    await ada.tell(failWith(429))
+    await ada.becomes({ activity: 'limited' })
+    await ada.do('interrupt')
+    await ada.becomes({ activity: 'idle' })
+  })
+
+  await test.step('a channel that fails leaves the pane usable, and says why', async () => {
+    await engine.kill()
+    const file = launchFile(ada, 'channel.json')
+    const channel = JSON.parse(readFileSync(file, 'utf8'))
+    writeFileSync(file, JSON.stringify({ ...channel, password: 'stale' }))
+    await sandbox.serve()
+    const detail = expect.stringContaining('HTTP 401')
+    await ada.becomes({ state: 'live', activity: 'unknown', detail })
+    await ada.keys('-l', 'still here')
+    await ada.shows('still here')
+  })
+})
