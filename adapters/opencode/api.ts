@@ -21,6 +21,8 @@ export const Statuses = z.record(
 )
 export type Statuses = z.infer<typeof Statuses>
 
+export const Agents = z.object({ permission: z.object({ permission: z.string() }).array() }).array()
+
 const Fields = z.record(z.string(), z.unknown())
 
 export const PermissionRequest = z.object({

@@ -42,7 +42,8 @@ export class HttpCourier implements Courier {
       if (!observer.connected || !session) return { type: 'held', reason: 'its channel is down' }
       // Stored now, it would come before the reply to the other, and look answered by it.
       if (observer.turn.unanswered) return { type: 'held', reason: 'an earlier prompt goes first' }
-      const spoken = await voice(session)
+      const spoken = await voice(session).catch(nullIfMissing)
+      if (!spoken) return { type: 'held', reason: 'its conversation was deleted; clear it' }
       const ids = { messageID: newId('msg'), partID: newId('prt') }
       const parcel = { message: message.id, session, text: envelope(message), ...ids }
       // In this order, a crash between the two loses the message openly instead of doubling it.

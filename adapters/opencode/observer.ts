@@ -36,6 +36,7 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
   connected = false
   readonly #parts: ObserverParts
   readonly #looks = new Serial()
+  #pauseMs = RETRY_MS.first
 
   constructor(parts: ObserverParts) {
     super()
@@ -50,11 +51,11 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
     }).on('error', (error) => this.#lost(error))
     this.#unknown(files.listener.read() ? null : NO_PLUGIN)
     while (!files.listener.read()) await once(this, 'note', { signal: closing })
-    for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.last)) {
+    for (;;) {
       const cause = await this.#listen().catch((error: unknown) => error)
-      if (this.connected) pause = RETRY_MS.first
       this.#lost(cause ?? 'Its events have ended.')
-      await sleep(pause, undefined, { signal: closing })
+      await sleep(this.#pauseMs, undefined, { signal: closing })
+      this.#pauseMs = Math.min(2 * this.#pauseMs, RETRY_MS.last)
     }
   }
 
@@ -98,8 +99,10 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
     this.turn = new Turn()
     this.follow()
     await this.#parts.prepare()
-    await this.look()
+    // Before the look, whose report is what sets waiting mail going.
     this.connected = true
+    await this.look()
+    this.#pauseMs = RETRY_MS.first
     this.#parts.report({ type: 'connected' })
   }
 

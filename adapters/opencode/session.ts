@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Gate, PaneAccess, Session, SessionContext } from '../contract'
-import { SessionInfo } from './api'
-import { Channel } from './channel'
+import { Agents, SessionInfo } from './api'
+import { Channel, nullIfMissing } from './channel'
 import { HttpCourier } from './courier'
 import { type Launch, LaunchFiles } from './launch-files'
 import { Observer } from './observer'
 import { OpenAsks } from './open-asks'
+import { areGated } from './plugin/gating'
 import { readView } from './screens'
 import { type Voice, voiceOf } from './voice'
 
@@ -43,8 +44,7 @@ class OpenCodeSession implements Session {
     }
     const channel = new Channel(launch, () => files.listener.read(), closing)
     const asks = new OpenAsks(channel, launch)
-    const prepare = (): Promise<void> =>
-      files.whereabouts.read() ? this.courier.recover() : this.#begin()
+    const prepare = (): Promise<void> => this.#prepare()
     const observer = new Observer({ report, files, channel, asks, closing, prepare })
     this.#pane = context.pane
     this.#files = files
@@ -70,6 +70,24 @@ class OpenCodeSession implements Session {
 
   close(): void {
     this.#closing.abort()
+  }
+
+  /** Gives a new launch its session, or finishes what an earlier engine began. */
+  async #prepare(): Promise<void> {
+    await this.#ensureGated()
+    const whereabouts = this.#files.whereabouts.read()
+    if (!whereabouts) return this.#begin()
+    if (!whereabouts.prompted && readView(await this.#pane.screen()) === 'home') {
+      await this.#show(whereabouts.session)
+    }
+    await this.courier.recover()
+  }
+
+  /** The plugin lets no tool of an ungated agent run. A full reload builds them in the right order. */
+  async #ensureGated(): Promise<void> {
+    if (!this.#launch.gated || areGated(await this.#channel.get('/agent', Agents))) return
+    await this.#channel.post('/instance/dispose')
+    throw new Refusal('failed', 'OpenCode lost its gating in a reload, and is loading it again.')
   }
 
   /** Every session at work, since one that the pane has left goes on by itself. */
@@ -105,8 +123,16 @@ class OpenCodeSession implements Session {
     const { id } = parseOrRefuse(SessionInfo, await this.#channel.post('/session'))
     this.#files.whereabouts.write({ session: id, prompted: false })
     this.#observer.follow()
+    await this.#show(id)
+  }
+
+  async #show(sessionID: string): Promise<void> {
     for (let tries = 0; tries < SHOW.tries; tries++) {
-      await this.#channel.post('/tui/select-session', { sessionID: id })
+      const known = await this.#channel
+        .post('/tui/select-session', { sessionID })
+        .catch(nullIfMissing)
+      // The session has been deleted, which is no fault of the channel.
+      if (!known) return
       await sleep(SHOW.ms, undefined, { signal: this.#closing.signal })
       if (readView(await this.#pane.screen()) === 'session') return
     }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../harness/test'
 import { bash, callTool, failWith, say, together, writeFile } from '../model'
@@ -12,6 +12,14 @@ const addOpenCode = (sandbox, flags = [], files = {}) =>
 
 const launchFile = (peer, name) => join(peer.launchDir, name)
 const lastResult = (sandbox) => expect.poll(() => sandbox.model.toolResults.at(-1)?.text)
+const pane = (peer) => peer.tmux('capture-pane', '-p', '-t', '=peer:')
+
+/** As the owner does in an attached terminal, which needs no engine. */
+async function typeIn(peer, text) {
+  await peer.keys('-l', `${text} (end)`)
+  await expect.poll(() => pane(peer)).toContain('end)')
+  await peer.keys('Enter')
+}
 
 test('gated asks whatever the configs allow, and keeps their denials', async ({ sandbox }) => {
   const userFile = opencodeConfigFile(sandbox.home)
@@ -22,7 +30,7 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   writeFileSync(userFile, userConfig)
   const envFile = join(sandbox.root, 'ada.env')
   writeFileSync(envFile, `OPENCODE_CONFIG_CONTENT='{"model":"scripted/two"}'\n`)
-  await sandbox.serve()
+  const engine = await sandbox.serve()
   const ada = await started(
     addOpenCode(sandbox, ['--env-file', envFile], {
       'opencode.json': JSON.stringify({ agent: { build: { permission: { edit: 'allow' } } } }),
@@ -103,6 +111,24 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
     expect(['first', 'second', 'interrupted'].map(ada.file, ada).filter(existsSync)).toEqual([])
   })
 
+  await test.step('it still asks after OpenCode reloads its config', async () => {
+    const loadedAt = () => statSync(launchFile(ada, 'notes/listener.json')).mtimeMs
+    const before = loadedAt()
+    const { pid } = await ada.row()
+    await engine.kill()
+    process.kill(pid, 'SIGUSR2')
+    await expect.poll(loadedAt).not.toBe(before)
+    // With no engine to mend it, the edit is refused or asks, by which part of OpenCode loaded first.
+    await typeIn(ada, writeFile(ada.file('unasked'), ''))
+    const outcome = async () => (await pane(ada)) + JSON.stringify(sandbox.model.toolResults)
+    await expect.poll(outcome).toMatch(/No tool can run|Permission required/)
+    expect(existsSync(ada.file('unasked'))).toBe(false)
+    await sandbox.serve()
+    await ada.becomes({ activity: expect.stringMatching(/idle|needs-you/) })
+    await ada.do('interrupt')
+    await settle(writeFile(ada.file('reloaded'), 'a\n'), { kind: 'edit' })
+  })
+
   expect(readFileSync(userFile, 'utf8')).toBe(userConfig)
 })
 
@@ -117,13 +143,10 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
 
   await test.step('a session begun in the pane while no engine runs', async () => {
     await engine.kill()
-    const screen = () => ada.tmux('capture-pane', '-p', '-t', '=peer:')
     await ada.keys('C-x', 'n')
-    await expect.poll(screen).toContain('Ask anything')
-    await ada.keys('-l', 'typed by hand')
-    await expect.poll(screen).toContain('typed by hand')
-    await ada.keys('Enter')
-    await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand')
+    await expect.poll(() => pane(ada)).toContain('Ask anything')
+    await typeIn(ada, 'typed by hand')
+    await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand (end)')
     engine = await sandbox.serve()
     await ada.becomes({ activity: 'idle', sessionId: sandbox.model.turns.at(-1).sessionId })
     expect((await ada.row()).sessionId).not.toBe(first)
@@ -146,7 +169,20 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
     expect(JSON.stringify(sandbox.model.turns.at(-1).history).match(/cut short/g)).toHaveLength(1)
   })
 
-  await test.step('a rate limit', async () => {
+  await test.step('mail that waited for the channel goes once it is back', async () => {
+    const listener = launchFile(ada, 'notes/listener.json')
+    await engine.kill()
+    renameSync(listener, `${listener}.aside`)
+    engine = await sandbox.serve()
+    const id = await ada.send(say('worth the wait'))
+    await expect.poll(() => ada.message(id)).toMatchObject({ reason: 'its channel is down' })
+    renameSync(`${listener}.aside`, listener)
+    await ada.shows('worth the wait')
+  })
+
+  await test.step('a failed turn, and a rate limit', async () => {
+    await ada.tell(failWith(400))
+    await ada.becomes({ activity: 'idle', detail: expect.stringContaining('Scripted error 400') })
     await ada.tell(failWith(429))
     await ada.becomes({ activity: 'limited' })
     await ada.do('interrupt')
@@ -164,4 +200,20 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
     await ada.keys('-l', 'still here')
     await ada.shows('still here')
   })
+})
+
+test('without the plugin it says why it is unknown, and asks in its pane', async ({ sandbox }) => {
+  const pure = join(sandbox.root, 'pure-opencode')
+  const script = `#!/bin/sh\nexec '${sandbox.env.MUSTER_OPENCODE_BIN}' --pure "$@"\n`
+  writeFileSync(pure, script, { mode: 0o755 })
+  await sandbox.serve({ env: { MUSTER_OPENCODE_BIN: pure } })
+  const ada = await started(addOpenCode(sandbox))
+  expect(await ada.row()).toMatchObject({
+    state: 'live',
+    activity: 'unknown',
+    detail: expect.stringContaining('plugin'),
+  })
+  await typeIn(ada, bash('touch unasked'))
+  await ada.shows('Permission required')
+  expect(existsSync(ada.file('unasked'))).toBe(false)
 })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { askable, type Config, FALLBACK, gate, matches, type Permissions } from './gating'
+import { areGated, askable, type Config, FALLBACK, gate, matches, type Permissions } from './gating'
 
 /** What OpenCode decides from these layers, lowest first. */
 function verdict(layers: (Permissions | undefined)[], tool: string, subject: string): string {
@@ -53,3 +53,10 @@ test.each(['> a', '2> a', 'A=1 > a', 'cd . > a', 'export A > a', '(> a)', 'f () 
     expect(askable(command)).toBe(`true; ${command}`)
   },
 )
+
+test('agents that were built without the plugin, or are not listed, do not count as gated', () => {
+  const agent = (...keys: string[]) => ({ permission: keys.map((permission) => ({ permission })) })
+  expect(areGated([agent('*', 'bash', 'edit')])).toBe(true)
+  expect(areGated([agent('bash'), agent(...Object.keys(FALLBACK), 'edit')])).toBe(false)
+  expect(areGated([])).toBe(false)
+})

@@ -46,6 +46,19 @@ export function gate(config: Config): void {
   config.experimental = { ...config.experimental, continue_loop_on_deny: true }
 }
 
+export interface AgentRules {
+  permission: { permission: string }[]
+}
+
+/**
+ * When OpenCode reloads its config, it can build its agents before the plugin has had its say.
+ * Those still hold the fallback, and whatever their definitions allow.
+ */
+export function areGated(agents: AgentRules[]): boolean {
+  const rules = agents.flatMap(({ permission }) => permission)
+  return rules.length > 0 && !rules.some(({ permission }) => Object.hasOwn(FALLBACK, permission))
+}
+
 /** Gathers each gated tool's rules under a last key of its own, where no wildcard overrides them. */
 function asking(permissions: Permissions, beneath: (tool: string) => Rule[]): Permissions {
   const result = { ...permissions }

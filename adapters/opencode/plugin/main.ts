@@ -2,7 +2,10 @@
 // can be imported. OpenCode calls every export of this file as a plugin.
 import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
-import { askable, type Config, gate } from './gating'
+import { type AgentRules, areGated, askable, type Config, gate } from './gating'
+
+const UNGATED =
+  'No tool can run: OpenCode reloaded its config without the approval rules. Ask the owner to restart this peer.'
 
 interface SessionInfo {
   id: string
@@ -11,7 +14,10 @@ interface SessionInfo {
 
 interface Host {
   serverUrl: URL
-  client: { session: { get(request: { path: { id: string } }): Promise<{ data?: SessionInfo }> } }
+  client: {
+    app: { agents(): Promise<{ data?: AgentRules[] }> }
+    session: { get(request: { path: { id: string } }): Promise<{ data?: SessionInfo }> }
+  }
 }
 
 interface Hooks {
@@ -36,6 +42,8 @@ export async function muster(host: Host, { gated, port, notes }: PluginOptions):
   const follow = (session: SessionInfo | undefined, prompted: boolean): void => {
     if (session && !session.parentID) note(notes.whereabouts, { session: session.id, prompted })
   }
+  // OpenCode drops this plugin together with its agents, so one good look lasts.
+  let verified = false
   return {
     async config(config) {
       if (gated) gate(config)
@@ -51,7 +59,10 @@ export async function muster(host: Host, { gated, port, notes }: PluginOptions):
       env.OPENCODE_SERVER_PASSWORD = ''
     },
     async 'tool.execute.before'({ tool }, { args }) {
-      if (gated && tool === 'bash' && typeof args.command === 'string') {
+      if (!gated) return
+      verified ||= areGated((await host.client.app.agents()).data ?? [])
+      if (!verified) throw new Error(UNGATED)
+      if (tool === 'bash' && typeof args.command === 'string') {
         args.command = askable(args.command)
       }
     },
