@@ -16,8 +16,8 @@ const pane = (peer) => peer.tmux('capture-pane', '-p', '-t', '=peer:')
 
 /** As the owner does in an attached terminal, which needs no engine. */
 async function typeIn(peer, text) {
-  await peer.keys('-l', `${text} (end)`)
-  await expect.poll(() => pane(peer)).toContain('end)')
+  await peer.keys('-l', `${text} §`)
+  await expect.poll(() => pane(peer)).toContain('§')
   await peer.keys('Enter')
 }
 
@@ -146,7 +146,7 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
     await ada.keys('C-x', 'n')
     await expect.poll(() => pane(ada)).toContain('Ask anything')
     await typeIn(ada, 'typed by hand')
-    await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand (end)')
+    await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand §')
     engine = await sandbox.serve()
     await ada.becomes({ activity: 'idle', sessionId: sandbox.model.turns.at(-1).sessionId })
     expect((await ada.row()).sessionId).not.toBe(first)
