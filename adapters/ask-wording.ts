@@ -6,3 +6,8 @@ export function fieldLines(fields: Record<string, unknown>): string[] {
     .filter(([, value]) => value !== false)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
 }
+
+/** What the model is told of a denial. */
+export function denial(reason: string | undefined): string {
+  return reason?.trim() ? `The owner denied this: ${reason}` : 'The owner denied this.'
+}

@@ -47,14 +47,7 @@ export const claude: Adapter = {
 
   check(config, resume) {
     checkArguments(config.args)
-    // Claude would take either mistake in silence: it starts at medium, or opens a picker.
-    if (config.effort && !EFFORTS.includes(config.effort)) {
-      const choices = EFFORTS.join(', ')
-      throw new Refusal(
-        'invalid',
-        `Claude has no effort "${config.effort}". Choose one of: ${choices}.`,
-      )
-    }
+    // Claude would open a picker and wait.
     if (resume && !z.guid().safeParse(resume).success) {
       throw new Refusal('invalid', `"${resume}" is not a Claude session id, which is a UUID.`)
     }

@@ -37,14 +37,6 @@ export const codex: Adapter = {
 
   check(config, resume) {
     checkArguments(config.args)
-    // Codex passes any word on, and every turn would then fail.
-    if (config.effort && !EFFORTS.includes(config.effort)) {
-      const choices = EFFORTS.join(', ')
-      throw new Refusal(
-        'invalid',
-        `Codex has no effort "${config.effort}". Choose one of: ${choices}.`,
-      )
-    }
     if (resume && !z.guid().safeParse(resume).success) {
       throw new Refusal('invalid', `"${resume}" is not a Codex session id, which is a UUID.`)
     }

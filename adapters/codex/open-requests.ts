@@ -1,6 +1,6 @@
 import type { Decision } from '#shared/approval'
+import { denial } from '../ask-wording'
 import type { OpenAsk } from '../contract'
-import { denial } from '../denial'
 import { type Surroundings, toAsk, toResult } from './asks'
 import type { Channel } from './channel'
 import {

@@ -2,10 +2,9 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
+import { SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
 import type { PermissionRequest, QuestionRequest } from './api'
-
-const SUMMARY_LENGTH = 120
 
 export interface ToolCall {
   tool: string

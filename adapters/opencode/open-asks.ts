@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Ask, Decision } from '#shared/approval'
+import { denial } from '../ask-wording'
 import type { OpenAsk } from '../contract'
-import { denial } from '../denial'
 import { Message, PermissionRequest, QuestionRequest, SessionInfo, type Statuses } from './api'
 import { type Origin, permissionAsk, questionAsk, type ToolCall } from './asks'
 import { type Channel, nullIfMissing } from './channel'

@@ -26,5 +26,6 @@ test('no tile is too small to read, whatever the window', () => {
       expect(tileHeight).toBeGreaterThanOrEqual(MIN_TILE_HEIGHT)
       expect(columns === 1 || tileWidth >= MIN_TILE_WIDTH).toBe(true)
     }),
+    { seed: 12 },
   )
 })

@@ -39,7 +39,7 @@ test('for any config, allowed commands and edits ask, and all else is as it was'
       const layers = [BUILT_IN[name], config.permission, config.agent?.[name]?.permission]
       expect(verdict(layers, tool, on)).toBe(tool !== 'read' && before === 'allow' ? 'ask' : before)
     }),
-    { numRuns: 3000 },
+    { seed: 13, numRuns: 3000 },
   )
 })
 

@@ -22,13 +22,21 @@ export function checkFolder(cwd: string): void {
 /** Refuses a setting that the runtime would ignore, or cannot take. */
 export function checkConfig(config: PeerConfig, resume: string | null): void {
   const adapter = adapterFor(config.runtime)
-  const { settings, id } = adapter.runtime
+  const { settings, id, label, efforts } = adapter.runtime
   for (const setting of Runtime.shape.settings.element.options) {
     // Trust only permits, so it is harmless where no dialog asks for it.
     if (setting === 'trust' || settings.includes(setting)) continue
     if (!isDeepStrictEqual(config[setting], DEFAULT_CONFIG[setting])) {
       throw new Refusal('invalid', `A ${id} peer has no ${setting} setting. Leave it out.`)
     }
+  }
+  // Agents take a wrong one without a word, and then ignore it or fail every turn.
+  if (config.effort && !efforts.includes(config.effort)) {
+    const choices = efforts.join(', ')
+    throw new Refusal(
+      'invalid',
+      `${label} has no effort "${config.effort}". Choose one of: ${choices}.`,
+    )
   }
   adapter.check(config, resume)
 }
