@@ -59,3 +59,15 @@ test('a yolo peer is marked, and the dialog offers yolo only where it can work',
   })
   await expect(ui.dialog.getByText('Run Muster as an ordinary user')).toBeVisible({ visible: root })
 })
+
+test('the dialog says what gated means for a runtime, and offers only the trust that it asks for', async ({
+  open,
+}) => {
+  const ui = new FleetPage(await open())
+  await ui.openNewPeer('Claude Code')
+  await expect(ui.dialog.getByRole('checkbox', { name: 'MCP servers' })).toBeVisible()
+  await ui.dialog.getByRole('radio', { name: 'Codex' }).check()
+  await expect(ui.dialog).toContainText('in its folder without asking')
+  await expect(ui.field('Trust this folder')).toBeVisible()
+  await expect(ui.dialog.getByRole('checkbox', { name: 'MCP servers' })).toHaveCount(0)
+})

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Trust } from './peer'
 
 export const Control = z.enum(['interrupt', 'compact', 'clear'])
 export type Control = z.infer<typeof Control>
@@ -13,6 +14,8 @@ export const Runtime = z.object({
   settings: z.array(
     z.enum(['approval', 'trust', 'model', 'effort', 'disallowedTools', 'writableRoots', 'display']),
   ),
+  /** The things that it asks separately to be trusted with. */
+  trusts: z.array(Trust.keyof()),
   /** Suggestions; any model name is accepted. */
   models: z.array(z.string()),
   efforts: z.array(z.string()),

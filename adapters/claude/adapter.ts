@@ -19,6 +19,7 @@ export const claude: Adapter = {
     label: 'Claude Code',
     kind: 'agent',
     settings: ['approval', 'trust', 'model', 'effort', 'disallowedTools', 'display'],
+    trusts: ['folder', 'mcp', 'imports'],
     models: ['opus', 'sonnet', 'haiku'],
     efforts: EFFORTS,
     controls: ['interrupt', 'compact', 'clear'],

@@ -14,6 +14,7 @@ export const codex: Adapter = {
     label: 'Codex',
     kind: 'agent',
     settings: ['approval', 'trust', 'model', 'effort', 'writableRoots', 'display'],
+    trusts: ['folder'],
     models: ['gpt-6.3-astra', 'gpt-6-sol'],
     efforts: EFFORTS,
     controls: ['interrupt', 'compact', 'clear'],

@@ -13,6 +13,7 @@ export const command: Adapter = {
     label: 'Command',
     kind: 'program',
     settings: [],
+    trusts: [],
     models: [],
     efforts: [],
     controls: ['interrupt'],

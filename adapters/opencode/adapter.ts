@@ -12,6 +12,7 @@ export const opencode: Adapter = {
     label: 'OpenCode',
     kind: 'agent',
     settings: ['approval', 'model'],
+    trusts: [],
     models: [],
     efforts: [],
     controls: ['interrupt', 'compact', 'clear'],

@@ -68,7 +68,7 @@ const TRUST: { key: keyof Trust; label: string; hint: string }[] = [
   {
     key: 'folder',
     label: 'Trust this folder',
-    hint: 'The agent follows the instructions and runs the hooks that it finds there.',
+    hint: 'The agent follows the instructions and applies the settings that it finds there, hooks included.',
   },
   {
     key: 'mcp',
@@ -112,7 +112,7 @@ export function PermissionFields({ form: { draft, runtime, change } }: { form: F
       )}
       {runtime.settings.includes('trust') && (
         <FieldGroup label="Say yes for me when it starts">
-          {TRUST.map(({ key, label, hint }) => (
+          {TRUST.filter(({ key }) => runtime.trusts.includes(key)).map(({ key, label, hint }) => (
             <Choice
               key={key}
               type="checkbox"
