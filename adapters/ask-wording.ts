@@ -1,4 +1,18 @@
+import type { Ask, Decision } from '#shared/approval'
+
 export const SUMMARY_LENGTH = 120
+
+/** What a request has unless its runtime says more. */
+export const PLAIN_ASK: Omit<Ask, 'kind' | 'tool' | 'summary' | 'content' | 'cwd'> = {
+  details: [],
+  note: null,
+  subagent: null,
+  questions: [],
+  options: [],
+  paths: [],
+  handling: 'usual',
+  expiresAt: null,
+}
 
 /** A card's details: one line for each field that is not switched off. */
 export function fieldLines(fields: Record<string, unknown>): string[] {
@@ -8,6 +22,7 @@ export function fieldLines(fields: Record<string, unknown>): string[] {
 }
 
 /** What the model is told of a denial. */
-export function denial(reason: string | undefined): string {
+export function denial(decision: Decision): string {
+  const reason = decision.verdict === 'deny' ? decision.reason : undefined
   return reason?.trim() ? `The owner denied this: ${reason}` : 'The owner denied this.'
 }

@@ -120,11 +120,14 @@ export type SessionEvent =
   | { type: 'received'; message: string }
   /** Every request that is open now. One that is no longer listed has been settled elsewhere. */
   | { type: 'asking'; open: OpenAsk[] }
+  /** The runtime's evidence of an answer in the pane. Comes before the `asking` that drops the key. */
+  | { type: 'answered'; key: string; decision: Decision }
 
 export interface OpenAsk {
   /** Unique within the launch, and the same after an engine restart. */
   key: string
   askedAt: number
+  /** Only `handling` and `expiresAt` may change while it is open. */
   ask: Ask
 }
 
@@ -158,6 +161,8 @@ export interface Courier {
 export interface Gate {
   /** Reports `asking` afresh, so that no decision is taken on a request that has just gone. */
   refresh(): Promise<void>
+  /** Throws a `Refusal` if the open request cannot take this answer now. Nothing is stored then. */
+  check?(key: string, decision: Decision): Promise<void>
   /** Called again after an engine restart for as long as the request stays open. */
   answer(key: string, decision: Decision): Promise<void>
 }

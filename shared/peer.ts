@@ -40,6 +40,8 @@ export const PeerConfig = z.object({
   runtime: z.string(),
   cwd: AbsolutePath,
   approval: z.enum(['gated', 'yolo']),
+  /** Who answers when a yolo peer's runtime stops at a command that it finds dangerous. */
+  breakers: z.enum(['ask', 'allow']),
   trust: Trust,
   model: FlagValue.nullable(),
   effort: FlagValue.nullable(),
@@ -56,6 +58,7 @@ export type PeerConfig = z.infer<typeof PeerConfig>
 export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   description: '',
   approval: 'gated',
+  breakers: 'ask',
   trust: { folder: false, mcp: false, imports: false },
   model: null,
   effort: null,
@@ -125,6 +128,7 @@ export const Peer = PeerConfig.extend({
   /** Messages not yet delivered, and why the first of them waits. */
   mail: z.object({ waiting: z.number(), reason: z.string().nullable() }),
   pinned: z.boolean(),
+  muted: z.boolean(),
   position: z.number(),
 })
 export type Peer = z.infer<typeof Peer>

@@ -12,7 +12,16 @@ export const Runtime = z.object({
   kind: z.enum(['agent', 'program']),
   /** The peer settings that mean something to it, beyond name, description, folder and args. */
   settings: z.array(
-    z.enum(['approval', 'trust', 'model', 'effort', 'disallowedTools', 'writableRoots', 'display']),
+    z.enum([
+      'approval',
+      'breakers',
+      'trust',
+      'model',
+      'effort',
+      'disallowedTools',
+      'writableRoots',
+      'display',
+    ]),
   ),
   /** The things that it asks separately to be trusted with. */
   trusts: z.array(Trust.keyof()),

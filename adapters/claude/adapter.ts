@@ -18,7 +18,7 @@ export const claude: Adapter = {
     id: 'claude',
     label: 'Claude Code',
     kind: 'agent',
-    settings: ['approval', 'trust', 'model', 'effort', 'disallowedTools', 'display'],
+    settings: ['approval', 'breakers', 'trust', 'model', 'effort', 'disallowedTools', 'display'],
     trusts: ['folder', 'mcp', 'imports'],
     models: ['opus', 'sonnet', 'haiku'],
     efforts: EFFORTS,

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
-import { denial, fieldLines, SUMMARY_LENGTH } from '../ask-wording'
+import { denial, fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
 import type { ToolCall } from './spool'
 
@@ -34,8 +34,7 @@ export function toAsk(call: ToolCall): Ask {
     content: JSON.stringify(call.tool_input, null, 2),
   }
   const subagent = call.agent_id ? call.agent_type || 'subagent' : null
-  const defaults = { details: [], note: null, questions: [] }
-  return { tool: call.tool_name, cwd: call.cwd, subagent, ...defaults, ...shown }
+  return { ...PLAIN_ASK, tool: call.tool_name, cwd: call.cwd, subagent, ...shown }
 }
 
 function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown | null {
@@ -92,7 +91,13 @@ function describeEdit(change: z.infer<typeof Edit>, cwd: string): Shown {
 
 function edit(path: string, before: string, after: string, details: string[]): Shown {
   const content = unifiedDiff(path, before, after)
-  return { kind: 'edit', summary: path, content, details: [...linkTarget(path), ...details] }
+  return {
+    kind: 'edit',
+    summary: path,
+    content,
+    paths: [path],
+    details: [...linkTarget(path), ...details],
+  }
 }
 
 function describeQuestions(asked: z.infer<typeof Questions>): Shown {
@@ -111,9 +116,9 @@ function describeQuestions(asked: z.infer<typeof Questions>): Shown {
 /** What the hook prints for a decision. */
 export function toReply(call: ToolCall, decision: Decision): string {
   const verdict =
-    decision.verdict === 'deny'
-      ? { behavior: 'deny', message: denial(decision.reason) }
-      : { behavior: 'allow', updatedInput: updatedInput(call, decision.answers ?? []) }
+    decision.verdict === 'allow'
+      ? { behavior: 'allow', updatedInput: updatedInput(call, decision.answers ?? []) }
+      : { behavior: 'deny', message: denial(decision) }
   return JSON.stringify({
     hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: verdict },
   })

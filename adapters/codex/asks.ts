@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
-import { fieldLines, SUMMARY_LENGTH } from '../ask-wording'
+import { fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget, oneLine, unifiedDiff } from '../edit-diff'
 import type { FileChange, ServerRequest } from './protocol'
 
@@ -42,7 +42,7 @@ type Shown = Pick<Ask, 'kind' | 'tool' | 'summary' | 'content'> & Partial<Ask>
 export function toAsk(request: ServerRequest, around: Surroundings): Ask | null {
   const shown = describe(request, around)
   const { cwd, subagent } = around
-  return shown && { cwd, subagent, details: [], note: null, questions: [], ...shown }
+  return shown && { ...PLAIN_ASK, cwd, subagent, ...shown }
 }
 
 function describe({ method, params }: ServerRequest, around: Surroundings): Shown | null {
@@ -69,6 +69,7 @@ function describe({ method, params }: ServerRequest, around: Surroundings): Show
       ...{ kind: 'edit', tool: 'apply_patch', note: reason ?? null },
       summary: changes.map(({ path }) => path).join(', '),
       content: changes.map(diffOf).join('\n'),
+      paths: changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path)),
       details: [...changes.flatMap(effectsOf), ...unusual(rest)],
     }
   }

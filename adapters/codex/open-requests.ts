@@ -76,7 +76,7 @@ export class OpenRequests {
           threadId: params.threadId,
           expectedTurnId: params.turnId,
           clientUserMessageId: DENIAL_ID,
-          input: textInput(denial(decision.reason)),
+          input: textInput(denial(decision)),
         })
       }
     } finally {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
-import { SUMMARY_LENGTH } from '../ask-wording'
+import { PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
 import type { PermissionRequest, QuestionRequest } from './api'
 
@@ -45,8 +45,7 @@ export function permissionAsk(
       summary: excerpt(`${permission} ${patterns.join(' ')}`, SUMMARY_LENGTH),
       content: JSON.stringify({ patterns, ...metadata, ...(call && { call }) }, null, 2),
     }
-  const defaults = { tool: call?.tool ?? permission, details: [], note: null, questions: [] }
-  return { ...defaults, ...origin, ...shown }
+  return { ...PLAIN_ASK, tool: call?.tool ?? permission, ...origin, ...shown }
 }
 
 function describeCommand(command: string, call: ToolCall | null, cwd: string): Shown {
@@ -76,7 +75,10 @@ function describeEdit(edit: z.infer<typeof Edit>, call: ToolCall | null, cwd: st
     written && before !== null
       ? unifiedDiff(filepath, before, written.content)
       : diff.replace(/^Index: .*\n=+\n/gm, '').replace(/\n+$/, '')
-  return { kind: 'edit', summary: filepath, content, details }
+  const paths = files
+    .flatMap(({ filePath, movePath }) => (movePath ? [filePath, movePath] : filePath))
+    .map((path) => resolve(cwd, path))
+  return { kind: 'edit', summary: filepath, content, details, paths }
 }
 
 export function questionAsk(request: QuestionRequest, origin: Origin): Ask {
@@ -86,12 +88,11 @@ export function questionAsk(request: QuestionRequest, origin: Origin): Ask {
     ...options.map(({ label }) => `- ${label}`),
   ])
   return {
+    ...PLAIN_ASK,
     kind: 'question',
     tool: 'question',
     summary: excerpt(lines[0] ?? '', SUMMARY_LENGTH),
     content: lines.join('\n'),
-    details: [],
-    note: null,
     questions,
     ...origin,
   }

@@ -98,7 +98,7 @@ function toReply({ kind, questions }: Ask, decision: Decision): object {
     const answers = decision.answers?.map((answer) => [answer])
     return kind === 'question' ? { answers } : { reply: 'once' }
   }
-  const message = denial(decision.reason)
+  const message = denial(decision)
   // Rejecting a question carries no reason, so the denial goes as its answer.
   return kind === 'question'
     ? { answers: questions.map(() => [message]) }

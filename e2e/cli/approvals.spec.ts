@@ -99,7 +99,7 @@ test('Yes in the pane clears the card while the command still runs', async ({ sa
   await ada.answerYesInPane('began')
   await expect.poll(() => ada.requests()).toEqual([])
   await ada.becomes({ activity: 'working' })
-  expectRefusal(await sandbox.muster(['deny', id]), /answered in the pane/)
+  expectRefusal(await sandbox.muster(['deny', id]), /Too late/)
 })
 
 test('No in the pane clears the card and ends the turn, though no hook says so', async ({

@@ -1,54 +1,31 @@
 import type { Command } from 'commander'
-import type { Approval, Decision } from '#shared/approval'
+import { type Approval, type Decision, RISK_LABELS } from '#shared/approval'
 import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print } from './output'
+import { requestRow } from './requests'
 
-/** A request as scripts see it. Fields may be added, but never removed or changed. */
-function row(approval: Approval): object {
-  const {
-    id,
-    peerName,
-    kind,
-    tool,
-    summary,
-    content,
-    details,
-    note,
-    cwd,
-    subagent,
-    questions,
-    askedAt,
-  } = approval
-  return {
-    id,
-    peer: peerName,
-    kind,
-    tool,
-    summary,
-    content,
-    details,
-    note,
-    cwd,
-    subagent,
-    questions,
-    askedAt,
-  }
-}
+const VERBS = { allow: 'Allowed', deny: 'Denied', choose: 'Answered' }
 
 /** Every line that the agent wrote is set off, so that none can pass for the start of another request. */
-function card({ id, peerName, tool, cwd, subagent, content, details }: Approval): string {
+function card(approval: Approval): string {
+  const { id, peerName, kind, tool, cwd, subagent, content, details, risks, options } = approval
   const asker = subagent ? `${peerName}'s subagent ${subagent}` : peerName
-  const heading = `${id}  ${asker} asks for ${tool} in ${cwd}`
-  return [heading, content, ...details].join('\n').replaceAll('\n', '\n  | ')
+  const wish = kind === 'dialog' ? 'shows a dialog' : `asks for ${tool} in ${cwd}`
+  const flags = risks.map((risk) => ` [${RISK_LABELS[risk]}]`).join('')
+  const choices = options.map((option) => `option: ${option}`)
+  return [`${id}  ${asker} ${wish}${flags}`, content, ...details, ...choices]
+    .join('\n')
+    .replaceAll('\n', '\n  | ')
 }
 
 async function decide(options: JsonOption, id: string, decision: Decision): Promise<void> {
-  const approval = await withEngine((engine) => engine.call('approval.decide', { id, decision }))
-  const verb = decision.verdict === 'allow' ? 'Allowed' : 'Denied'
+  const approval = await withEngine((engine) =>
+    engine.call('approval.decide', { id, decision, surface: 'cli' }),
+  )
   print(
     options,
-    { ...row(approval), verdict: decision.verdict },
-    `${verb} for ${approval.peerName}: ${approval.summary}`,
+    { ...requestRow(approval), verdict: decision.verdict },
+    `${VERBS[decision.verdict]} for ${approval.peerName}: ${approval.summary}`,
   )
 }
 
@@ -56,7 +33,8 @@ export function addApprovalCommands(program: Command): void {
   dataCommand(program, 'approvals', 'show the requests that wait for you').action(
     async (options: JsonOption) => {
       const pending = await withEngine((engine) => engine.call('approval.list', {}))
-      print(options, pending.map(row), pending.map(card).join('\n\n') || 'Nothing waits for you.')
+      const text = pending.map(card).join('\n\n') || 'Nothing waits for you.'
+      print(options, pending.map(requestRow), text)
     },
   )
 
@@ -66,9 +44,17 @@ export function addApprovalCommands(program: Command): void {
       decide(options, id, { verdict: 'allow', answers: options.answer }),
     )
 
-  dataCommand(program, 'deny <id>', 'deny a request')
+  dataCommand(program, 'deny <id>', 'deny a request, or cancel a dialog')
     .option('--reason <text>', 'what the agent is told')
     .action((id: string, options: JsonOption & { reason?: string }) =>
       decide(options, id, { verdict: 'deny', reason: options.reason }),
     )
+
+  dataCommand(
+    program,
+    'choose <id> <option>',
+    "pick one of a dialog's options, by its label",
+  ).action((id: string, option: string, options: JsonOption) =>
+    decide(options, id, { verdict: 'choose', option }),
+  )
 }

@@ -5,6 +5,7 @@ import { messageOf, Refusal } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'
 import { VERSION } from '../engine/build'
 import { addApprovalCommands } from './approvals'
+import { addAuditCommand } from './audit'
 import { addDoctorCommand } from './doctor'
 import { addHostCommands, openWindow } from './hosts'
 import { addMailCommands } from './mail'
@@ -25,6 +26,7 @@ addPeerCommands(program)
 addPaneCommands(program)
 addMailCommands(program)
 addApprovalCommands(program)
+addAuditCommand(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())

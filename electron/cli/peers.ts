@@ -12,6 +12,7 @@ interface AddOptions extends JsonOption {
   cwd: string
   description?: string
   approval?: PeerConfig['approval']
+  breakers?: PeerConfig['breakers']
   trust?: boolean
   trustMcp?: boolean
   trustImports?: boolean
@@ -48,7 +49,7 @@ function printState(options: JsonOption, peer: Peer): void {
 }
 
 export function addPeerCommands(program: Command): void {
-  const { approval, display } = PeerConfig.shape
+  const { approval, breakers, display } = PeerConfig.shape
   dataCommand(
     program,
     'add <name> [args...]',
@@ -61,6 +62,12 @@ export function addPeerCommands(program: Command): void {
       new Option('--approval <mode>', 'gated (the default) asks before it acts').choices(
         approval.options,
       ),
+    )
+    .addOption(
+      new Option(
+        '--breakers <answer>',
+        "at a yolo peer's dangerous delete: ask you (the default), or allow and log it",
+      ).choices(breakers.options),
     )
     .option('--trust', "accept the runtime's folder-trust dialog")
     .option('--trust-mcp', "accept the MCP servers that the folder's files name")

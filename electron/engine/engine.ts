@@ -4,6 +4,7 @@ import type { Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import { serveApprovals } from './approvals/handlers'
 import { Inbox } from './approvals/inbox'
+import { standingAnswer } from './approvals/policy'
 import { ApprovalStore } from './approvals/store'
 import { loginEnvironment } from './environment/login'
 import { Fleet } from './fleet/fleet'
@@ -31,6 +32,7 @@ import { serveSettings } from './settings/handlers'
 import { SettingsFile } from './settings/settings-file'
 import { openDatabase } from './store/database'
 import { lockHome } from './store/lock'
+import { Reader } from './store/reader'
 
 export interface EngineOptions {
   home: Home
@@ -99,7 +101,16 @@ async function assemble(
   const launcher = new Launcher(home, settings)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
   const lifecycle = new Lifecycle({ home, fleet, runs, launcher, lastScreens, paneSize, notify })
-  const inbox = new Inbox(new ApprovalStore(database), fleet, runs)
+  const reader = new Reader(home.database)
+  onClose(() => reader.close())
+  const approvals = new ApprovalStore(database, reader)
+  const inbox = new Inbox({
+    ...{ fleet, runs, settings },
+    store: approvals,
+    risksOf: () => [],
+    policies: [standingAnswer],
+  })
+  onClose(() => inbox.close())
   const mail = new MailStore(database)
   const post = new PostOffice({
     store: mail,

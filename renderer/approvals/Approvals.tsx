@@ -101,6 +101,7 @@ function PaneCard({ peer }: { peer: Peer }): ReactNode {
 const ENDINGS = {
   allow: { icon: Check, word: 'allowed' },
   deny: { icon: X, word: 'denied' },
+  choose: { icon: Check, word: 'answered' },
   withdrawn: { icon: Minus, word: 'no longer asked' },
 }
 

@@ -21,6 +21,7 @@ const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
   edit: 'wants to change a file',
   plan: 'proposes a plan',
   question: 'has a question',
+  dialog: 'asks in its terminal',
 }
 
 export function Card({ approval }: { approval: Approval }): ReactNode {
@@ -38,7 +39,7 @@ export function Card({ approval }: { approval: Approval }): ReactNode {
     if (blocked) return
     setSent(true)
     focusPanel()
-    engine.call('approval.decide', { id, decision }).catch((error: unknown) => {
+    engine.call('approval.decide', { id, decision, surface: 'window' }).catch((error: unknown) => {
       setSent(false)
       toastError(error)
     })

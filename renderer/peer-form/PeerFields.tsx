@@ -18,7 +18,7 @@ export interface Form {
   change(changes: Partial<Draft>): void
 }
 
-type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'display'>
+type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'breakers' | 'display'>
 
 export function bind(
   { draft, problems, change }: Form,
@@ -107,6 +107,15 @@ export function PermissionFields({ form: { draft, runtime, change } }: { form: F
             />
           </div>
           {draft.approval === 'gated' && <p className="field-hint">{runtime.gating}</p>}
+          {draft.approval === 'yolo' && runtime.settings.includes('breakers') && (
+            <Choice
+              type="checkbox"
+              label="Say yes to its circuit breakers too"
+              hint="It still stops at a dangerous delete. With this, Muster allows that and logs it."
+              checked={draft.breakers === 'allow'}
+              onChange={(on) => change({ breakers: on ? 'allow' : 'ask' })}
+            />
+          )}
           <p className="field-hint">{runtime.yoloRefusal}</p>
         </FieldGroup>
       )}

@@ -6,7 +6,10 @@ import { joinWords, programArgs, programLine, splitWords } from './command-line'
 
 /** A peer's settings as the owner types them. */
 export interface Draft
-  extends Pick<PeerConfig, 'name' | 'description' | 'cwd' | 'approval' | 'trust' | 'display'> {
+  extends Pick<
+    PeerConfig,
+    'name' | 'description' | 'cwd' | 'approval' | 'breakers' | 'trust' | 'display'
+  > {
   model: string
   effort: string
   /** One to a line, since a rule may hold spaces and commas. */
@@ -40,10 +43,10 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 export function draftOf(peer: Peer, home: string): Draft {
-  const { name, description, approval, trust, display } = peer
+  const { name, description, approval, breakers, trust, display } = peer
   return {
     ...EMPTY_DRAFT,
-    ...{ name, description, approval, trust, display },
+    ...{ name, description, approval, breakers, trust, display },
     cwd: withTilde(peer.cwd, home),
     model: peer.model ?? '',
     effort: peer.effort ?? '',
@@ -77,6 +80,7 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     description: draft.description.trim(),
     cwd: withoutTilde(draft.cwd.trim(), home),
     approval: offered('approval', draft.approval),
+    breakers: offered('breakers', draft.approval === 'yolo' ? draft.breakers : 'ask'),
     trust: offered('trust', draft.trust),
     model: offered('model', draft.model.trim() || null),
     effort: offered('effort', draft.effort || null),

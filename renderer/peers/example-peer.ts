@@ -22,6 +22,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     unread: 0,
     mail: { waiting: 0, reason: null },
     pinned: false,
+    muted: false,
     position: 0,
     ...changes,
   }

@@ -1,8 +1,10 @@
 import { z } from 'zod'
-import { Approval, Decision } from '../approval'
+import { Approval, Decision, Surface } from '../approval'
+import { AuditQuery } from '../audit'
 import { Message, MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
+import { Rule, RuleDraft, RuleProposal } from '../rule'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
 import { EngineInfo } from './events'
@@ -29,6 +31,7 @@ const anyone = declare('owner', 'peer')
 const None = z.object({})
 const Done = z.void()
 const OnePeer = z.object({ peer: PeerId })
+const OneId = z.object({ id: z.string() })
 /** Chosen by the client, and unique on its connection. */
 const Watch = z.object({ watch: z.number().int() })
 /** An absolute path. The file is read once and its variables are kept; null removes them. */
@@ -62,6 +65,8 @@ export const commands = {
   /** A new, sleeping peer with the same settings and variables, and no conversation. */
   'peer.duplicate': owner(OnePeer.extend({ name: PeerName.optional() }), Peer),
   'peer.pin': owner(OnePeer.extend({ pinned: z.boolean() }), Done),
+  /** A muted peer raises no notification. Its cards still wait. */
+  'peer.mute': owner(OnePeer.extend({ muted: z.boolean() }), Done),
   /** Puts these peers first, in this order. */
   'peer.reorder': owner(z.object({ peers: z.array(PeerId) }), Done),
   'peer.markSeen': owner(OnePeer, Done),
@@ -100,7 +105,26 @@ export const commands = {
 
   /** Those that wait, oldest first. */
   'approval.list': owner(None, z.array(Approval)),
-  'approval.decide': owner(z.object({ id: z.string(), decision: Decision }), Approval),
+  'approval.decide': owner(
+    OneId.extend({ decision: Decision, surface: Surface.exclude(['pane']).optional() }),
+    Approval,
+  ),
+  /** One page of the requests that there have ever been, newest first. */
+  'audit.search': owner(AuditQuery, z.object({ approvals: z.array(Approval), more: z.boolean() })),
+
+  /** Oldest first. */
+  'rule.list': owner(None, z.array(Rule)),
+  /** Adds all or none. A waiting request that the rules now cover is decided by them. */
+  'rule.add': owner(z.object({ rules: z.array(RuleDraft).min(1).max(100) }), z.array(Rule)),
+  'rule.update': owner(OneId.extend({ rule: RuleDraft }), Rule),
+  'rule.remove': owner(OneId, Done),
+  /** What "Always" offers for this request. */
+  'rule.propose': owner(OneId, RuleProposal),
+  /** Which of the latest requests, waiting or past, these rules would decide. Newest first. */
+  'rule.preview': owner(
+    z.object({ rules: z.array(RuleDraft).min(1).max(100) }),
+    z.object({ examined: z.number(), matched: z.number(), latest: z.array(Approval) }),
+  ),
 
   /** Returns once the message is stored. It wakes a sleeping agent. */
   'mail.send': anyone(OnePeer.extend({ body: MessageBody }), Message),

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Approval } from '../approval'
 import { Message } from '../message'
 import { Peer, PeerId } from '../peer'
+import { Rule } from '../rule'
 import { Runtime } from '../runtime'
 import { Settings } from '../settings'
 
@@ -34,6 +35,8 @@ export const events = {
   'peer.changed': Peer,
   'peer.removed': z.object({ peer: PeerId }),
   'approval.changed': Approval,
+  /** All of them, oldest first. */
+  'rules.changed': z.array(Rule),
   'message.changed': Message,
   'settings.changed': Settings,
   /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */

@@ -1,113 +1,227 @@
 import { EventEmitter } from 'node:events'
 import type { OpenAsk } from '#adapters/contract'
-import type { Approval, Decision, Outcome } from '#shared/approval'
+import type { Approval, Ask, Decision, Outcome, Risk } from '#shared/approval'
+import { type AuditQuery, describeOutcome } from '#shared/audit'
+import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { RunId, Runs } from '../lifecycle/runs'
-import type { ApprovalStore, StoredApproval } from './store'
+import type { SettingsFile } from '../settings/settings-file'
+import { checkFit, deadlineOf, type Policy, type Ruling, TIMED_OUT } from './policy'
+import type { ApprovalStore, Page, StoredApproval } from './store'
+
+/** The runtime's clock and ours start a moment apart, so a request that goes this early has expired. */
+const EXPIRY_SLACK_MS = 2000
+
+export interface InboxParts {
+  store: ApprovalStore
+  fleet: Fleet
+  runs: Runs
+  settings: SettingsFile
+  risksOf(ask: Ask, peer: Peer): Risk[]
+  /** The first that gives a ruling decides. */
+  policies: Policy[]
+}
 
 /**
- * The requests that wait for the owner.
+ * The requests that wait for an answer.
  *
  * The agent is the authority on what is open, and the store on what was decided. A decision is
  * stored before the agent hears it, and is told again for as long as the request stays open.
  */
 export class Inbox extends EventEmitter<{ changed: [Approval] }> {
-  readonly #store: ApprovalStore
-  readonly #fleet: Fleet
-  readonly #runs: Runs
+  readonly #parts: InboxParts
+  readonly #timers = new Map<string, NodeJS.Timeout>()
 
-  constructor(store: ApprovalStore, fleet: Fleet, runs: Runs) {
+  constructor(parts: InboxParts) {
     super()
-    this.#store = store
-    this.#fleet = fleet
-    this.#runs = runs
-    runs.on('event', (run, event) => event.type === 'asking' && this.#reconcile(run, event.open))
+    this.#parts = parts
+    const { runs, store, settings } = parts
+    runs.on('event', (run, event) => {
+      if (event.type === 'asking') this.#reconcile(run, event.open)
+      if (event.type !== 'answered') return
+      const approval = store.byKey(run.launch, event.key)
+      const by = { type: 'owner', surface: 'pane' } as const
+      if (approval && !approval.outcome) this.#record(approval, { decision: event.decision, by })
+    })
     runs.on('ended', (peer) => this.#withdraw(peer, []))
+    settings.on('changed', () => this.review())
   }
 
   pending(): Approval[] {
-    return this.#store.pending().map((approval) => this.#view(approval))
+    return this.#parts.store.pending().map((approval) => this.#view(approval))
   }
 
   latestSettled(count: number): Approval[] {
-    return this.#store.latestSettled(count).map((approval) => this.#view(approval))
+    return this.#parts.store.latestSettled(count).map((approval) => this.#view(approval))
   }
 
-  async decide(id: string, decision: Decision): Promise<Approval> {
-    const gate = this.#runs.find(this.#waiting(id).peer)?.session.gate
+  get(id: string): Approval {
+    return this.#view(this.#stored(id))
+  }
+
+  async search(query: AuditQuery): Promise<Page<Approval>> {
+    const { approvals, more } = await this.#parts.store.search(query)
+    return { approvals: approvals.map((approval) => this.#view(approval)), more }
+  }
+
+  async decide(id: string, ruling: Ruling): Promise<Approval> {
+    const { peer, key, ...ask } = this.#waiting(id)
+    checkFit(ask, ruling.decision)
+    const gate = this.#parts.runs.find(peer)?.session.gate
     if (!gate)
       throw new Refusal('conflict', 'Its peer is out of reach, so it cannot be answered now.')
     await gate.refresh()
-    const approval = this.#waiting(id)
-    checkAnswers(approval, decision)
-    const settled = this.#settle(approval, { type: 'decided', decision, at: Date.now() })
-    await gate.answer(approval.key, decision)
+    this.#waiting(id)
+    await gate.check?.(key, ruling.decision)
+    const settled = this.#record(this.#waiting(id), ruling)
+    await gate.answer(key, ruling.decision)
     return settled
+  }
+
+  /** Puts every waiting request to the policies again, after they or the timeout have changed. */
+  review(): void {
+    for (const approval of this.#parts.store.pending()) {
+      const ruling = this.#rulingOn(approval)
+      if (ruling) this.#decideQuietly(approval.id, ruling)
+      else this.#show(approval)
+    }
+  }
+
+  close(): void {
+    for (const timer of this.#timers.values()) clearTimeout(timer)
+  }
+
+  #stored(id: string): StoredApproval {
+    const approval = this.#parts.store.byId(id)
+    if (approval) return approval
+    throw new Refusal('not-found', `There is no request ${id}. List them with: muster approvals`)
   }
 
   /** The first answer wins, and a later one is told so. */
   #waiting(id: string): StoredApproval {
-    const approval = this.#store.byId(id)
-    if (!approval)
-      throw new Refusal('not-found', `There is no request ${id}. List them with: muster approvals`)
-    const { outcome } = approval
-    if (!outcome) return approval
-    const fate =
-      outcome.type === 'withdrawn'
-        ? 'answered in the pane, or its turn ended'
-        : `already ${outcome.decision.verdict === 'allow' ? 'allowed' : 'denied'}`
-    throw new Refusal('conflict', `Too late: that request was ${fate}.`)
+    const approval = this.#stored(id)
+    if (!approval.outcome) return approval
+    const fate = describeOutcome(approval.outcome)
+    throw new Refusal('conflict', `Too late: that request was already ${fate}.`)
   }
 
   #reconcile(run: RunId, open: OpenAsk[]): void {
+    const { store } = this.#parts
     this.#withdraw(run.peer, open)
-    for (const ask of open) {
-      const known = this.#store.byKey(run.launch, ask.key)
-      if (!known) {
-        this.emit(
-          'changed',
-          this.#view(this.#store.add(run, this.#fleet.get(run.peer).config.name, ask)),
-        )
-      } else if (known.outcome?.type === 'decided') {
-        const { decision } = known.outcome
-        // Later, because the first report comes before the session exists.
-        queueMicrotask(() => {
-          this.#runs.find(run.peer)?.session.gate?.answer(ask.key, decision).catch(console.error)
-        })
-      }
+    for (const opened of open) {
+      const known = store.byKey(run.launch, opened.key)
+      const { handling, expiresAt } = opened.ask
+      if (!known) this.#admit(this.#add(run, opened))
+      else if (known.outcome?.type === 'decided') this.#tell(known, known.outcome.decision)
+      else if (known.outcome) continue
+      else if (known.handling !== handling || known.expiresAt !== expiresAt)
+        this.#admit(store.amend(known, { handling, expiresAt }))
+      // An earlier engine stored it, and its clock starts only now that its peer is in reach.
+      else if (!this.#timers.has(known.id)) this.#setTimer(known)
     }
+  }
+
+  #add(run: RunId, { key, askedAt, ask }: OpenAsk): StoredApproval {
+    const { store, fleet, risksOf } = this.#parts
+    const peer = fleet.view(run.peer)
+    const { name: peerName, sessionId } = peer
+    return store.add({
+      ...ask,
+      ...run,
+      key,
+      askedAt,
+      peerName,
+      sessionId,
+      risks: risksOf(ask, peer),
+    })
+  }
+
+  /** A request that a policy decides is never shown as waiting. */
+  #admit(approval: StoredApproval): void {
+    const ruling = this.#rulingOn(approval)
+    if (ruling) {
+      this.#record(approval, ruling)
+      this.#tell(approval, ruling.decision)
+    } else {
+      this.#show(approval)
+    }
+  }
+
+  #rulingOn(approval: StoredApproval): Ruling | null {
+    const { fleet, policies } = this.#parts
+    if (!fleet.find(approval.peer)) return null
+    try {
+      for (const policy of policies) {
+        const ruling = policy(this.#view(approval), fleet.view(approval.peer))
+        if (ruling) return ruling
+      }
+    } catch (error) {
+      console.error(`Cannot judge ${approval.id}, so it goes to the owner:`, error)
+    }
+    return null
+  }
+
+  #show(approval: StoredApproval): void {
+    this.#setTimer(approval)
+    this.emit('changed', this.#view(approval))
+  }
+
+  #setTimer(approval: StoredApproval): void {
+    const { id, deadline } = this.#view(approval)
+    this.#clearTimer(id)
+    if (!deadline) return
+    const end = (): void => {
+      this.#timers.delete(id)
+      if (deadline.ending === 'denied') this.#decideQuietly(id, TIMED_OUT)
+      else this.#settle(this.#stored(id), { type: 'expired', at: Date.now() })
+    }
+    this.#timers.set(id, setTimeout(end, deadline.at - Date.now()))
+  }
+
+  #clearTimer(id: string): void {
+    clearTimeout(this.#timers.get(id))
+    this.#timers.delete(id)
+  }
+
+  /** Nobody waits for the result, and losing to another answer is no fault. */
+  #decideQuietly(id: string, ruling: Ruling): void {
+    this.decide(id, ruling).catch((error) => error instanceof Refusal || console.error(error))
+  }
+
+  /** Later, because the first report comes before the session exists. */
+  #tell({ peer, key }: StoredApproval, decision: Decision): void {
+    queueMicrotask(() => {
+      this.#parts.runs.find(peer)?.session.gate?.answer(key, decision).catch(console.error)
+    })
   }
 
   #withdraw(peer: string, stillOpen: OpenAsk[]): void {
-    for (const approval of this.#store.pendingOf(peer)) {
+    const at = Date.now()
+    for (const approval of this.#parts.store.pendingOf(peer)) {
       if (stillOpen.some(({ key }) => key === approval.key)) continue
-      this.#settle(approval, { type: 'withdrawn', at: Date.now() })
+      const expired = approval.expiresAt !== null && at > approval.expiresAt - EXPIRY_SLACK_MS
+      this.#settle(approval, { type: expired ? 'expired' : 'withdrawn', at })
     }
   }
 
+  #record(approval: StoredApproval, ruling: Ruling): Approval {
+    return this.#settle(approval, { type: 'decided', ...ruling, at: Date.now() })
+  }
+
   #settle(approval: StoredApproval, outcome: Outcome): Approval {
-    const settled = this.#view(this.#store.settle(approval, outcome))
+    this.#clearTimer(approval.id)
+    const settled = this.#view(this.#parts.store.settle(approval, outcome))
     this.emit('changed', settled)
     return settled
   }
 
   #view({ key: _key, launch: _launch, ...approval }: StoredApproval): Approval {
+    const { fleet, settings } = this.#parts
     return {
       ...approval,
-      peerName: this.#fleet.find(approval.peer)?.config.name ?? approval.peerName,
+      peerName: fleet.find(approval.peer)?.config.name ?? approval.peerName,
+      deadline: approval.outcome ? null : deadlineOf(approval, settings.current.denyAfter),
     }
   }
-}
-
-function checkAnswers({ questions }: Approval, decision: Decision): void {
-  if (decision.verdict === 'deny') return
-  const answers = decision.answers ?? []
-  if (answers.length === questions.length && answers.every((answer) => answer.trim())) return
-  throw new Refusal(
-    'invalid',
-    questions.length === 0
-      ? 'This request is not a question, so it takes no answer.'
-      : `This request asks ${questions.length} question(s). Give one answer for each (--answer), or deny it.`,
-  )
 }

@@ -1,37 +1,73 @@
-import type { OpenAsk } from '#adapters/contract'
-import { type Approval, Ask, Outcome } from '#shared/approval'
+import { type Approval, Ask, Outcome, Risk } from '#shared/approval'
+import { AUDIT_PAGE, type AuditQuery, describeOutcome, endingOf, remarkOf } from '#shared/audit'
 import { newId } from '../ids'
-import type { RunId } from '../lifecycle/runs'
 import type { Database } from '../store/database'
+import type { Reader, Row, Value } from '../store/reader'
 
-export interface StoredApproval extends Approval {
+export interface StoredApproval extends Omit<Approval, 'deadline'> {
   /** With its launch, this names the request to the adapter. */
   key: string
   launch: string
 }
 
+export interface Page<T> {
+  approvals: T[]
+  more: boolean
+}
+
+/** `account` is the outcome in words. The request's JSON would also match on its keys and escapes. */
+const SEARCHED = `lowercase(concat_ws(' ', id, peer_name, account, risks, ask ->> 'kind',
+  ask ->> 'tool', ask ->> 'summary', ask ->> 'content', ask ->> 'details', ask ->> 'note',
+  ask ->> 'cwd', ask ->> 'subagent'))`
+
+/** Every request that there has been, which makes it the audit trail too. Nothing is deleted. */
 export class ApprovalStore {
   readonly #database: Database
+  readonly #reader: Reader
 
-  constructor(database: Database) {
+  constructor(database: Database, reader: Reader) {
     this.#database = database
+    this.#reader = reader
   }
 
-  add({ peer, launch }: RunId, peerName: string, { key, ask, askedAt }: OpenAsk): StoredApproval {
-    const id = newId('a')
-    const at = Math.round(askedAt)
+  add(fields: Omit<StoredApproval, 'id' | 'outcome'>): StoredApproval {
+    const added = { ...fields, id: newId('a'), askedAt: Math.round(fields.askedAt), outcome: null }
+    const { id, peer, peerName, sessionId, launch, key, risks, askedAt } = added
     this.#database
       .prepare(
-        'INSERT INTO approvals (id, peer, peer_name, launch, key, ask, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?)',
+        `INSERT INTO approvals
+           (id, peer, peer_name, session, launch, key, ask, risks, asked_at, ending, account)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', '')`,
       )
-      .run(id, peer, peerName, launch, key, JSON.stringify(ask), at)
-    return { ...ask, id, peer, peerName, launch, key, askedAt: at, outcome: null }
+      .run(
+        id,
+        peer,
+        peerName,
+        sessionId,
+        launch,
+        key,
+        askJson(added),
+        JSON.stringify(risks),
+        askedAt,
+      )
+    return added
+  }
+
+  amend(approval: StoredApproval, changes: Pick<Ask, 'handling' | 'expiresAt'>): StoredApproval {
+    const amended = { ...approval, ...changes }
+    this.#database
+      .prepare('UPDATE approvals SET ask = ? WHERE id = ?')
+      .run(askJson(amended), approval.id)
+    return amended
   }
 
   settle(approval: StoredApproval, outcome: Outcome): StoredApproval {
+    const account = `${describeOutcome(outcome)} ${remarkOf(outcome) ?? ''}`.trim()
     this.#database
-      .prepare('UPDATE approvals SET outcome = ?, settled_at = ? WHERE id = ?')
-      .run(JSON.stringify(outcome), outcome.at, approval.id)
+      .prepare(
+        'UPDATE approvals SET outcome = ?, ending = ?, account = ?, settled_at = ? WHERE id = ?',
+      )
+      .run(JSON.stringify(outcome), endingOf(outcome), account, outcome.at, approval.id)
     return { ...approval, outcome }
   }
 
@@ -56,17 +92,55 @@ export class ApprovalStore {
     return this.#select('settled_at IS NOT NULL ORDER BY settled_at DESC LIMIT ?', count)
   }
 
-  #select(condition: string, ...values: (string | number)[]): StoredApproval[] {
-    const rows = this.#database.prepare(`SELECT * FROM approvals WHERE ${condition}`).all(...values)
-    return rows.map((row) => ({
-      ...Ask.parse(JSON.parse(String(row.ask))),
-      id: String(row.id),
-      peer: String(row.peer),
-      peerName: String(row.peer_name),
-      launch: String(row.launch),
-      key: String(row.key),
-      askedAt: Number(row.asked_at),
-      outcome: row.outcome === null ? null : Outcome.parse(JSON.parse(String(row.outcome))),
-    }))
+  /** Newest first. */
+  async search({
+    text = '',
+    peer,
+    ending,
+    since,
+    after,
+  }: AuditQuery): Promise<Page<StoredApproval>> {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean)
+    const tests: [string, Value | undefined][] = [
+      ['peer = ?', peer],
+      ['ending = ?', ending],
+      ['asked_at >= ?', since],
+      ['position < (SELECT position FROM approvals WHERE id = ?)', after],
+      ...words.map((word): [string, Value] => [`instr(${SEARCHED}, ?)`, word]),
+    ]
+    const given = tests.filter((test): test is [string, Value] => test[1] !== undefined)
+    const condition = given.map(([sql]) => sql).join(' AND ') || 'true'
+    const rows = await this.#reader.all(
+      `SELECT * FROM approvals WHERE ${condition} ORDER BY position DESC LIMIT ${AUDIT_PAGE + 1}`,
+      given.map(([, value]) => value),
+    )
+    return { approvals: rows.slice(0, AUDIT_PAGE).map(fromRow), more: rows.length > AUDIT_PAGE }
+  }
+
+  #select(condition: string, ...values: Value[]): StoredApproval[] {
+    const sql = `SELECT * FROM approvals WHERE ${condition}`
+    return this.#database
+      .prepare(sql)
+      .all(...values)
+      .map(fromRow)
+  }
+}
+
+function askJson(approval: StoredApproval): string {
+  return JSON.stringify(Ask.parse(approval))
+}
+
+function fromRow(row: Row): StoredApproval {
+  return {
+    ...Ask.parse(JSON.parse(String(row.ask))),
+    id: String(row.id),
+    peer: String(row.peer),
+    peerName: String(row.peer_name),
+    sessionId: row.session === null ? null : String(row.session),
+    launch: String(row.launch),
+    key: String(row.key),
+    risks: Risk.array().parse(JSON.parse(String(row.risks))),
+    askedAt: Number(row.asked_at),
+    outcome: row.outcome === null ? null : Outcome.parse(JSON.parse(String(row.outcome))),
   }
 }

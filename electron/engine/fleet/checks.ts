@@ -30,6 +30,9 @@ export function checkConfig(config: PeerConfig, resume: string | null): void {
       throw new Refusal('invalid', `A ${id} peer has no ${setting} setting. Leave it out.`)
     }
   }
+  if (config.breakers === 'allow' && config.approval !== 'yolo') {
+    throw new Refusal('invalid', 'Only a yolo peer can pass its circuit breakers unasked.')
+  }
   // Agents take a wrong one without a word, and then ignore it or fail every turn.
   if (config.effort && !efforts.includes(config.effort)) {
     const choices = efforts.join(', ')

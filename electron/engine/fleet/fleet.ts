@@ -61,6 +61,7 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
       lastMessage: null,
       unread: 0,
       pinned: false,
+      muted: false,
       position: (this.all().at(-1)?.position ?? -1) + 1,
     })
     return id

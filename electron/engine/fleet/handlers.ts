@@ -76,5 +76,6 @@ export function serveFleet(router: Router, fleet: Fleet): void {
   })
 
   router.handle('peer.pin', ({ peer, pinned }) => fleet.update(peer, { pinned }))
+  router.handle('peer.mute', ({ peer, muted }) => fleet.update(peer, { muted }))
   router.handle('peer.markSeen', ({ peer }) => fleet.update(peer, { unread: 0 }))
 }

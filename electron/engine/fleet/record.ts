@@ -1,12 +1,22 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { Exit, LOCAL_HOST, type Peer, PeerConfig, PeerId, PeerStatus } from '#shared/peer'
+import {
+  DEFAULT_CONFIG,
+  Exit,
+  LOCAL_HOST,
+  type Peer,
+  PeerConfig,
+  PeerId,
+  PeerStatus,
+} from '#shared/peer'
 
 /** A peer as it is stored. A new field needs a default, or a migration. */
 export const PeerRecord = z.object({
   id: PeerId,
-  // Not on `PeerConfig` itself, where a default would empty the list at every partial update.
-  config: PeerConfig.extend({ writableRoots: PeerConfig.shape.writableRoots.default([]) }),
+  // Defaults are not on `PeerConfig` itself, where they would apply at every partial update.
+  config: z
+    .looseObject({})
+    .transform((stored) => PeerConfig.parse({ ...DEFAULT_CONFIG, ...stored })),
   env: z.record(z.string(), z.string()),
   status: PeerStatus,
   since: z.number(),
@@ -27,6 +37,7 @@ export const PeerRecord = z.object({
   lastMessage: z.string().nullable(),
   unread: z.number(),
   pinned: z.boolean(),
+  muted: z.boolean().default(false),
   position: z.number(),
 })
 export type PeerRecord = z.infer<typeof PeerRecord>

@@ -36,7 +36,7 @@ test('what version 1 stored opens whole', () => {
       envNames: ['REGION'],
     },
   ])
-  const approvals = new ApprovalStore(database)
+  const approvals = new ApprovalStore(database, null)
   expect(approvals.pending()).toMatchObject([{ peerName: 'ada', content: 'touch two' }])
   expect(approvals.latestSettled(5)).toMatchObject([
     { content: 'touch one', outcome: { decision: { reason: 'not that' } } },

@@ -6,18 +6,29 @@ export const MIGRATIONS: readonly string[] = [
    ) STRICT;
 
    CREATE TABLE approvals (
-     id TEXT PRIMARY KEY,
+     position INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
      peer TEXT NOT NULL,
      peer_name TEXT NOT NULL,
+     session TEXT,
      launch TEXT NOT NULL,
      key TEXT NOT NULL,
      ask TEXT NOT NULL,
+     risks TEXT NOT NULL,
      asked_at INTEGER NOT NULL,
      outcome TEXT,
+     ending TEXT NOT NULL,
+     account TEXT NOT NULL,
      settled_at INTEGER,
      UNIQUE (launch, key)
    ) STRICT;
    CREATE INDEX approvals_by_settling ON approvals (settled_at);
+
+   CREATE TABLE rules (
+     position INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     rule TEXT NOT NULL
+   ) STRICT;
 
    CREATE TABLE messages (
      position INTEGER PRIMARY KEY,
