@@ -6,6 +6,8 @@ import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
 import { Palette } from '../palette/Palette'
 import { EditPeerDialog } from '../peer-form/EditPeerDialog'
 import { NewPeerDialog } from '../peer-form/NewPeerDialog'
+import { AlwaysDialog } from '../rules/AlwaysDialog'
+import { EditRuleDialog } from '../rules/EditRuleDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { useView } from '../state/view'
 
@@ -28,6 +30,10 @@ export function Dialogs(): ReactNode {
       return <RenameDialog peer={dialog.peer} />
     case 'message':
       return <MessageDialog peers={dialog.peers} />
+    case 'always':
+      return <AlwaysDialog {...dialog} />
+    case 'rule':
+      return <EditRuleDialog rule={dialog.rule} />
     case 'confirm':
       return <ConfirmDialog {...dialog} />
   }

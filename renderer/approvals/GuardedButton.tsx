@@ -5,6 +5,8 @@ import { Steadiness } from './steadiness'
 
 interface GuardedButtonProps {
   blocked: boolean
+  /** It is part of the open dialog, which therefore does not cover it. */
+  inDialog?: boolean
   onPress(): void
   children: ReactNode
 }
@@ -13,12 +15,13 @@ interface GuardedButtonProps {
  * The button that approves. It takes only a press that began after it had stood still and
  * uncovered for a moment, and never a key that repeats or the second click of a double click.
  */
-export function GuardedButton({ blocked, onPress, children }: GuardedButtonProps): ReactNode {
+export function GuardedButton(props: GuardedButtonProps): ReactNode {
+  const { blocked, inDialog, onPress, children } = props
   const element = useRef<HTMLButtonElement>(null)
   const steadiness = useRef<Steadiness>(null)
   const pressBeganSteady = useRef(false)
   const [steady, setSteady] = useState(false)
-  const covered = useView((view) => view.dialog !== null)
+  const covered = useView((view) => view.dialog !== null && !inDialog)
   const usable = !blocked && !covered
 
   useLayoutEffect(() => {

@@ -1,7 +1,9 @@
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
+import type { Approval } from '#shared/approval'
 import type { PtyKind } from '#shared/desktop'
 import type { Peer } from '#shared/peer'
+import type { Rule, RuleProposal } from '#shared/rule'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
 import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
@@ -20,6 +22,8 @@ export type OpenDialog =
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }
   | { type: 'message'; peers: Peer[] }
+  | { type: 'always'; approval: Approval; proposal: RuleProposal }
+  | { type: 'rule'; rule: Rule | null }
   | ({ type: 'confirm' } & Confirmation)
 
 export type ZoomTab = 'pane' | PtyKind

@@ -1,0 +1,60 @@
+import { Info } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { type Approval, RISK_LABELS } from '#shared/approval'
+import type { RuleProposal } from '#shared/rule'
+import { AskContent } from '../approvals/AskContent'
+import { engine } from '../bridge'
+import { VisibleText } from '../controls/VisibleText'
+import { countOf } from '../controls/wording'
+import { useFleet } from '../state/fleet'
+import { covers, formForRequest, type Preview, type RuleForm } from './form'
+import { RuleDialog } from './RuleDialog'
+
+interface AlwaysDialogProps {
+  approval: Approval
+  proposal: RuleProposal
+}
+
+export function AlwaysDialog({ approval, proposal }: AlwaysDialogProps): ReactNode {
+  const waits = useFleet((fleet) => fleet.waiting.some(({ id }) => id === approval.id))
+
+  const consequence = ({ effect }: RuleForm, preview: Preview): ReactNode => {
+    if (!waits) return 'This request waits no more.'
+    const covered = covers(preview, approval)
+    if (covered === null) return `Saving will ${effect} every waiting request that matches.`
+    const others = preview.latest.filter(({ id, outcome }) => !outcome && id !== approval.id).length
+    const rest = others > 0 ? countOf(others, 'other waiting request') : null
+    if (covered) return `Saving will ${effect} this request${rest ? ` and ${rest}` : ''}.`
+    return (
+      <>
+        <strong>This does not cover the request.</strong> {rest && `It will ${effect} ${rest}.`}
+      </>
+    )
+  }
+
+  return (
+    <RuleDialog
+      peerFixed
+      title={`A rule for requests like ${approval.peerName}'s`}
+      initial={formForRequest(approval, proposal)}
+      consequence={consequence}
+      save={(rules) => engine.call('rule.add', { rules })}
+    >
+      <div className="field">
+        <AskContent ask={approval} />
+        <p className="field-problem">
+          {approval.risks.map((risk) => RISK_LABELS[risk]).join(', ')}
+        </p>
+      </div>
+      {proposal.obstacle && (
+        <p className="rule-obstacle" role="note">
+          <Info />
+          <span>
+            <strong>No rule can allow this request.</strong>{' '}
+            <VisibleText text={proposal.obstacle} />
+          </span>
+        </p>
+      )}
+    </RuleDialog>
+  )
+}

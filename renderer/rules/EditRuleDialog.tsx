@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react'
+import type { Rule, RuleDraft } from '#shared/rule'
+import { engine } from '../bridge'
+import { countOf } from '../controls/wording'
+import { BLANK_FORM, formForRule, type Preview, type RuleForm } from './form'
+import { RuleDialog } from './RuleDialog'
+
+function consequence({ effect }: RuleForm, { latest }: Preview): ReactNode {
+  const count = latest.filter(({ outcome }) => !outcome).length
+  return count > 0 && `Saving will ${effect} ${countOf(count, 'waiting request')}.`
+}
+
+/** Adds a rule if there is none to edit. */
+export function EditRuleDialog({ rule }: { rule: Rule | null }): ReactNode {
+  const save = (rules: RuleDraft[]): Promise<unknown> =>
+    rule && rules[0]
+      ? engine.call('rule.update', { id: rule.id, rule: rules[0] })
+      : engine.call('rule.add', { rules })
+  return (
+    <RuleDialog
+      title={rule ? 'Edit rule' : 'New rule'}
+      initial={rule ? formForRule(rule) : BLANK_FORM}
+      consequence={consequence}
+      save={save}
+    />
+  )
+}
