@@ -2,8 +2,10 @@ import type { Activity } from '#shared/peer'
 import type { Status } from './status-file'
 
 export interface Evidence {
-  /** A permission request is open. */
+  /** A permission request waits for the owner. */
   asking: boolean
+  /** When the last such request was settled. */
+  lastSettledAt: number
   status: Status | null
   /** What the hooks last implied, which is blind to Escape. */
   hooked: Activity
@@ -11,9 +13,26 @@ export interface Evidence {
   failure: string | null
 }
 
-export function deriveActivity(evidence: Evidence): { activity: Activity; detail: string | null } {
-  if (evidence.asking) return { activity: 'needs-you', detail: null }
-  const { status, failure } = evidence
+export interface Derived {
+  activity: Activity
+  detail: string | null
+  /** It changes after this long, even with no new evidence. */
+  holdsMs?: number
+}
+
+/**
+ * Claude's dialog opens before its request is reported, and closes after the answer. If a rule
+ * gives that answer, the owner was never needed.
+ */
+const DIALOG_LAG_MS = 1500
+
+export function deriveActivity(evidence: Evidence, now: number): Derived {
+  const { asking, lastSettledAt, status, failure } = evidence
+  if (asking) return { activity: 'needs-you', detail: null }
+  if (status?.status === 'waiting' && status.waitingFor === 'permission prompt') {
+    const holdsMs = Math.max(status.statusUpdatedAt, lastSettledAt) + DIALOG_LAG_MS - now
+    if (holdsMs > 0) return { activity: 'working', detail: null, holdsMs }
+  }
   const activity = status ? (FROM_STATUS[status.status] ?? 'unknown') : evidence.hooked
   if (activity === 'needs-you') return { activity, detail: 'A dialog is open in its pane' }
   if (activity !== 'idle' || !failure) return { activity, detail: null }

@@ -23,6 +23,15 @@ const Questions = z.object({
     }),
   ),
 })
+const Answers = z.object({ answers: z.record(z.string(), z.string().max(10_000)) })
+
+/** The tools that touch one file, and the field that names it. */
+const PATH_FIELDS = new Map([
+  ['Read', 'file_path'],
+  ['Write', 'file_path'],
+  ['Edit', 'file_path'],
+  ['NotebookEdit', 'notebook_path'],
+])
 
 type Shown = Pick<Ask, 'kind' | 'summary' | 'content'> & Partial<Ask>
 
@@ -34,7 +43,14 @@ export function toAsk(call: ToolCall): Ask {
     content: JSON.stringify(call.tool_input, null, 2),
   }
   const subagent = call.agent_id ? call.agent_type || 'subagent' : null
-  return { ...PLAIN_ASK, tool: call.tool_name, cwd: call.cwd, subagent, ...shown }
+  const paths = namedPaths(call)
+  return { ...PLAIN_ASK, tool: call.tool_name, cwd: call.cwd, subagent, paths, ...shown }
+}
+
+function namedPaths({ tool_name: tool, tool_input: input, cwd }: ToolCall): string[] {
+  const path = input[PATH_FIELDS.get(tool) ?? '']
+  // Claude expands a leading tilde, in a home that is not known here.
+  return typeof path === 'string' && !path.startsWith('~') ? [resolve(cwd, path)] : []
 }
 
 function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown | null {
@@ -95,7 +111,6 @@ function edit(path: string, before: string, after: string, details: string[]): S
     kind: 'edit',
     summary: path,
     content,
-    paths: [path],
     details: [...linkTarget(path), ...details],
   }
 }
@@ -111,6 +126,12 @@ function describeQuestions(asked: z.infer<typeof Questions>): Shown {
     .join('\n')
   const summary = excerpt(questions[0]?.text ?? '', SUMMARY_LENGTH)
   return { kind: 'question', summary, content, questions }
+}
+
+/** The decision that let this call run. A question's answers come back in its input. */
+export function allowedWith({ tool_name: tool, tool_input: input }: ToolCall): Decision {
+  const given = tool === 'AskUserQuestion' && Answers.safeParse(input).data
+  return given ? { verdict: 'allow', answers: Object.values(given.answers) } : { verdict: 'allow' }
 }
 
 /** What the hook prints for a decision. */

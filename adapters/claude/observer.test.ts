@@ -22,7 +22,11 @@ function launch() {
     )
     utimesSync(path, at, at)
   }
-  const call = (command) => ({ tool_name: 'Bash', tool_input: { command } })
+  const call = (command) => ({
+    tool_name: 'Bash',
+    tool_input: { command },
+    permission_suggestions: [{}],
+  })
   spool('events', 1, { hook_event_name: 'SessionStart', source: 'startup' })
   return {
     dir,
@@ -36,9 +40,15 @@ function launch() {
       ),
     /** What a new engine makes of it. */
     observe(report = () => {}) {
-      const observer = new Observer({ dir, report })
+      const observer = new Observer({
+        dir,
+        report,
+        pane: { screen: async () => '', onOutput: () => () => {} },
+      })
+      observer.look()
       observer.close()
-      return { activity: observer.activity, open: observer.asks.open.map(({ ask }) => ask.content) }
+      const open = observer.asks.offer().map(({ ask }) => ask.content)
+      return { activity: observer.activity, open }
     },
   }
 }
@@ -59,6 +69,20 @@ test("a background subagent's request outlasts the turn", () => {
   peer.event(4, 'Stop')
   peer.status(5, 'busy')
   expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['sub'] })
+})
+
+test.each([
+  ['a running command was allowed', {}, 3, 'busy', [{ verdict: 'allow' }]],
+  ['a turn that is over tells nothing', {}, 3, 'idle', []],
+  ['a breaker may have given up', { permission_mode: 'bypassPermissions' }, 122, 'busy', []],
+])('when the dialog has gone and its hook still runs, %s', (_, json, at, status, decisions) => {
+  const peer = launch()
+  peer.ask(2, 'make', json)
+  peer.status(at, status)
+  const events = []
+  expect(peer.observe((event) => events.push(event)).open).toEqual([])
+  const answers = events.filter(({ type }) => type === 'answered')
+  expect(answers.map(({ decision }) => decision)).toEqual(decisions)
 })
 
 test('a request whose hook was killed is not open', () => {

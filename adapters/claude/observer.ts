@@ -22,6 +22,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   promptWasMessage = false
   readonly #context: SessionContext
   readonly #watchers: FSWatcher[] = []
+  readonly #timers = new Set<NodeJS.Timeout>()
   #statusFile: StatusFile | null = null
   #hooked: Activity = 'unknown'
   #failure: string | null = null
@@ -31,7 +32,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   constructor(context: SessionContext) {
     super()
     this.#context = context
-    this.asks = new OpenAsks(join(context.dir, ASKS_DIR))
+    this.asks = new OpenAsks(join(context.dir, ASKS_DIR), context, (ms) => this.#lookIn(ms))
     try {
       for (const name of [EVENTS_DIR, ASKS_DIR]) {
         const watcher = watch(join(context.dir, name), () => this.#changed())
@@ -67,15 +68,15 @@ export class Observer extends EventEmitter<{ change: [] }> {
     const status = this.#statusFile?.read() ?? null
     if (status?.status === 'waiting') this.asks.dialogSince(status.statusUpdatedAt)
     else if (status) this.asks.nothingAskedAt(status.statusUpdatedAt)
-    const evidence = {
-      asking: this.asks.waiting,
-      status,
-      hooked: this.#hooked,
-      failure: this.#failure,
-    }
-    const derived = deriveActivity(evidence)
+    this.asks.conclude(status?.status ?? null)
+    const { waiting: asking, lastSettledAt } = this.asks
+    const { holdsMs, ...derived } = deriveActivity(
+      { asking, lastSettledAt, status, hooked: this.#hooked, failure: this.#failure },
+      Date.now(),
+    )
+    if (holdsMs) this.#lookIn(holdsMs)
     this.activity = derived.activity
-    report({ type: 'asking', open: this.asks.open })
+    if (!this.asks.incomplete) report({ type: 'asking', open: this.asks.offer() })
     report({ type: 'activity', ...derived })
     if (this.start) report({ type: 'connected' })
     this.emit('change')
@@ -84,7 +85,17 @@ export class Observer extends EventEmitter<{ change: [] }> {
   close(): void {
     this.#closed = true
     for (const watcher of this.#watchers) watcher.close()
+    for (const timer of this.#timers) clearTimeout(timer)
     this.#statusFile?.close()
+  }
+
+  #lookIn(ms: number): void {
+    if (this.#closed) return
+    const timer = setTimeout(() => {
+      this.#timers.delete(timer)
+      this.#changed()
+    }, ms)
+    this.#timers.add(timer)
   }
 
   #changed(): void {

@@ -40,6 +40,7 @@ export class ClaudeSession implements Session {
 
   readonly gate: Gate = {
     refresh: async () => this.#observer.look(),
+    check: async (key) => this.#observer.asks.check(key),
     answer: async (key, decision) => this.#observer.asks.answer(key, decision),
   }
 
@@ -65,6 +66,7 @@ export class ClaudeSession implements Session {
       )
     }
     const began = Date.now()
+    observer.asks.interrupting()
     const wasEmpty = await this.#typist.escape()
     if (!(await this.#until(() => observer.betweenTurns, REACTION_MS))) {
       throw new Refusal('failed', 'Claude got Escape but is still busy. Look at its pane.')

@@ -5,6 +5,9 @@ import { z } from 'zod'
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
 
+/** The owner can change this in the pane. */
+const mode = { permission_mode: z.string().optional() }
+
 export const ToolCall = z.object({
   tool_name: z.string(),
   tool_input: z.record(z.string(), z.unknown()),
@@ -12,6 +15,8 @@ export const ToolCall = z.object({
   /** Set when a subagent makes the call. */
   agent_id: z.string().optional(),
   agent_type: z.string().optional(),
+  permission_suggestions: z.array(z.unknown()).optional(),
+  ...mode,
 })
 export type ToolCall = z.infer<typeof ToolCall>
 
@@ -22,9 +27,6 @@ export const SessionStart = z.object({
   source: z.string(),
 })
 export type SessionStart = z.infer<typeof SessionStart>
-
-/** The owner can change this in the pane. */
-const mode = { permission_mode: z.string().optional() }
 
 export const HookEvent = z.discriminatedUnion('hook_event_name', [
   SessionStart,
@@ -42,7 +44,7 @@ export const HookEvent = z.discriminatedUnion('hook_event_name', [
     ...mode,
   }),
   z.object({ hook_event_name: z.literal('StopFailure'), error: z.string().optional() }),
-  ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']), ...mode }),
+  ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']) }),
 ])
 export type HookEvent = z.infer<typeof HookEvent>
 

@@ -99,7 +99,7 @@ test('Yes in the pane clears the card while the command still runs', async ({ sa
   await ada.answerYesInPane('began')
   await expect.poll(() => ada.requests()).toEqual([])
   await ada.becomes({ activity: 'working' })
-  expectRefusal(await sandbox.muster(['deny', id]), /Too late/)
+  expectRefusal(await sandbox.muster(['deny', id]), /already allowed by you in the pane/)
 })
 
 test('No in the pane clears the card and ends the turn, though no hook says so', async ({
@@ -108,11 +108,12 @@ test('No in the pane clears the card and ends the turn, though no hook says so',
   await sandbox.serve()
   const ada = await started(addClaude(sandbox, 'ada'))
   await ada.tell(bash('touch refused'))
-  await ada.request()
+  const { id } = await ada.request()
   await ada.shows('Do you want to proceed?')
   await ada.keys('Escape')
   await ada.becomes({ activity: 'idle' })
-  expect(await ada.requests()).toEqual([])
+  await expect.poll(() => ada.requests()).toEqual([])
+  expectRefusal(await sandbox.muster(['allow', id]), /already denied by you in the pane/)
   expect(existsSync(ada.file('refused'))).toBe(false)
 })
 

@@ -110,7 +110,7 @@ test("Yes in the pane clears a foreground subagent's card", async ({ sandbox }) 
   await ada.tell(errand(bash('touch began; sleep 600')))
   const { id } = await ada.request()
   await ada.answerYesInPane('began')
-  expectRefusal(await sandbox.muster(['deny', id]), /Too late/)
+  expectRefusal(await sandbox.muster(['deny', id]), /Too late.* in the pane/)
 })
 
 test('requests that are made together each get a card and an answer of their own', async ({
