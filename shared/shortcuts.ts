@@ -21,6 +21,7 @@ const table = {
   find: { label: 'Find in Terminal', key: 'KeyF' },
   toggleSidebar: { label: 'Show or Hide Sidebar', key: 'KeyB' },
   focusApprovals: { label: 'Go to Approvals', key: 'KeyI' },
+  nextTab: { label: 'Next Tab', key: 'KeyT' },
   copy: { label: 'Copy', key: 'KeyC' },
   paste: { label: 'Paste', key: 'KeyV' },
   // Ctrl+Shift+Minus is Ctrl+_, the undo key of shells and agents, so Linux has > and < instead.

@@ -8,15 +8,19 @@ import {
   Settings,
   X,
 } from 'lucide-react'
+import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
 import icon from '../../assets/icon.svg'
 import { useWaitingCount } from '../approvals/Approvals'
 import { focusApprovals } from '../approvals/focus'
 import { Button, IconButton } from '../controls/Button'
 import { Segmented } from '../controls/Segmented'
+import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
+import { TopTab } from '../state/saved-layout'
 import { goTo, makeCurrent, setFilter, showFleet, shownPeers, useView } from '../state/view'
 import { commands, FILTER_ID, keysFor } from './commands'
+import { TOP_TABS } from './top-tabs'
 import './top-bar.css'
 
 const MODES = [
@@ -24,7 +28,9 @@ const MODES = [
   { value: 'list', label: 'List', icon: List },
 ] as const
 
-export function TopBar({ empty }: { empty: boolean }): ReactNode {
+export function TopBar(): ReactNode {
+  const onFleet = useLayout((layout) => layout.topTab === 'fleet')
+  const showsPeers = useFleet((fleet) => fleet.peers.length > 0) && onFleet
   const mode = useLayout((layout) => layout.mode)
   const sidebarWidth = useLayout((layout) => (layout.sidebarOpen ? layout.sidebarWidth : undefined))
   return (
@@ -32,7 +38,7 @@ export function TopBar({ empty }: { empty: boolean }): ReactNode {
       <div className="top-brand" style={{ width: sidebarWidth }}>
         <img src={icon} alt="" width={22} height={22} />
         <h1 className="spacer">Muster</h1>
-        {!empty && (
+        {showsPeers && (
           <IconButton
             icon={PanelLeft}
             label={commands.toggleSidebar.label}
@@ -41,7 +47,12 @@ export function TopBar({ empty }: { empty: boolean }): ReactNode {
           />
         )}
       </div>
-      {!empty && (
+      <Tabs.List className="top-tabs" aria-label="Views">
+        {TopTab.options.map((tab) => (
+          <Tab key={tab} tab={tab} />
+        ))}
+      </Tabs.List>
+      {showsPeers && (
         <>
           <Segmented
             label="Layout"
@@ -53,11 +64,11 @@ export function TopBar({ empty }: { empty: boolean }): ReactNode {
         </>
       )}
       <span className="spacer" />
-      <Button tone="ghost" onClick={commands.palette.run}>
-        {commands.palette.label}
+      <Button tone="ghost" aria-label={commands.palette.label} onClick={commands.palette.run}>
+        <span className="top-palette-label">{commands.palette.label}</span>
         <kbd>{keysFor('palette')}</kbd>
       </Button>
-      {!empty && <ApprovalsToggle />}
+      {showsPeers && <ApprovalsToggle />}
       <IconButton
         icon={Settings}
         label="Settings"
@@ -68,6 +79,16 @@ export function TopBar({ empty }: { empty: boolean }): ReactNode {
         New peer
       </Button>
     </header>
+  )
+}
+
+function Tab({ tab }: { tab: TopTab }): ReactNode {
+  const { label, useWaiting } = TOP_TABS[tab]
+  const count = useWaiting?.() ?? 0
+  return (
+    <Tabs.Trigger className="top-tab" value={tab}>
+      {label} {count > 0 && <span className="top-tab-count">{count}</span>}
+    </Tabs.Trigger>
   )
 }
 
@@ -112,8 +133,12 @@ function ApprovalsToggle(): ReactNode {
   const count = useWaitingCount()
   if (!open && count > 0) {
     return (
-      <Button onClick={focusApprovals}>
-        Approvals
+      <Button
+        tone="ghost"
+        icon={PanelRight}
+        aria-label={`Approvals ${count}`}
+        onClick={focusApprovals}
+      >
         <span className="badge" data-tone="attention">
           {count}
         </span>

@@ -5,6 +5,7 @@ import {
   ArrowRight,
   BellOff,
   CheckCheck,
+  History,
   Inbox,
   Keyboard,
   LayoutGrid,
@@ -15,9 +16,11 @@ import {
   Moon,
   PanelLeft,
   PanelRight,
+  PanelsTopLeft,
   Plus,
   Search,
   Settings as SettingsIcon,
+  ShieldPlus,
   SkipForward,
   Sun,
 } from 'lucide-react'
@@ -29,6 +32,7 @@ import { type AppAction, desktop, engine } from '../bridge'
 import { byUrgency, neighbour } from '../peers/order'
 import { standingIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
+import { TopTab } from '../state/saved-layout'
 import { toast, toastError, useToasts } from '../state/toasts'
 import {
   closeDialog,
@@ -39,11 +43,13 @@ import {
   select,
   showFleet,
   shownPeers,
+  showTab,
   useView,
   zoomIn,
 } from '../state/view'
 
 export const FILTER_ID = 'filter'
+export const AUDIT_SEARCH_ID = 'audit-search'
 
 interface Command {
   label: string
@@ -68,11 +74,27 @@ function goToNextWaiting(): void {
   }
 }
 
+function showNextTab(): void {
+  const tabs = TopTab.options
+  showTab(tabs[tabs.indexOf(useLayout.getState().topTab) + 1] ?? 'fleet')
+}
+
+function focusOn(tab: TopTab, id: string): void {
+  flushSync(() => showTab(tab))
+  document.getElementById(id)?.focus()
+}
+
+function selectAll(): void {
+  showTab('fleet')
+  select(shownPeers().map(({ id }) => id))
+}
+
 function stepPeer(step: 1 | -1): void {
   const { current, mode, zoomed } = useLayout.getState()
   const ids = shownPeers().map(({ id }) => id)
   const next = neighbour(ids, current, step)
   if (!next) return
+  showTab('fleet')
   if (mode === 'list' && !zoomed) makeCurrent(next)
   else goTo(next)
 }
@@ -98,6 +120,17 @@ export const commands = {
   newPeer: { label: 'New peer…', icon: Plus, run: () => openDialog({ type: 'new-peer' }) },
   nextWaiting: { label: 'Next peer that needs you', icon: SkipForward, run: goToNextWaiting },
   focusApprovals: { label: 'Go to approvals', icon: Inbox, run: focusApprovals },
+  nextTab: { label: 'Next tab', icon: PanelsTopLeft, run: showNextTab },
+  newRule: {
+    label: 'New rule…',
+    icon: ShieldPlus,
+    run: () => openDialog({ type: 'rule', rule: null }),
+  },
+  searchAudit: {
+    label: 'Search the audit',
+    icon: History,
+    run: () => focusOn('approvals', AUDIT_SEARCH_ID),
+  },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {
@@ -113,13 +146,9 @@ export const commands = {
   filter: {
     label: 'Filter peers',
     icon: ListFilter,
-    run: () => document.getElementById(FILTER_ID)?.focus(),
+    run: () => focusOn('fleet', FILTER_ID),
   },
-  selectAll: {
-    label: 'Select all peers',
-    icon: CheckCheck,
-    run: () => select(shownPeers().map(({ id }) => id)),
-  },
+  selectAll: { label: 'Select all peers', icon: CheckCheck, run: selectAll },
   find: {
     label: 'Find in terminal',
     icon: Search,

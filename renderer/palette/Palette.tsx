@@ -5,13 +5,15 @@ import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
 import { ACTIONS } from '#shared/shortcuts'
 import { commands, keysFor, runFromPalette } from '../app/commands'
+import { TOP_TABS } from '../app/top-tabs'
 import { Modal } from '../controls/Dialog'
 import { nameOf, offersFor } from '../peers/actions'
 import { inOwnersOrder } from '../peers/order'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
 import { type Fleet, standingIn, useFleet } from '../state/fleet'
-import { closeDialog, currentPeer, goTo, selectedPeers } from '../state/view'
+import { TopTab } from '../state/saved-layout'
+import { closeDialog, currentPeer, goTo, selectedPeers, showTab } from '../state/view'
 import { search } from './search'
 import './palette.css'
 
@@ -56,6 +58,17 @@ function actionEntries(targets: Peer[]): Entry[] {
   }))
 }
 
+const tabEntries: Entry[] = TopTab.options.map((tab) => {
+  const { icon: Icon, label, holds } = TOP_TABS[tab]
+  return {
+    id: `${tab} tab`,
+    icon: <Icon />,
+    label: `${label} tab`,
+    subject: holds,
+    run: () => showTab(tab),
+  }
+})
+
 const commandEntries: Entry[] = Object.entries(commands)
   .filter(([, command]) => command !== commands.palette)
   .map(([id, { icon: Icon, label, run }]) => {
@@ -71,7 +84,7 @@ function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: En
     return [
       ['Peers', peerEntries(fleet)],
       [nameOf(targets), actionEntries(targets)],
-      ['Window', commandEntries],
+      ['Window', [...tabEntries, ...commandEntries]],
     ]
   }
   const others = fleet.peers.filter((peer) => targets.length !== 1 || peer !== targets[0])
@@ -79,6 +92,7 @@ function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: En
     ...peerEntries(fleet),
     ...actionEntries(targets),
     ...commandEntries,
+    ...tabEntries,
     ...inOwnersOrder(others).flatMap((peer) => actionEntries([peer])),
   ]
   const found = search(everything, query, ({ label, subject }) => `${label} ${subject ?? ''}`)

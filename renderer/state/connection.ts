@@ -3,6 +3,7 @@ import type { Client } from '#shared/protocol/client'
 import { onClient } from '../bridge'
 import { type Fleet, useFleet } from './fleet'
 import { useLayout } from './layout'
+import { useRules } from './rules'
 import { toast, toastError } from './toasts'
 import { forgetMissingPeers } from './view'
 
@@ -32,6 +33,7 @@ function subscribe(client: Client): void {
   client.on('message.changed', ({ status, to, reason }) => {
     if (status === 'failed') toast('error', `A message to ${to} was not delivered. ${reason ?? ''}`)
   })
+  client.on('rules.changed', (rules) => useRules.setState({ rules }))
   client.on('settings.changed', (settings) => set({ settings }))
   client.on('tmux.found', (tmux) => set({ tmux }))
   const { noticedAt } = useLayout.getState()

@@ -3,11 +3,16 @@ import { z } from 'zod'
 export const SIDEBAR_WIDTH = { min: 168, max: 360 }
 export const APPROVALS_WIDTH = { min: 280, max: 720 }
 
+/** In the order of the top bar. `app/top-tabs.ts` says what each one shows. */
+export const TopTab = z.enum(['fleet', 'approvals'])
+export type TopTab = z.infer<typeof TopTab>
+
 const within = ({ min, max }: { min: number; max: number }): z.ZodNumber =>
   z.number().min(min).max(max)
 
 /** Each field falls back alone, so one bad value does not cost the owner the rest. */
 const Layout = z.object({
+  topTab: TopTab.catch('fleet'),
   mode: z.enum(['grid', 'list']).catch('grid'),
   sidebarOpen: z.boolean().catch(true),
   sidebarWidth: within(SIDEBAR_WIDTH).catch(216),

@@ -8,7 +8,7 @@ import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
 import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
 import { useLayout } from './layout'
-import type { Layout } from './saved-layout'
+import type { Layout, TopTab } from './saved-layout'
 
 export interface Confirmation {
   title: string
@@ -70,28 +70,35 @@ export function makeCurrent(id: string): void {
   useLayout.setState({ current: id })
 }
 
+/** Leaving the fleet drops the selection, so that no action reaches a peer that is out of sight. */
+export function showTab(topTab: TopTab): void {
+  if (topTab !== 'fleet') select([])
+  useLayout.setState({ topTab })
+}
+
 /** Brings a peer's pane into view and gives it the keyboard. */
 export function goTo(id: string): void {
   const { mode, zoomed } = useLayout.getState()
   makeCurrent(id)
-  useLayout.setState({ zoomed: zoomed || mode === 'list' })
+  useLayout.setState({ topTab: 'fleet', zoomed: zoomed || mode === 'list' })
   useView.setState({ typing: true, tab: 'pane' })
   if (!shownPeers().some((peer) => peer.id === id)) setFilter('')
 }
 
 export function zoomIn(id: string, tab: ZoomTab = 'pane'): void {
   makeCurrent(id)
-  useLayout.setState({ zoomed: true })
+  useLayout.setState({ topTab: 'fleet', zoomed: true })
   useView.setState({ typing: true, tab })
 }
 
 export function showFleet(mode: Layout['mode'] = useLayout.getState().mode): void {
-  useLayout.setState({ mode, zoomed: false })
+  useLayout.setState({ topTab: 'fleet', mode, zoomed: false })
   useView.setState(({ typing }) => ({ typing: typing && mode === 'grid', searching: false }))
 }
 
-/** A new filter drops the selection, so that no action reaches a peer that is out of sight. */
+/** A new filter drops the selection too. */
 export function setFilter(filter: string): void {
+  showTab('fleet')
   useView.setState({ filter, selection: [] })
 }
 

@@ -1,0 +1,28 @@
+import { LayoutGrid, type LucideIcon, ShieldCheck } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useWaitingCount } from '../approvals/Approvals'
+import type { TopTab } from '../state/saved-layout'
+import { ApprovalsTab } from './ApprovalsTab'
+import { FleetTab } from './FleetTab'
+
+interface TabEntry {
+  label: string
+  icon: LucideIcon
+  /** More words by which the palette finds it. */
+  holds: string
+  View(): ReactNode
+  /** How many things there need the owner. */
+  useWaiting?(): number
+}
+
+/** The top bar, the palette and the Next Tab shortcut are all drawn from this. */
+export const TOP_TABS: Record<TopTab, TabEntry> = {
+  fleet: { label: 'Fleet', icon: LayoutGrid, holds: 'peers and panes', View: FleetTab },
+  approvals: {
+    label: 'Approvals',
+    icon: ShieldCheck,
+    holds: 'cards, rules and audit',
+    View: ApprovalsTab,
+    useWaiting: useWaitingCount,
+  },
+}

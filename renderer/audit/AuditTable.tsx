@@ -1,0 +1,166 @@
+// biome-ignore-all lint/a11y: a virtual table is built of divs, and holds the focus for its rows
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
+import { type Approval, RISK_LABELS } from '#shared/approval'
+import { describeDecider } from '#shared/audit'
+import { Elapsed } from '../controls/Elapsed'
+import { VisibleText } from '../controls/VisibleText'
+import { relativeTo } from '../peers/paths'
+import { EndingMark } from './EndingMark'
+import { dayOf, timeOf, waitOf } from './wording'
+
+export const AUDIT_TABLE_ID = 'audit-table'
+
+const ROW_HEIGHT = 48
+const HEADER_HEIGHT = 32
+/** The next page is asked for this many rows before it is needed. */
+const LOOKAHEAD = 40
+
+interface AuditTableProps {
+  approvals: Approval[]
+  more: boolean
+  openId: string | null
+  onOpen(id: string | null): void
+  onNearEnd(): void
+}
+
+export function AuditTable(props: AuditTableProps): ReactNode {
+  const { approvals, more, openId, onOpen, onNearEnd } = props
+  const element = useRef<HTMLDivElement>(null)
+  const rows = useVirtualizer({
+    count: approvals.length,
+    getScrollElement: () => element.current,
+    estimateSize: () => ROW_HEIGHT,
+    paddingStart: HEADER_HEIGHT,
+    scrollPaddingStart: HEADER_HEIGHT,
+    overscan: 4,
+  })
+  const items = rows.getVirtualItems()
+  const openIndex = approvals.findIndex(({ id }) => id === openId)
+
+  const nearEnd = (items.at(-1)?.index ?? 0) >= approvals.length - LOOKAHEAD
+  useEffect(() => {
+    if (nearEnd) onNearEnd()
+  }, [nearEnd, approvals])
+
+  useEffect(() => {
+    if (openIndex >= 0) rows.scrollToIndex(openIndex)
+  }, [openId])
+
+  // Requests that arrive must not push away the rows of an owner who has scrolled down.
+  const newest = useRef(approvals[0]?.id)
+  useLayoutEffect(() => {
+    const arrived = approvals.findIndex(({ id }) => id === newest.current)
+    newest.current = approvals[0]?.id
+    if (arrived > 0 && element.current?.scrollTop) element.current.scrollTop += arrived * ROW_HEIGHT
+  }, [approvals])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const last = approvals.length - 1
+    const targets: Record<string, number> = {
+      ArrowDown: Math.min(openIndex + 1, last),
+      ArrowUp: Math.max(openIndex - 1, 0),
+      Enter: Math.max(openIndex, 0),
+      Home: 0,
+      End: last,
+      Escape: -1,
+    }
+    const target = targets[event.key]
+    if (target === undefined) return
+    event.preventDefault()
+    onOpen(approvals[target]?.id ?? null)
+  }
+
+  return (
+    <div
+      ref={element}
+      id={AUDIT_TABLE_ID}
+      className="audit-table"
+      role="grid"
+      tabIndex={0}
+      aria-label="Requests"
+      aria-rowcount={more ? -1 : approvals.length + 1}
+      aria-activedescendant={openId ? `audit-${openId}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: rows.getTotalSize(), position: 'relative' }}>
+        <div className="audit-header" role="row" style={{ height: HEADER_HEIGHT }}>
+          {['When', 'Peer', 'Request', 'Outcome', 'Waited'].map((title) => (
+            <span key={title} role="columnheader">
+              {title}
+            </span>
+          ))}
+        </div>
+        {items.map(({ index, start }) => {
+          const approval = approvals[index]
+          return (
+            approval && (
+              <Row
+                key={approval.id}
+                approval={approval}
+                index={index}
+                top={start}
+                open={index === openIndex}
+                onOpen={onOpen}
+              />
+            )
+          )
+        })}
+      </div>
+    </div>
+  )
+}
+
+interface RowProps extends Pick<AuditTableProps, 'onOpen'> {
+  approval: Approval
+  index: number
+  top: number
+  open: boolean
+}
+
+const Row = memo(function Row({ approval, index, top, open, onOpen }: RowProps): ReactNode {
+  const { id, askedAt, peerName, cwd, summary, kind, tool, risks, outcome } = approval
+  return (
+    <div
+      id={`audit-${id}`}
+      className="audit-row"
+      role="row"
+      style={{ top, height: ROW_HEIGHT }}
+      aria-rowindex={index + 2}
+      aria-selected={open}
+      data-testid="request"
+      onClick={() => onOpen(open ? null : id)}
+    >
+      <div role="gridcell">
+        <p>{timeOf(askedAt)}</p>
+        <p className="audit-second">{dayOf(askedAt)}</p>
+      </div>
+      <div role="gridcell" className="truncate">
+        {peerName}
+      </div>
+      <div role="gridcell">
+        <p className="as-written mono truncate">
+          <VisibleText text={relativeTo(cwd, summary)} />
+        </p>
+        <p className="audit-second truncate">
+          <VisibleText text={kind === 'tool' ? tool : kind} />
+          {risks.map((risk) => (
+            <span key={risk}>
+              {' · '}
+              <span className="audit-risk">{RISK_LABELS[risk]}</span>
+            </span>
+          ))}
+        </p>
+      </div>
+      <div role="gridcell">
+        <EndingMark outcome={outcome} />
+        <p className="audit-second truncate">
+          {outcome?.type === 'decided' && <VisibleText text={describeDecider(outcome.by)} />}
+        </p>
+      </div>
+      <div role="gridcell" className="audit-second">
+        {waitOf(approval) ?? <Elapsed since={askedAt} />}
+      </div>
+    </div>
+  )
+})
