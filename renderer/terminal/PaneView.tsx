@@ -34,8 +34,16 @@ function Pane(props: PaneViewProps): ReactElement {
   const client = useClient()
   // WebGL's cells are narrower than the DOM's, so a tile's text would jump under the click.
   const webgl = focused && mode === 'full'
-  const [surface, ref] = useSurface({ peer, scrollback: history, focused, webgl, theme, onError })
   const [session, setSession] = useState<PaneSession | null>(null)
+  const [surface, ref] = useSurface({
+    peer,
+    scrollback: history,
+    // Until there is a session, a key would be lost.
+    focused: focused && session !== null,
+    webgl,
+    theme,
+    onError,
+  })
   const currentFontSize = useEffectEvent(() => fontSize)
 
   useEffect(() => {
