@@ -11,8 +11,7 @@ export function followSeen(): void {
     const peer = currentPeer()
     if (!peer || peer.unread === 0 || reported.has(peer)) return
     const { typing, tab, dialog } = useView.getState()
-    const { topTab, zoomed } = useLayout.getState()
-    const looking = topTab === 'fleet' && (zoomed ? tab !== 'shell' : typing)
+    const looking = useLayout.getState().zoomed ? tab !== 'shell' : typing
     if (!looking || dialog || !document.hasFocus()) return
     reported.add(peer)
     engine.call('peer.markSeen', { peer: peer.id }).catch(() => reported.delete(peer))
