@@ -10,6 +10,8 @@ export interface Adapter {
   readonly runtime: Runtime
   /** Absent where the peer's `args` are the program. */
   readonly binary?: AgentBinary
+  /** Absent where the runtime asks for nothing. */
+  readonly ruleLimits?: RuleLimits
   /** Absent where nothing can come between the process starting and its being ready. */
   readBootScreen?(screen: string): BootScreen
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
@@ -33,6 +35,18 @@ export interface AgentBinary {
   inspect(
     run: (...args: string[]) => Promise<string>,
   ): Promise<{ version: string | null; loggedIn: boolean | null }>
+}
+
+/** What the owner's rules must know of a runtime, so as not to allow more than they say. */
+export interface RuleLimits {
+  /** Finds the name of a settings file or folder in a path or a text, whichever folder holds it. */
+  readonly settingsNames: RegExp
+  /** Where the user's and the machine's settings are, which may be under any name. */
+  settingsPlaces(home: string, env: Readonly<Record<string, string | undefined>>): string[]
+  /** Tools that run any command or write any file. No rule allows one by its name. */
+  readonly broadTools: readonly string[]
+  /** The `details` that widen nothing. Any other leaves the request to the owner. */
+  readonly harmlessDetails?: RegExp
 }
 
 export interface Conversation {

@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
 import { type StructuredPatchHunk, structuredPatch } from 'diff'
 
 /** Beyond this a file is not read, and the card says that it is replaced whole. */
@@ -29,7 +29,9 @@ export function destinationOf(path: string, links = { left: MAX_LINKS }): string
   const here = join(parent, basename(path))
   try {
     const target = readlinkSync(here)
-    return links.left-- > 0 ? destinationOf(resolve(parent, target), links) : here
+    // Not `resolve`, which would cancel a `..` against a link before following it.
+    const next = isAbsolute(target) ? target : `${parent}/${target}`
+    return links.left-- > 0 ? destinationOf(next, links) : here
   } catch {
     return here
   }

@@ -1,7 +1,13 @@
 import { z } from 'zod'
 import { PeerId } from './peer'
 
-const Pattern = z.string().trim().min(1, 'is empty').max(4096, 'is longer than 4096 characters')
+export const MAX_PATTERN_LENGTH = 4096
+
+const Pattern = z
+  .string()
+  .trim()
+  .min(1, 'is empty')
+  .max(MAX_PATTERN_LENGTH, `is longer than ${MAX_PATTERN_LENGTH} characters`)
 
 export const RuleMatch = z.object({
   /** The first words of a command, a glob of paths, or a tool's name. */

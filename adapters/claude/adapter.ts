@@ -46,6 +46,20 @@ export const claude: Adapter = {
     },
   },
 
+  ruleLimits: {
+    // Its worktrees are ordinary checkouts.
+    settingsNames: /(?<![\w-])\.(claude(?!\/worktrees\/)|mcp\.json)(?![\w-])/i,
+    settingsPlaces: (home, env) => [
+      env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
+      `${home}/.claude/settings.json`,
+      `${home}/.claude.json`,
+      '/etc/claude-code',
+      '/Library/Application Support/ClaudeCode',
+    ],
+    broadTools: ['Bash', 'PowerShell', 'Monitor', 'Write', 'Edit', 'MultiEdit', 'NotebookEdit'],
+    harmlessDetails: /^(timeout: \d+|(run_in_background|replace_all): true)$/,
+  },
+
   check(config, resume) {
     checkArguments(config.args)
     // Claude would open a picker and wait.

@@ -36,6 +36,16 @@ export const codex: Adapter = {
     }),
   },
 
+  ruleLimits: {
+    settingsNames: /(?<![\w-])\.codex(?![\w-]|\/worktrees\/)/i,
+    settingsPlaces: (home, env) => [
+      env.CODEX_HOME || `${home}/.codex`,
+      `${home}/.codex/config.toml`,
+      '/etc/codex',
+    ],
+    broadTools: ['exec_command', 'apply_patch'],
+  },
+
   check(config, resume) {
     checkArguments(config.args)
     if (resume && !z.guid().safeParse(resume).success) {

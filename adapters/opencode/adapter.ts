@@ -33,6 +33,20 @@ export const opencode: Adapter = {
     },
   },
 
+  ruleLimits: {
+    settingsNames: /(?<![\w-])(\.opencode|opencode\.jsonc?)(?![\w-])/i,
+    settingsPlaces: (home, env) => [
+      `${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode`,
+      `${env.XDG_DATA_HOME || `${home}/.local/share`}/opencode`,
+      ...[env.OPENCODE_CONFIG, env.OPENCODE_CONFIG_DIR].flatMap((place) => place || []),
+      '/etc/opencode',
+      '/Library/Application Support/opencode',
+    ],
+    broadTools: ['bash', 'edit', 'write', 'apply_patch', 'external_directory'],
+    // These only explain: the request's `cwd`, command and paths say the same.
+    harmlessDetails: /^(runs in \/|reaches outside its folder, |the edit itself may ask next$)/,
+  },
+
   check({ args, model }, resume) {
     checkArguments(args)
     if (model && !/^[^/]+\/./.test(model)) {

@@ -11,6 +11,7 @@ import { addHostCommands, openWindow } from './hosts'
 import { addMailCommands } from './mail'
 import { addPaneCommands } from './panes'
 import { addPeerCommands } from './peers'
+import { addRuleCommands } from './rules'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
 
@@ -26,6 +27,7 @@ addPeerCommands(program)
 addPaneCommands(program)
 addMailCommands(program)
 addApprovalCommands(program)
+addRuleCommands(program)
 addAuditCommand(program)
 
 // A reader such as `head` may leave early.

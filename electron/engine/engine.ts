@@ -23,6 +23,9 @@ import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
 import { LastScreens } from './panes/last-screens'
+import { serveRules } from './rules/handlers'
+import { Referee } from './rules/referee'
+import { Rulebook } from './rules/rulebook'
 import { Credentials } from './server/credentials'
 import { directLink } from './server/direct-link'
 import { Notices } from './server/notices'
@@ -104,11 +107,13 @@ async function assemble(
   const reader = new Reader(home.database)
   onClose(() => reader.close())
   const approvals = new ApprovalStore(database, reader)
+  const rulebook = new Rulebook(database, fleet, notify)
+  const referee = new Referee(home, fleet)
   const inbox = new Inbox({
     ...{ fleet, runs, settings },
     store: approvals,
-    risksOf: () => [],
-    policies: [standingAnswer],
+    risksOf: (ask, peer) => referee.risksOf(ask, peer),
+    policies: [(approval) => referee.ruling(rulebook.all(), approval), standingAnswer],
   })
   onClose(() => inbox.close())
   const mail = new MailStore(database)
@@ -128,6 +133,7 @@ async function assemble(
   serveLifecycle(router, { fleet, runs, lifecycle, post })
   servePanes(router, { fleet, runs, lastScreens, feedOf })
   serveApprovals(router, inbox)
+  serveRules(router, { rulebook, referee, inbox, fleet })
   serveMail(router, mail, post)
 
   let stopListening = (): void => {}
@@ -135,6 +141,7 @@ async function assemble(
   onClose(() => stopListening())
   onClose(() => lifecycle.close())
   await lifecycle.reattach()
+  onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({
     path: home.engineSocket,
     router,

@@ -1,0 +1,42 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Approval } from '#shared/approval'
+import type { Inbox } from '../approvals/inbox'
+import type { Fleet } from '../fleet/fleet'
+import type { Router } from '../server/router'
+import type { Referee } from './referee'
+import type { Rulebook } from './rulebook'
+
+/** As many as a dialog has room for. The rest are only counted. */
+const PREVIEW_SHOWN = 20
+
+interface RuleParts {
+  rulebook: Rulebook
+  referee: Referee
+  inbox: Inbox
+  fleet: Fleet
+}
+
+export function serveRules(router: Router, { rulebook, referee, inbox, fleet }: RuleParts): void {
+  rulebook.on('changed', () => {
+    router.broadcast('rules.changed', rulebook.all())
+    inbox.review()
+  })
+
+  router.handle('rule.list', () => rulebook.all())
+  router.handle('rule.add', ({ rules }) => rulebook.add(rules))
+  router.handle('rule.update', ({ id, rule }) => rulebook.update(id, rule))
+  router.handle('rule.remove', ({ id }) => rulebook.remove(id))
+  router.handle('rule.propose', ({ id }) => referee.propose(inbox.get(id)))
+  router.handle('rule.preview', async ({ rules }) => {
+    const drafts = rules.map((draft) => rulebook.check(draft))
+    const { approvals } = await inbox.search({})
+    const matched: Approval[] = []
+    for (const approval of approvals) {
+      // Judging reads the disk, so keystrokes get their turn in between.
+      await setImmediate()
+      if (fleet.find(approval.peer) && referee.judge(drafts, approval)) matched.push(approval)
+    }
+    const latest = matched.slice(0, PREVIEW_SHOWN)
+    return { examined: approvals.length, matched: matched.length, latest }
+  })
+}
