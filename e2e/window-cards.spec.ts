@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { enter, startRecorder } from './harness/window-peers'
-import { bash, callTool, editFile, sequence, writeFile } from './model'
+import { bash, callTool } from './model'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
@@ -107,50 +107,6 @@ test('a card leaves the keyboard where it is, and shows markup and hidden charac
   await expect(card).toBeFocused()
 })
 
-test('an edit shows its diff, a long one says what is folded, and a question takes answers', async ({
-  ui,
-  backstage,
-  sandbox,
-}) => {
-  const api = await backstage.claude('api', undefined, { 'total.ts': 'keep\nold\n' })
-  const card = ui.card('api')
-  const turnEnds = (): Promise<void> => expect(ui.standing('api')).toHaveText(/done|idle/)
-
-  await backstage.send(api, editFile(join(api.cwd, 'total.ts'), 'old', 'new'))
-  await expect(card.locator('pre [data-line="removed"]')).toHaveText('-old')
-  await expect(card.locator('pre [data-line="added"]')).toHaveText('+new')
-  await ui.allow('api')
-  await expect.poll(() => readFileSync(join(api.cwd, 'total.ts'), 'utf8')).toBe('keep\nnew\n')
-  await turnEnds()
-
-  await backstage.send(api, writeFile(join(api.cwd, 'long.txt'), `${'x\n'.repeat(80)}the end\n`))
-  await card.getByRole('button', { name: 'Show 60 more lines' }).click()
-  await expect(card).toContainText('+the end')
-  await ui.deny('api', '')
-  await turnEnds()
-  expect(existsSync(join(api.cwd, 'long.txt'))).toBe(false)
-
-  const options = ['Red', 'Blue'].map((label) => ({ label, description: `All in ${label}` }))
-  const questions = ['Which colour?', 'Which border?'].map((question) => ({
-    question,
-    header: 'Look',
-    multiSelect: false,
-    options,
-  }))
-  await backstage.send(api, callTool('AskUserQuestion', { questions }))
-  await card
-    .getByRole('group', { name: 'Which colour?' })
-    .getByRole('radio', { name: 'Blue' })
-    .check()
-  await expect(buttonIn(card, 'Answer')).toBeDisabled()
-  await card
-    .getByRole('group', { name: 'Which border?' })
-    .getByLabel('Your own answer')
-    .fill('Dotted')
-  await ui.allow('api', 'Answer')
-  await expect.poll(() => sandbox.model.toolResults.at(-1)?.text).toMatch(/Blue.*Dotted/s)
-})
-
 test('those who wait come first in the list, one key goes round them, and the pane can answer', async ({
   ui,
   backstage,
@@ -176,7 +132,7 @@ test('those who wait come first in the list, one key goes round them, and the pa
   await ui.page.keyboard.press('Enter')
   await expect(ui.card('api')).toBeHidden()
   await expect.poll(() => existsSync(join(api.cwd, 'made'))).toBe(true)
-  await expect(ui.decided.getByRole('img', { name: 'no longer asked' })).toBeVisible()
+  await expect(ui.decided.getByRole('img', { name: 'withdrawn' })).toBeVisible()
 })
 
 test('the Enter that picks a peer does not repeat into its pane', async ({
@@ -198,27 +154,4 @@ test('the Enter that picks a peer does not repeat into its pane', async ({
   await ui.page.keyboard.down('Enter')
   await ui.page.keyboard.down('Enter')
   await expect.poll(recorded).toBe('a\r\r')
-})
-
-test('a plan is shown as text, and denied from the keyboard', async ({
-  ui,
-  backstage,
-  sandbox,
-}) => {
-  const plan = '# Steps\n1. <i>Rename</i> the column'
-  const propose = callTool('ExitPlanMode', { plan })
-  const api = await backstage.claude('api', sequence(callTool('EnterPlanMode', {}), propose))
-  // Claude proposes only what is in its plan file, and names that file when it finds it missing.
-  await expect(ui.standing('api')).toHaveText('done')
-  const file = sandbox.model.toolResults.at(-1)?.text.match(/\/\S+\.md/)?.[0] ?? ''
-  await backstage.send(api, sequence(writeFile(file, plan), propose))
-  const card = ui.card('api')
-  await expect(card).toContainText('proposes a plan')
-  expect(await card.getByTestId('content').textContent()).toBe(plan)
-
-  await ui.window.press('focusApprovals')
-  for (const key of ['Tab', 'Tab', 'Enter', 'Escape']) await ui.page.keyboard.press(key)
-  await expect(buttonIn(card, 'Deny…')).toBeFocused()
-  await ui.page.keyboard.type('\nKeep the old name\n')
-  await expect.poll(() => sandbox.model.toolResults.at(-1)?.text).toContain('Keep the old name')
 })

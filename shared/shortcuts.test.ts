@@ -1,5 +1,12 @@
 import { describe, expect, it } from 'vitest'
-import { ACTIONS, actionFor, describeShortcut, type KeyPress } from './shortcuts'
+import {
+  ACTIONS,
+  actionFor,
+  CARD_ACTIONS,
+  cardActionFor,
+  describeShortcut,
+  type KeyPress,
+} from './shortcuts'
 
 const press = (key: string, code: string, rest: Partial<KeyPress>): KeyPress => ({
   key,
@@ -41,7 +48,15 @@ describe('shortcuts', () => {
   })
 
   it.each(['mac', 'linux'] as const)('give each action its own key on %s', (platform) => {
-    const keys = new Set(ACTIONS.map((action) => describeShortcut(action, platform)))
-    expect(keys.size).toBe(ACTIONS.length)
+    const actions = [...ACTIONS, ...CARD_ACTIONS]
+    const keys = new Set(actions.map((action) => describeShortcut(action, platform)))
+    expect(keys.size).toBe(actions.length)
+  })
+
+  it('allow a card by a chord that is no shortcut elsewhere, and by no key that types', () => {
+    expect(cardActionFor(press('Y', 'KeyY', ctrlShift), 'linux')).toBe('allow')
+    expect(actionFor(press('Y', 'KeyY', ctrlShift), 'linux')).toBeNull()
+    for (const held of [{}, { shiftKey: true }, { ctrlKey: true }, { ...ctrlShift, altKey: true }])
+      expect(cardActionFor(press('y', 'KeyY', held), 'linux')).toBeNull()
   })
 })

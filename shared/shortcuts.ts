@@ -31,8 +31,18 @@ const table = {
 
 export type Action = keyof typeof table
 
-export const SHORTCUTS: Record<Action, Shortcut> = table
+/** These count only on a card that has the focus. None is a bare key, which typing could press. */
+const cardTable = {
+  allow: { label: 'Allow', key: 'KeyY' },
+  deny: { label: 'Deny', key: 'KeyD' },
+  goToPane: { label: 'Go to the pane', key: 'KeyG' },
+} satisfies Record<string, Shortcut>
+
+export type CardAction = keyof typeof cardTable
+
+export const SHORTCUTS: Record<Action | CardAction, Shortcut> = { ...table, ...cardTable }
 export const ACTIONS = Object.keys(table) as Action[]
+export const CARD_ACTIONS = Object.keys(cardTable) as CardAction[]
 
 /** The parts of a `KeyboardEvent` that decide a shortcut. */
 export interface KeyPress {
@@ -63,6 +73,17 @@ export function isComposing(press: KeyPress): boolean {
 }
 
 export function actionFor(press: KeyPress, platform: Platform): Action | null {
+  const code = chordOf(press, platform)
+  return ACTIONS.find((action) => codeOf(action, platform) === code) ?? null
+}
+
+export function cardActionFor(press: KeyPress, platform: Platform): CardAction | null {
+  const code = chordOf(press, platform)
+  return CARD_ACTIONS.find((action) => codeOf(action, platform) === code) ?? null
+}
+
+/** The key that is pressed together with the modifiers of a shortcut. */
+function chordOf(press: KeyPress, platform: Platform): string | null {
   const held =
     platform === 'mac'
       ? press.metaKey && !press.ctrlKey && !press.shiftKey
@@ -71,27 +92,26 @@ export function actionFor(press: KeyPress, platform: Platform): Action | null {
   // Some layouts have these where others have punctuation, and with Ctrl each is a control code.
   if (['_', '@', '^'].includes(press.key)) return null
   // A Latin letter counts wherever the layout puts it. Any other key counts by its position.
-  const code = /^[a-z]$/i.test(press.key) ? `Key${press.key.toUpperCase()}` : press.code
-  return ACTIONS.find((action) => codeOf(action, platform) === code) ?? null
+  return /^[a-z]$/i.test(press.key) ? `Key${press.key.toUpperCase()}` : press.code
 }
 
 /** For people: `⌘K`, or `Ctrl+Shift+K`. */
-export function describeShortcut(action: Action, platform: Platform): string {
+export function describeShortcut(action: Action | CardAction, platform: Platform): string {
   const key = keyName(action, platform)
   return platform === 'mac' ? `⌘${key === 'Enter' ? '↩' : key}` : `Ctrl+Shift+${key}`
 }
 
 /** For a native menu. */
-export function acceleratorOf(action: Action, platform: Platform): string {
+export function acceleratorOf(action: Action | CardAction, platform: Platform): string {
   return `${platform === 'mac' ? 'Command' : 'Control+Shift'}+${keyName(action, platform)}`
 }
 
-function codeOf(action: Action, platform: Platform): string {
+function codeOf(action: Action | CardAction, platform: Platform): string {
   const { key, linuxKey } = SHORTCUTS[action]
   return platform === 'linux' ? (linuxKey ?? key) : key
 }
 
-function keyName(action: Action, platform: Platform): string {
+function keyName(action: Action | CardAction, platform: Platform): string {
   const code = codeOf(action, platform)
   return PUNCTUATION[code] ?? code.replace(/^Key/, '')
 }

@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test'
+import { acceleratorOf, type CardAction } from '#shared/shortcuts'
 import { type AppWindow, expect } from '../harness/window'
 
 /** The window as its owner sees it, found by roles and labels. */
@@ -9,6 +10,7 @@ export class FleetPage {
   readonly zoom: Locator
   readonly dialog: Locator
   readonly decided: Locator
+  readonly selectedCards: Locator
   readonly toasts: Locator
   readonly statusBar: Locator
 
@@ -20,6 +22,7 @@ export class FleetPage {
     this.zoom = page.getByTestId('zoom')
     this.dialog = page.getByRole('dialog')
     this.decided = page.getByRole('region', { name: 'Just decided' })
+    this.selectedCards = page.getByRole('region', { name: 'Selected requests' })
     this.toasts = page.getByRole('region', { name: 'Notifications' })
     this.statusBar = page.getByRole('contentinfo')
   }
@@ -94,6 +97,12 @@ export class FleetPage {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
     }, path)
   }
+}
+
+/** As `keyboard.press` takes it. */
+export function cardKey(action: CardAction): string {
+  const platform = process.platform === 'darwin' ? 'mac' : 'linux'
+  return acceleratorOf(action, platform).replace('Command', 'Meta')
 }
 
 export function buttonIn(scope: Locator, name: string): Locator {

@@ -1,20 +1,25 @@
-import { type ReactNode, useRef, useState } from 'react'
-import { flushSync } from 'react-dom'
+import { SquareTerminal } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Approval, Ask, Decision } from '#shared/approval'
+import { describeOutcome } from '#shared/audit'
 import { visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
-import { Button } from '../controls/Button'
+import { IconButton } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { withTilde } from '../peers/paths'
+import { AlwaysButton } from '../rules/AlwaysButton'
 import { peerIn, useFleet, useUserHome } from '../state/fleet'
-import { toastError } from '../state/toasts'
+import { toast, toastError } from '../state/toasts'
 import { goTo } from '../state/view'
 import { AskContent } from './AskContent'
 import { answerText, NO_ANSWER } from './answers'
-import { CardFrame } from './CardFrame'
-import { focusPanel } from './focus'
+import { CardFrame, type Selectable } from './CardFrame'
+import { Countdown, Risks, WhyAsked } from './Cautions'
+import { keyed } from './card-keys'
+import { restFocus } from './focus'
 import { GuardedButton } from './GuardedButton'
 import { QuestionFields } from './QuestionFields'
+import { DENY, type DenyWords, Verdict } from './Verdict'
 
 const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
   command: 'wants to run a command',
@@ -24,34 +29,61 @@ const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
   dialog: 'asks in its terminal',
 }
 
-export function Card({ approval }: { approval: Approval }): ReactNode {
-  const { id, kind, questions, details, note, subagent } = approval
+const ALLOW: Partial<Record<Ask['kind'], string>> = { plan: 'Approve', question: 'Answer' }
+
+const SEND_BACK: DenyWords = {
+  verb: 'Send back',
+  field: 'Feedback',
+  hint: 'What should change in the plan?',
+}
+
+interface CardProps {
+  approval: Approval
+  selectable?: Selectable
+  /** Changes when something that floats over the cards comes or goes. */
+  scene: string
+}
+
+export function Card({ approval, selectable, scene }: CardProps): ReactNode {
+  const { id, kind, questions, deadline } = approval
   const name = useFleet((fleet) => peerIn(fleet, approval.peer)?.name ?? approval.peerName)
   const connected = useFleet((fleet) => fleet.connected)
-  const folder = withTilde(approval.cwd, useUserHome())
-  const denyButton = useRef<HTMLButtonElement>(null)
+  const element = useRef<HTMLElement>(null)
   const [answers, setAnswers] = useState(() => questions.map(() => NO_ANSWER))
   const [denying, setDenying] = useState(false)
   const [sent, setSent] = useState(false)
   const blocked = sent || !connected
+  const texts = answers.map(answerText)
+  useLateNotice(id, !sent && (denying || texts.some(Boolean)))
 
   const decide = (decision: Decision): void => {
     if (blocked) return
     setSent(true)
-    focusPanel()
+    restFocus(element.current)
     engine.call('approval.decide', { id, decision, surface: 'window' }).catch((error: unknown) => {
       setSent(false)
       toastError(error)
     })
   }
-  const texts = answers.map(answerText)
+  const { title: goKeys, ...goKey } = keyed('goToPane')
+  const goToPane = (
+    <IconButton
+      {...goKey}
+      icon={SquareTerminal}
+      label="Go to pane"
+      shortcut={goKeys}
+      onClick={(event) => event.detail <= 1 && goTo(approval.peer)}
+    />
+  )
 
   return (
     <CardFrame
+      ref={element}
       testId="card"
       peer={{ id: approval.peer, name }}
       wish={kind === 'tool' ? `wants to use ${visibleText(approval.tool)}` : WISHES[kind]}
       since={approval.askedAt}
+      selectable={selectable}
     >
       {questions.length === 0 && <AskContent ask={approval} />}
       {questions.map((question, index) => (
@@ -62,53 +94,94 @@ export function Card({ approval }: { approval: Approval }): ReactNode {
           onChange={(answer) => setAnswers(answers.with(index, answer))}
         />
       ))}
-      {details.length > 0 && (
-        <ul className="card-details mono">
-          {details.map((detail) => (
-            <li key={detail}>
+      <Risks risks={approval.risks} />
+      <Circumstances ask={approval} />
+      {kind !== 'dialog' && <WhyAsked handling={approval.handling} />}
+      {deadline && <Countdown {...deadline} />}
+      {kind === 'dialog' ? (
+        <>
+          <div className="card-options">
+            {approval.options.map((option) => (
+              <GuardedButton
+                key={option}
+                tone="plain"
+                {...{ blocked, scene }}
+                onPress={() => decide({ verdict: 'choose', option })}
+              >
+                <VisibleText text={option} />
+              </GuardedButton>
+            ))}
+          </div>
+          <div className="card-buttons">
+            {/* Cancelling some dialogs ends the agent. */}
+            <GuardedButton
+              tone="plain"
+              {...{ blocked, scene, ...keyed('deny') }}
+              onPress={() => decide({ verdict: 'deny' })}
+            >
+              Cancel
+            </GuardedButton>
+            <span className="spacer" />
+            {goToPane}
+          </div>
+        </>
+      ) : (
+        <Verdict
+          allow={
+            <GuardedButton
+              {...keyed('allow')}
+              blocked={blocked || texts.includes('')}
+              scene={scene}
+              onPress={() =>
+                decide({ verdict: 'allow', ...(texts.length > 0 && { answers: texts }) })
+              }
+            >
+              {ALLOW[kind] ?? 'Allow'}
+            </GuardedButton>
+          }
+          words={kind === 'plan' ? SEND_BACK : DENY}
+          blocked={blocked}
+          onDeny={decide}
+          onDenying={setDenying}
+        >
+          {approval.handling === 'usual' && <AlwaysButton approval={approval} />}
+          {goToPane}
+        </Verdict>
+      )}
+    </CardFrame>
+  )
+}
+
+/** Says why a card went away while the owner was writing an answer on it. */
+function useLateNotice(id: string, answering: boolean): void {
+  const onGone = useEffectEvent(() => {
+    const ended = useFleet.getState().decided.find((approval) => approval.id === id)
+    if (!answering || !ended?.outcome) return
+    const fate = visibleText(describeOutcome(ended.outcome))
+    toast('notice', `Too late: the request from ${ended.peerName} was already ${fate}.`)
+  })
+  useEffect(() => () => onGone(), [])
+}
+
+function Circumstances({ ask }: { ask: Ask }): ReactNode {
+  const folder = withTilde(ask.cwd, useUserHome())
+  return (
+    <>
+      {ask.details.length > 0 && (
+        <ul className="card-details">
+          {ask.details.map((detail) => (
+            <li key={detail} className="code">
               <VisibleText text={detail} />
             </li>
           ))}
         </ul>
       )}
       <dl className="card-facts">
+        <Fact term="Subagent" text={ask.subagent} />
         <Fact term="In" text={folder} />
-        <Fact term="Subagent" text={subagent} />
-        <Fact term="It says" text={note} />
+        <Fact term="It says" text={ask.note} />
       </dl>
-      {denying ? (
-        <DenyForm
-          blocked={blocked}
-          onDeny={(reason) => decide({ verdict: 'deny', ...(reason && { reason }) })}
-          onCancel={() => {
-            flushSync(() => setDenying(false))
-            denyButton.current?.focus()
-          }}
-        />
-      ) : (
-        <div className="card-buttons">
-          <GuardedButton
-            blocked={blocked || texts.includes('')}
-            onPress={() =>
-              decide({ verdict: 'allow', ...(texts.length > 0 && { answers: texts }) })
-            }
-          >
-            {kind === 'question' ? 'Answer' : 'Allow'}
-          </GuardedButton>
-          <Button
-            ref={denyButton}
-            disabled={blocked}
-            onClick={(event) => event.detail <= 1 && setDenying(true)}
-          >
-            Deny…
-          </Button>
-          <span className="spacer" />
-          <Button tone="ghost" onClick={(event) => event.detail <= 1 && goTo(approval.peer)}>
-            Go to pane
-          </Button>
-        </div>
-      )}
-    </CardFrame>
+    </>
   )
 }
 
@@ -121,44 +194,5 @@ function Fact({ term, text }: { term: string; text: string | null }): ReactNode 
         <VisibleText text={text} />
       </dd>
     </>
-  )
-}
-
-interface DenyFormProps {
-  blocked: boolean
-  onDeny(reason: string): void
-  onCancel(): void
-}
-
-function DenyForm({ blocked, onDeny, onCancel }: DenyFormProps): ReactNode {
-  const [reason, setReason] = useState('')
-  return (
-    <form
-      className="card-deny"
-      onSubmit={(event) => {
-        event.preventDefault()
-        onDeny(reason.trim())
-      }}
-      onKeyDown={(event) => {
-        if (event.key === 'Escape' && !event.nativeEvent.isComposing) onCancel()
-      }}
-    >
-      <input
-        // biome-ignore lint/a11y/noAutofocus: the owner has just asked for this field
-        autoFocus
-        className="input"
-        aria-label="Reason"
-        placeholder="Tell it why, or what to do instead (optional)"
-        maxLength={10_000}
-        value={reason}
-        onChange={(event) => setReason(event.target.value)}
-      />
-      <div className="card-buttons">
-        <Button type="submit" tone="danger" disabled={blocked}>
-          Deny
-        </Button>
-        <Button onClick={onCancel}>Cancel</Button>
-      </div>
-    </form>
   )
 }

@@ -1,14 +1,16 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
-import { Button } from '../controls/Button'
+import { Button, type ButtonProps } from '../controls/Button'
 import { useView } from '../state/view'
+import type { Keyed } from './card-keys'
 import { Steadiness } from './steadiness'
 
-interface GuardedButtonProps {
+interface GuardedButtonProps extends Pick<ButtonProps, 'tone' | 'children'>, Partial<Keyed> {
   blocked: boolean
   /** It is part of the open dialog, which therefore does not cover it. */
   inDialog?: boolean
+  /** What else a press depends on. When it changes, the button settles anew as if it had moved. */
+  scene?: string
   onPress(): void
-  children: ReactNode
 }
 
 /**
@@ -16,7 +18,7 @@ interface GuardedButtonProps {
  * uncovered for a moment, and never a key that repeats or the second click of a double click.
  */
 export function GuardedButton(props: GuardedButtonProps): ReactNode {
-  const { blocked, inDialog, onPress, children } = props
+  const { blocked, inDialog, scene, onPress, tone = 'primary', ...rest } = props
   const element = useRef<HTMLButtonElement>(null)
   const steadiness = useRef<Steadiness>(null)
   const pressBeganSteady = useRef(false)
@@ -24,6 +26,7 @@ export function GuardedButton(props: GuardedButtonProps): ReactNode {
   const covered = useView((view) => view.dialog !== null && !inDialog)
   const usable = !blocked && !covered
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new scene needs a new watcher
   useLayoutEffect(() => {
     if (!usable || !element.current) return
     const watcher = new Steadiness(element.current, (now) => {
@@ -35,7 +38,7 @@ export function GuardedButton(props: GuardedButtonProps): ReactNode {
       watcher.dispose()
       steadiness.current = null
     }
-  }, [usable])
+  }, [usable, scene])
 
   // One card can leave as another of the same height arrives, which resizes nothing.
   useLayoutEffect(() => void steadiness.current?.check())
@@ -44,7 +47,8 @@ export function GuardedButton(props: GuardedButtonProps): ReactNode {
   return (
     <Button
       ref={element}
-      tone="primary"
+      tone={tone}
+      {...rest}
       aria-disabled={!usable || !steady}
       onPointerDown={() => {
         pressBeganSteady.current = isSteady()
@@ -57,8 +61,6 @@ export function GuardedButton(props: GuardedButtonProps): ReactNode {
         const byKey = clicks === 0
         if (isSteady() && (byKey || (clicks === 1 && pressBeganSteady.current))) onPress()
       }}
-    >
-      {children}
-    </Button>
+    />
   )
 }

@@ -1,20 +1,20 @@
 import { flushSync } from 'react-dom'
 import { useLayout } from '../state/layout'
 
-export const PANEL_ID = 'approvals'
+const findList = (): HTMLElement | null => document.querySelector('.card-list')
 
-/** After a decision the focus rests on the panel, where no key reaches the next card's buttons. */
-export function focusPanel(): void {
-  document.getElementById(PANEL_ID)?.focus({ preventScroll: true })
+/** After a decision the focus rests on the list, where no key reaches the next card's buttons. */
+export function restFocus(from: Element | null): void {
+  from?.closest<HTMLElement>('.card-list')?.focus({ preventScroll: true })
 }
 
 /** Goes to the current peer's card, else the oldest: to the card itself, never to its Allow. */
 export function focusApprovals(): void {
-  flushSync(() => useLayout.setState({ approvalsOpen: true }))
-  const panel = document.getElementById(PANEL_ID)
+  if (!findList()) flushSync(() => useLayout.setState({ approvalsOpen: true }))
+  const list = findList()
   const card =
-    panel?.querySelector<HTMLElement>('.card[aria-current="true"]') ??
-    panel?.querySelector<HTMLElement>('.card')
+    list?.querySelector<HTMLElement>('.card[aria-current="true"]') ??
+    list?.querySelector<HTMLElement>('.card')
   if (card) card.focus()
-  else focusPanel()
+  else restFocus(list)
 }

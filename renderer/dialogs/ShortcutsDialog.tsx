@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { ACTIONS, type Action } from '#shared/shortcuts'
+import { ACTIONS, type Action, CARD_ACTIONS, describeShortcut, SHORTCUTS } from '#shared/shortcuts'
 import { commands, keysFor } from '../app/commands'
 import { desktop } from '../bridge'
 import { Dialog } from '../controls/Dialog'
@@ -19,6 +19,17 @@ const IN_ROWS = [
   ['Remove', 'Delete'],
 ] as const
 
+const ON_CARDS = [
+  ['Next, previous card', '↓ ↑'],
+  ...CARD_ACTIONS.map(
+    (action) => [SHORTCUTS[action].label, describeShortcut(action, desktop.platform)] as const,
+  ),
+  ['Select', 'Space'],
+  ['Extend the selection', 'Shift+↑ ↓'],
+  ['Select all', mac ? '⌘A' : 'Ctrl+A'],
+  ['Clear the selection', 'Escape'],
+] as const
+
 function labelOf(action: Action): string {
   if (action === 'copy') return 'Copy from a terminal'
   return action === 'paste' ? 'Paste into a terminal' : commands[action].label.replace('…', '')
@@ -28,6 +39,7 @@ export function ShortcutsDialog(): ReactNode {
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={closeDialog}>
       <Keys title="Anywhere" rows={ACTIONS.map((action) => [labelOf(action), keysFor(action)])} />
+      <Keys title="On a card" rows={ON_CARDS} />
       <Keys title="In the sidebar and the list" rows={IN_ROWS} />
     </Dialog>
   )

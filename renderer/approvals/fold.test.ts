@@ -1,21 +1,5 @@
 import { expect, test } from 'vitest'
-import { diffLines, fold } from './content'
-
-test('a changed line that looks like a header is still a change', () => {
-  const diff = '--- a.sql\n+++ a.sql\n@@ -1,2 +1,2 @@\n keep\n--- old\n+++ new\n'
-  expect(diffLines(diff).map((line) => line.kind)).toEqual([
-    'header',
-    'header',
-    'hunk',
-    'context',
-    'removed',
-    'added',
-  ])
-})
-
-test('text with no hunk has no header', () => {
-  expect(diffLines('+a\nb').map((line) => line.kind)).toEqual(['added', 'context'])
-})
+import { fold } from './fold'
 
 test('a short text is not folded', () => {
   expect(fold('line\n'.repeat(30))).toBeNull()

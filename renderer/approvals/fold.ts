@@ -1,21 +1,3 @@
-export interface DiffLine {
-  kind: 'header' | 'hunk' | 'added' | 'removed' | 'context'
-  text: string
-}
-
-/** Only lines above the first hunk are headers: below it, `--- x` is the removal of `-- x`. */
-export function diffLines(diff: string): DiffLine[] {
-  const lines = diff.replace(/\n$/, '').split('\n')
-  const firstHunk = lines.findIndex((line) => line.startsWith('@@'))
-  return lines.map((text, index) => ({ text, kind: index < firstHunk ? 'header' : kindOf(text) }))
-}
-
-function kindOf(line: string): DiffLine['kind'] {
-  if (line.startsWith('@@')) return 'hunk'
-  if (line.startsWith('+')) return 'added'
-  return line.startsWith('-') ? 'removed' : 'context'
-}
-
 const FOLD_LINES = 24
 const FOLD_CHARACTERS = 2000
 

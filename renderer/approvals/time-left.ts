@@ -1,0 +1,13 @@
+import { type Duration, describeDuration } from '../controls/duration'
+
+const SECOND = 1000
+const HOUR = 3600 * SECOND
+
+/** `1:58` in the last hour, and `5h` or `2d` before it. It never overstates what is left. */
+export function describeTimeLeft(milliseconds: number): Duration {
+  const left = Math.max(0, milliseconds)
+  if (left >= HOUR) return { text: describeDuration(left).text, validFor: (left % HOUR) + 1 }
+  const seconds = Math.floor(left / SECOND)
+  const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
+  return { text, validFor: seconds === 0 ? HOUR : (left % SECOND) + 1 }
+}
