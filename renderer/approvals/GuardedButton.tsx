@@ -26,7 +26,6 @@ export function GuardedButton(props: GuardedButtonProps): ReactNode {
   const covered = useView((view) => view.dialog !== null && !inDialog)
   const usable = !blocked && !covered
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new scene needs a new watcher
   useLayoutEffect(() => {
     if (!usable || !element.current) return
     const watcher = new Steadiness(element.current, (now) => {
