@@ -72,9 +72,10 @@ test('edits, questions and subagents each have their card, and a card can run ou
     await turnEnds()
   })
 
-  await test.step('the timeout counts down, and denies', async () => {
+  await test.step('a risk is flagged, and the timeout counts down and denies', async () => {
     await callEngine(sandbox, 'settings.update', { denyAfter: 600 })
     await backstage.send(api, bash('rm -rf total.ts'))
+    await expect(card.getByRole('list', { name: 'Risks' })).toHaveText('recursive delete')
     const timer = card.getByRole('timer')
     await expect(timer).toHaveText(/^Will be denied in \d:\d\d$/)
     await expect(timer).not.toHaveText(await timer.textContent())

@@ -132,7 +132,7 @@ test('those who wait come first in the list, one key goes round them, and the pa
   await ui.page.keyboard.press('Enter')
   await expect(ui.card('api')).toBeHidden()
   await expect.poll(() => existsSync(join(api.cwd, 'made'))).toBe(true)
-  await expect(ui.decided.getByRole('img', { name: 'withdrawn' })).toBeVisible()
+  await expect(ui.decided).toContainText('allowed by you in the pane')
 })
 
 test('the Enter that picks a peer does not repeat into its pane', async ({

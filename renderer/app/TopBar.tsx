@@ -11,7 +11,7 @@ import {
 import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
 import icon from '../../assets/icon.svg'
-import { useWaitingCount } from '../approvals/Approvals'
+import { useWaitingCount } from '../approvals/CardList'
 import { focusApprovals } from '../approvals/focus'
 import { Button, IconButton } from '../controls/Button'
 import { Segmented } from '../controls/Segmented'

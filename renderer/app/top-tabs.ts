@@ -1,6 +1,6 @@
 import { LayoutGrid, type LucideIcon, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useWaitingCount } from '../approvals/Approvals'
+import { useWaitingCount } from '../approvals/CardList'
 import type { TopTab } from '../state/saved-layout'
 import { ApprovalsTab } from './ApprovalsTab'
 import { FleetTab } from './FleetTab'

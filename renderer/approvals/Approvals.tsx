@@ -60,5 +60,3 @@ function Decided({ approval }: { approval: Approval }): ReactNode {
     </li>
   )
 }
-
-export { useWaitingCount }
