@@ -120,6 +120,7 @@ interface RowProps extends Pick<AuditTableProps, 'onOpen'> {
 
 const Row = memo(function Row({ approval, index, top, open, onOpen }: RowProps): ReactNode {
   const { id, askedAt, peerName, cwd, summary, kind, tool, risks, outcome } = approval
+  const prose = kind === 'plan' || kind === 'question' || kind === 'dialog'
   return (
     <div
       id={`audit-${id}`}
@@ -139,7 +140,7 @@ const Row = memo(function Row({ approval, index, top, open, onOpen }: RowProps):
         {peerName}
       </div>
       <div role="gridcell">
-        <p className="as-written mono truncate">
+        <p className={prose ? 'truncate' : 'as-written mono truncate'}>
           <VisibleText text={relativeTo(cwd, summary)} />
         </p>
         <p className="audit-second truncate">
