@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { app, dialog, nativeTheme } from 'electron'
 import { messageOf } from '#shared/refusal'
+import { callAttention } from './desktop/attention/attention'
 import { serveDemo } from './desktop/demo'
 import { serveEditor } from './desktop/editor'
 import { EngineSeat } from './desktop/engine-seat'
@@ -52,8 +53,11 @@ function userDataIn(home: Home): string {
 async function open(home: Home): Promise<void> {
   const url = pageUrl(process.env.MUSTER_DEV_URL)
   const seat = new EngineSeat(home, () => app.quit())
-  const own = new OwnClient(seat, (settings) => {
-    nativeTheme.themeSource = settings.theme
+  const own = new OwnClient(seat)
+  const { fleet } = own
+  fleet.on('changed', () => {
+    const { theme } = fleet.settings
+    if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme
   })
 
   quitAfter(() => leaveFleet({ seat, own, home, dist, demo }))
@@ -62,6 +66,7 @@ async function open(home: Home): Promise<void> {
   servePageFiles(join(dist, 'renderer'), url)
   const window = createWindow({ preload: join(dist, 'preload.cjs'), demo })
   app.on('second-instance', () => bringForward(window))
+  app.on('activate', () => bringForward(window))
 
   const page = new Page(window.webContents, url)
   relayLinks(page, seat)
@@ -71,6 +76,7 @@ async function open(home: Home): Promise<void> {
   servePastedImages(page, join(home.root, 'images'))
   serveDemo(page, join(dist, 'demo.js'))
   installMenu((action) => page.emit('menu.action', { action }))
+  callAttention({ window, page, fleet, demo })
   page.load()
 }
 

@@ -4,8 +4,10 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { runShortcut } from './app/commands'
 import { confineHeldKeys } from './app/held-keys'
-import { onAction } from './bridge'
+import { reveal } from './app/reveal'
+import { desktop, onAction } from './bridge'
 import { followEngine } from './state/connection'
+import { followOnScreen } from './state/on-screen'
 import { followSeen } from './state/seen'
 import { followTheme } from './theme/theme'
 
@@ -14,7 +16,9 @@ if (!root) throw new Error('The page has no root element.')
 
 followTheme()
 followEngine()
+followOnScreen()
 followSeen()
 confineHeldKeys()
 onAction(runShortcut)
+desktop.on('view.reveal', reveal)
 createRoot(root).render(<App />)

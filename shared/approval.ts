@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { PeerId } from './peer'
+import { visibleText } from './visible-text'
 
 export const Question = z.object({
   text: z.string(),
@@ -105,3 +106,16 @@ export const Approval = Ask.extend({
   outcome: Outcome.nullable(),
 })
 export type Approval = z.infer<typeof Approval>
+
+const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
+  command: 'wants to run a command',
+  edit: 'wants to change a file',
+  plan: 'proposes a plan',
+  question: 'has a question',
+  dialog: 'asks in its terminal',
+}
+
+/** What follows the peer's name at the head of a card or a notification. */
+export function wishOf({ kind, tool }: Pick<Ask, 'kind' | 'tool'>): string {
+  return kind === 'tool' ? `wants to use ${visibleText(tool)}` : WISHES[kind]
+}

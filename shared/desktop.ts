@@ -76,6 +76,8 @@ export const desktopCalls = {
 
   'pty.open': call(OnePty.extend({ peer: PeerId, kind: PtyKind, size: PaneSize }), Done),
 
+  'window.isShown': call(None, z.boolean()),
+
   /** Returns once the demo's own window is up. `demo.progress` tells how far it is. */
   'demo.start': call(None, Done),
 } as const
@@ -91,6 +93,8 @@ export const desktopSignals = {
   /** Says that this many more characters of output have been parsed. */
   'pty.acknowledge': OnePty.extend({ length: z.number().nonnegative() }),
   'pty.close': OnePty,
+  /** The peers whose panes are in sight, if the owner is looking at the window. */
+  'view.changed': z.object({ onScreen: z.array(PeerId) }),
 } as const
 
 export interface DesktopEvents {
@@ -99,6 +103,9 @@ export interface DesktopEvents {
   'pty.output': { pty: string; data: string }
   'pty.exited': { pty: string; status: number }
   'menu.action': { action: Action }
+  'window.shown': { shown: boolean }
+  /** Asks the page to go to a card or, with none, to the peer's pane. */
+  'view.reveal': { peer: string; approval: string | null }
   'demo.progress': { line: string }
 }
 

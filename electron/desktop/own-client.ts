@@ -1,20 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Client } from '#shared/protocol/client'
 import type { CommandName, Params, Result } from '#shared/protocol/commands'
-import type { Settings } from '#shared/settings'
 import type { EngineSeat } from './engine-seat'
+import { FleetCopy } from './fleet-copy'
 
 const RETRY_MS = 2000
 
 /** The main process's own connection. By reconnecting, it takes over from an engine that ends. */
 export class OwnClient {
+  readonly fleet = new FleetCopy()
   readonly #seat: EngineSeat
-  readonly #onSettings: (settings: Settings) => void
   #attempt: Promise<Client>
 
-  constructor(seat: EngineSeat, onSettings: (settings: Settings) => void) {
+  constructor(seat: EngineSeat) {
     this.#seat = seat
-    this.#onSettings = onSettings
     this.#attempt = this.#connect()
     void this.#stayConnected()
   }
@@ -26,9 +25,7 @@ export class OwnClient {
 
   async #connect(): Promise<Client> {
     const client = new Client(await this.#seat.link())
-    client.on('fleet.reset', ({ settings }) => this.#onSettings(settings))
-    client.on('settings.changed', this.#onSettings)
-    await client.call('fleet.subscribe', {})
+    await this.fleet.follow(client)
     return client
   }
 

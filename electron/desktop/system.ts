@@ -2,7 +2,7 @@ import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } 
 import type { CallParams } from '#shared/desktop'
 import type { Page } from './page'
 
-/** The system's pickers, browser and clipboard. */
+/** The system's pickers, browser and clipboard, and whether it shows the window. */
 export function serveSystem(page: Page, window: BrowserWindow): void {
   const picker =
     (properties: OpenDialogOptions['properties']) =>
@@ -16,4 +16,10 @@ export function serveSystem(page: Page, window: BrowserWindow): void {
   page.handle('browser.open', ({ url }) => shell.openExternal(new URL(url).href))
   page.handle('clipboard.write', ({ text }) => clipboard.writeText(text))
   page.handle('clipboard.paste', () => window.webContents.paste())
+
+  // A minimized window counts as shown, so that its terminals keep their place in the history.
+  const isShown = (): boolean => window.isVisible() || window.isMinimized()
+  const tell = (): void => page.emit('window.shown', { shown: isShown() })
+  page.handle('window.isShown', isShown)
+  window.on('show', tell).on('hide', tell).on('restore', tell)
 }

@@ -6,7 +6,7 @@ import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { programLine } from '../peer-form/command-line'
-import { describeMail, LeniencyMark, MailBadge, UnreadBadge } from '../peers/PeerHeading'
+import { describeMail, LeniencyMark, MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { relativeTo } from '../peers/paths'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
@@ -130,6 +130,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           <StandingIcon standing={standing} />
           <span className="truncate">{peer.name}</span>
           {peer.pinned && <Pin role="img" aria-label="Pinned" />}
+          <MutedMark peer={peer} />
           <LeniencyMark peer={peer} />
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />

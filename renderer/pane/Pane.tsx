@@ -7,6 +7,7 @@ import { peerActions } from '../peers/actions'
 import { describeMail } from '../peers/PeerHeading'
 import { describeExit } from '../peers/standing'
 import { useRuntime } from '../state/fleet'
+import { useOnScreen, useSighting } from '../state/on-screen'
 import { useView } from '../state/view'
 import { PaneView } from '../terminal'
 import { trackKeyboard, useTerminalProps } from './terminal-props'
@@ -25,11 +26,12 @@ interface PaneProps {
 export function Pane({ peer, mode, onScreen }: PaneProps): ReactNode {
   const terminal = useTerminalProps(peer.id)
   const searching = useView((view) => mode === 'full' && view.searching)
+  const windowShown = useOnScreen((screen) => screen.windowShown)
   const running = isRunning(peer.status)
   return (
     <div className="pane">
-      <div className="pane-screen" {...trackKeyboard(peer.id)}>
-        {onScreen && (
+      <div ref={useSighting(peer.id)} className="pane-screen" {...trackKeyboard(peer.id)}>
+        {onScreen && windowShown && (
           <PaneView {...{ peer, mode, searching }} onSearchClose={closeSearch} {...terminal} />
         )}
       </div>

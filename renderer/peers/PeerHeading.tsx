@@ -1,4 +1,4 @@
-import { Mail, Pin } from 'lucide-react'
+import { BellOff, Mail, Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isRunning, type Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
@@ -27,6 +27,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       <StandingIcon standing={standing} />
       <h2 className="truncate">{peer.name}</h2>
       {peer.pinned && <Pin role="img" aria-label="Pinned" />}
+      <MutedMark peer={peer} />
       <LeniencyMark peer={peer} />
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
@@ -47,6 +48,10 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       </span>
     </div>
   )
+}
+
+export function MutedMark({ peer: { muted } }: { peer: Peer }): ReactNode {
+  return muted && <BellOff className="peer-muted" role="img" aria-label="Muted" />
 }
 
 export function LeniencyMark({ peer: { leniency } }: { peer: Peer }): ReactNode {

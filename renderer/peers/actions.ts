@@ -1,6 +1,8 @@
 import {
   ArrowDown,
   ArrowUp,
+  Bell,
+  BellOff,
   Copy,
   Eraser,
   FoldVertical,
@@ -106,6 +108,8 @@ const control = (control: Control): Run =>
   each((peer) => engine.call('peer.control', { peer: peer.id, control }))
 const pin = (pinned: boolean): Run =>
   each((peer) => engine.call('peer.pin', { peer: peer.id, pinned }))
+const mute = (muted: boolean): Run =>
+  each((peer) => engine.call('peer.mute', { peer: peer.id, muted }))
 
 export const peerActions = {
   zoom: {
@@ -248,6 +252,20 @@ export const peerActions = {
     section: 'arrange',
     applies: (peer) => peer.pinned,
     run: pin(false),
+  },
+  mute: {
+    label: 'Mute',
+    icon: BellOff,
+    section: 'arrange',
+    applies: (peer, runtime) => !peer.muted && runtime?.kind === 'agent',
+    run: mute(true),
+  },
+  unmute: {
+    label: 'Unmute',
+    icon: Bell,
+    section: 'arrange',
+    applies: (peer) => peer.muted,
+    run: mute(false),
   },
   moveUp: {
     label: 'Move up',

@@ -14,6 +14,7 @@ import { withoutTilde } from '../peers/paths'
 import { useFleet, useUserHome } from '../state/fleet'
 import { toastError } from '../state/toasts'
 import { closeDialog } from '../state/view'
+import { AttentionFields } from './AttentionFields'
 import './settings.css'
 
 const THEMES = [
@@ -102,6 +103,7 @@ export function SettingsDialog(): ReactNode {
           </div>
         </FieldGroup>
       </div>
+      <AttentionFields settings={settings} apply={apply} />
       <FieldGroup label="When you quit">
         {ON_QUIT.map(({ value, label, hint }) => (
           <Choice

@@ -3,7 +3,7 @@ import { memo, type ReactNode, useEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { Elapsed } from '../controls/Elapsed'
 import { type Group, groupPeers } from '../peers/order'
-import { MailBadge, UnreadBadge } from '../peers/PeerHeading'
+import { MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu } from '../peers/PeerMenu'
 import { dragHandle, useDropTarget } from '../peers/reorder'
 import { clickSelects, onRowKey } from '../peers/rows'
@@ -100,6 +100,7 @@ const Row = memo(function Row({ peer }: { peer: Peer }): ReactNode {
     >
       <StandingIcon standing={standing} />
       <span className="truncate spacer">{peer.name}</span>
+      <MutedMark peer={peer} />
       <MailBadge peer={peer} />
       <UnreadBadge peer={peer} />
       <span className="standing-label" data-standing={standing}>

@@ -1,6 +1,7 @@
 import { engine } from '../bridge'
 import { useFleet } from './fleet'
 import { useLayout } from './layout'
+import { peersOnScreen, useOnScreen } from './on-screen'
 import { currentPeer, useView } from './view'
 
 /** A reply is seen once its peer is zoomed or has the keyboard, in a window that has the focus. */
@@ -10,14 +11,13 @@ export function followSeen(): void {
   const check = (): void => {
     const peer = currentPeer()
     if (!peer || peer.unread === 0 || reported.has(peer)) return
-    const { typing, tab, dialog } = useView.getState()
-    const looking = useLayout.getState().zoomed ? tab !== 'shell' : typing
-    if (!looking || dialog || !document.hasFocus()) return
+    const looking = useLayout.getState().zoomed || useView.getState().typing
+    if (!looking || !peersOnScreen().includes(peer.id) || !document.hasFocus()) return
     reported.add(peer)
     engine.call('peer.markSeen', { peer: peer.id }).catch(() => reported.delete(peer))
   }
   // A move changes the layout and the view in turn, and only where it ends counts.
   const checkSoon = (): void => queueMicrotask(check)
-  for (const store of [useFleet, useLayout, useView]) store.subscribe(checkSoon)
+  for (const store of [useFleet, useLayout, useView, useOnScreen]) store.subscribe(checkSoon)
   window.addEventListener('focus', checkSoon)
 }

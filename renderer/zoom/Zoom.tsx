@@ -11,6 +11,7 @@ import { peerActions } from '../peers/actions'
 import { PeerHeading } from '../peers/PeerHeading'
 import { PeerMenuButton } from '../peers/PeerMenu'
 import { useRuntime } from '../state/fleet'
+import { useSighting } from '../state/on-screen'
 import { showFleet, useView, type ZoomTab, zoomIn } from '../state/view'
 import { PtyView } from '../terminal'
 import './zoom.css'
@@ -98,8 +99,13 @@ export function Zoom({ peer }: { peer: Peer }): ReactNode {
 
 function Pty({ peer, kind, shown }: { peer: Peer; kind: PtyKind; shown: boolean }): ReactNode {
   const terminal = useTerminalProps(peer.id)
+  const sighting = useSighting(peer.id)
   return (
-    <div className="pane-screen" {...(shown && trackKeyboard(peer.id))}>
+    <div
+      ref={kind === 'attach' ? sighting : null}
+      className="pane-screen"
+      {...(shown && trackKeyboard(peer.id))}
+    >
       <PtyView peer={peer} kind={kind} {...terminal} focused={shown && terminal.focused} />
     </div>
   )

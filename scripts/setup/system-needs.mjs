@@ -119,6 +119,21 @@ const XVFB = {
 }
 
 /**
+ * Tests start a session bus of their own, for notifications and the tray.
+ * @type {Need}
+ */
+const DBUS = {
+  what: 'dbus-daemon',
+  met: () => findProgram('dbus-daemon') !== null,
+  packages: {
+    'apt-get': ['dbus-daemon | dbus'],
+    dnf: ['dbus-daemon'],
+    pacman: ['dbus'],
+    zypper: ['dbus-1-daemon'],
+  },
+}
+
+/**
  * @param {{ platform: string, compiling: boolean, virtualDisplay: boolean }} situation
  * @returns {Need[]}
  */
@@ -128,6 +143,6 @@ export function systemNeeds({ platform, compiling, virtualDisplay }) {
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling) needs.push(COMPILER)
-  if (virtualDisplay) needs.push(XVFB)
+  if (virtualDisplay) needs.push(XVFB, DBUS)
   return needs
 }
