@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DEFAULT_SETTINGS } from '#shared/settings'
 import { callEngine } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -102,6 +103,7 @@ test('settings reach the engine and the window', async ({ ui, sandbox }) => {
   await expect
     .poll(() => callEngine(sandbox, 'settings.get', {}))
     .toEqual({
+      ...DEFAULT_SETTINGS,
       theme: 'light',
       fontSize: 14,
       onQuit: 'sleep',
