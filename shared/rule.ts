@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Approval } from './approval'
 import { PeerId } from './peer'
 
 export const MAX_PATTERN_LENGTH = 4096
@@ -41,6 +42,17 @@ export const RuleProposal = z.object({
   obstacle: z.string().nullable(),
 })
 export type RuleProposal = z.infer<typeof RuleProposal>
+
+export const RulePreview = z.object({
+  /** How many of the latest requests, waiting or past, were put to the rules alone. */
+  examined: z.number(),
+  matched: z.number(),
+  /** The first few that matched, newest first. */
+  latest: z.array(Approval),
+  /** The ids of all waiting requests that saving would decide, with the saved rules' help. */
+  decides: z.array(z.string()),
+})
+export type RulePreview = z.infer<typeof RulePreview>
 
 /** Such as `allow command npm test`. */
 export function describeRule({ effect, match }: Pick<RuleDraft, 'effect' | 'match'>): string {

@@ -1,13 +1,13 @@
 import { Info } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type Approval, RISK_LABELS } from '#shared/approval'
-import type { RuleProposal } from '#shared/rule'
+import type { RuleDraft, RuleProposal } from '#shared/rule'
 import { AskContent } from '../approvals/AskContent'
 import { engine } from '../bridge'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { useFleet } from '../state/fleet'
-import { covers, formForRequest, type Preview, type RuleForm } from './form'
+import { formForRequest } from './form'
 import { RuleDialog } from './RuleDialog'
 
 interface AlwaysDialogProps {
@@ -18,16 +18,15 @@ interface AlwaysDialogProps {
 export function AlwaysDialog({ approval, proposal }: AlwaysDialogProps): ReactNode {
   const waits = useFleet((fleet) => fleet.waiting.some(({ id }) => id === approval.id))
 
-  const consequence = ({ effect }: RuleForm, preview: Preview): ReactNode => {
-    if (!waits) return 'This request waits no more.'
-    const covered = covers(preview, approval)
-    if (covered === null) return `Saving will ${effect} every waiting request that matches.`
-    const others = preview.latest.filter(({ id, outcome }) => !outcome && id !== approval.id).length
+  const consequence = (effect: RuleDraft['effect'], decides: string[]): ReactNode => {
+    const others = decides.filter((id) => id !== approval.id).length
     const rest = others > 0 ? countOf(others, 'other waiting request') : null
-    if (covered) return `Saving will ${effect} this request${rest ? ` and ${rest}` : ''}.`
+    if (decides.includes(approval.id))
+      return `Saving will ${effect} this request${rest ? ` and ${rest}` : ''}.`
     return (
       <>
-        <strong>This does not cover the request.</strong> {rest && `It will ${effect} ${rest}.`}
+        <strong>{waits ? 'This does not cover the request.' : 'The request waits no more.'}</strong>{' '}
+        {rest && `Saving will ${effect} ${rest}.`}
       </>
     )
   }

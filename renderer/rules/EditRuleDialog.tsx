@@ -2,12 +2,13 @@ import type { ReactNode } from 'react'
 import type { Rule, RuleDraft } from '#shared/rule'
 import { engine } from '../bridge'
 import { countOf } from '../controls/wording'
-import { BLANK_FORM, formForRule, type Preview, type RuleForm } from './form'
+import { BLANK_FORM, formForRule } from './form'
 import { RuleDialog } from './RuleDialog'
 
-function consequence({ effect }: RuleForm, { latest }: Preview): ReactNode {
-  const count = latest.filter(({ outcome }) => !outcome).length
-  return count > 0 && `Saving will ${effect} ${countOf(count, 'waiting request')}.`
+function consequence(effect: RuleDraft['effect'], decides: string[]): ReactNode {
+  return (
+    decides.length > 0 && `Saving will ${effect} ${countOf(decides.length, 'waiting request')}.`
+  )
 }
 
 /** Adds a rule if there is none to edit. */
@@ -20,6 +21,7 @@ export function EditRuleDialog({ rule }: { rule: Rule | null }): ReactNode {
     <RuleDialog
       title={rule ? 'Edit rule' : 'New rule'}
       initial={rule ? formForRule(rule) : BLANK_FORM}
+      replacing={rule?.id}
       consequence={consequence}
       save={save}
     />

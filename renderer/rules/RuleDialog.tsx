@@ -5,7 +5,7 @@ import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { useSubmission } from '../dialogs/use-submission'
 import { closeDialog } from '../state/view'
-import { draftsOf, type Preview, type RuleForm } from './form'
+import { draftsOf, type RuleForm } from './form'
 import { Matches } from './Matches'
 import { RuleFields } from './RuleFields'
 import { usePreview } from './use-preview'
@@ -15,8 +15,10 @@ interface RuleDialogProps {
   title: string
   initial: RuleForm
   peerFixed?: boolean
-  /** What saving will do, said beside the button. */
-  consequence(form: RuleForm, preview: Preview): ReactNode
+  /** The id of the rule that is being edited. */
+  replacing?: string | undefined
+  /** Said beside the button, given the ids of the waiting requests that saving would decide. */
+  consequence(effect: RuleDraft['effect'], decides: string[]): ReactNode
   save(drafts: RuleDraft[]): Promise<unknown>
   children?: ReactNode
 }
@@ -26,12 +28,12 @@ interface RuleDialogProps {
  * once the preview shows what these very rules match. Enter in a field only goes to the button.
  */
 export function RuleDialog(props: RuleDialogProps): ReactNode {
-  const { title, initial, peerFixed = false, consequence, save, children } = props
+  const { title, initial, peerFixed = false, replacing, consequence, save, children } = props
   const [form, setForm] = useState(initial)
   const confirm = useRef<HTMLSpanElement>(null)
   const { busy, error, submit } = useSubmission()
   const drafts = draftsOf(form)
-  const state = usePreview(drafts)
+  const state = usePreview(drafts, replacing)
   const preview = state.current ? state.preview : null
   return (
     <Dialog
@@ -43,12 +45,13 @@ export function RuleDialog(props: RuleDialogProps): ReactNode {
       footer={
         <>
           <p className="rule-consequence spacer" role="status">
-            {preview && consequence(form, preview)}
+            {preview && consequence(form.effect, preview.decides)}
           </p>
           <Button onClick={closeDialog}>Cancel</Button>
           <span ref={confirm}>
             <GuardedButton
               inDialog
+              scene={preview?.decides.join()}
               blocked={busy || !preview}
               onPress={() => drafts && submit(() => save(drafts))}
             >

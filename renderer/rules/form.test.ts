@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { BLANK_FORM, covers, draftsOf, formForRequest, formForRule, type RuleForm } from './form'
+import { BLANK_FORM, draftsOf, formForRequest, formForRule, type RuleForm } from './form'
 
 const npmTest = { type: 'command', pattern: 'npm test' } as const
 const tee = { type: 'command', pattern: 'tee' } as const
@@ -27,13 +27,4 @@ test('an untouched form gives its rule back', () => {
   const scope = { type: 'session', peer: 'p1', session: 'over' } as const
   const draft = { effect: 'deny', match: npmTest, scope } as const
   expect(draftsOf(formForRule({ ...draft, id: 'r1', createdAt: 1 }))).toEqual([draft])
-})
-
-test('a preview that stops short of a request says nothing about it', () => {
-  const request = { id: 'a', askedAt: 5 }
-  const newer = { id: 'b', askedAt: 9 }
-  expect(covers({ matched: 2, latest: [newer, request] }, request)).toBe(true)
-  expect(covers({ matched: 1, latest: [newer] }, request)).toBe(false)
-  expect(covers({ matched: 9, latest: [newer, { id: 'c', askedAt: 1 }] }, request)).toBe(false)
-  expect(covers({ matched: 9, latest: [newer] }, request)).toBeNull()
 })

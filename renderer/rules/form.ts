@@ -1,5 +1,4 @@
 import type { Approval } from '#shared/approval'
-import type { Result } from '#shared/protocol/commands'
 import {
   type Rule,
   type RuleDraft,
@@ -16,8 +15,6 @@ export interface RuleForm {
   peer: string | null
   session: string | null
 }
-
-export type Preview = Result<'rule.preview'>
 
 const BLANK_MATCH: RuleMatch = { type: 'command', pattern: '' }
 
@@ -75,15 +72,4 @@ export function draftsOf(form: RuleForm): RuleDraft[] | null {
     match: RuleMatch.parse(match),
     scope,
   }))
-}
-
-/** Null where the preview is cut off before it reaches back to the request. */
-export function covers(
-  { matched, latest }: { matched: number; latest: Pick<Approval, 'id' | 'askedAt'>[] },
-  request: Pick<Approval, 'id' | 'askedAt'>,
-): boolean | null {
-  if (latest.some(({ id }) => id === request.id)) return true
-  const cutOff =
-    matched > latest.length && latest.every(({ askedAt }) => askedAt >= request.askedAt)
-  return cutOff ? null : false
 }

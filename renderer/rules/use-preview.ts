@@ -1,32 +1,33 @@
 import { useEffect, useState } from 'react'
 import { messageOf } from '#shared/refusal'
-import type { RuleDraft } from '#shared/rule'
+import type { RuleDraft, RulePreview } from '#shared/rule'
 import { useClient } from '../bridge'
 import { useFleet } from '../state/fleet'
-import type { Preview } from './form'
+import { useRules } from '../state/rules'
 
 /** Lets a run of keystrokes end before the engine goes through the requests again. */
 const PAUSE_MS = 120
 
 export interface PreviewState {
-  preview: Preview | null
+  preview: RulePreview | null
   error: string | null
   /** False while the answer is that for earlier rules, which stays in view to spare a flicker. */
   current: boolean
 }
 
-/** What the rules would match. Asks again whenever a request arrives or ends. */
-export function usePreview(rules: RuleDraft[] | null): PreviewState {
+/** What the rules would match. Asks again whenever the waiting requests or the saved rules change. */
+export function usePreview(rules: RuleDraft[] | null, replacing?: string): PreviewState {
   const client = useClient()
   const waiting = useFleet((fleet) => fleet.waiting)
-  const [answer, setAnswer] = useState<{ key: string; preview?: Preview; error?: string }>()
+  const saved = useRules((state) => state.rules)
+  const [answer, setAnswer] = useState<{ key: string; preview?: RulePreview; error?: string }>()
   const key = JSON.stringify(rules)
 
   useEffect(() => {
     if (!client || !rules) return
     let wanted = true
     const timer = setTimeout(() => {
-      client.call('rule.preview', { rules }).then(
+      client.call('rule.preview', { rules, replacing }).then(
         (preview) => wanted && setAnswer({ key, preview }),
         (error: unknown) => wanted && setAnswer({ key, error: messageOf(error) }),
       )
@@ -35,7 +36,7 @@ export function usePreview(rules: RuleDraft[] | null): PreviewState {
       wanted = false
       clearTimeout(timer)
     }
-  }, [client, key, waiting])
+  }, [client, key, replacing, waiting, saved])
 
   const shown = rules ? answer : undefined
   return {

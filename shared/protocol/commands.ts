@@ -4,7 +4,7 @@ import { AuditQuery } from '../audit'
 import { Message, MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
-import { Rule, RuleDraft, RuleProposal } from '../rule'
+import { Rule, RuleDraft, RulePreview, RuleProposal } from '../rule'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
 import { EngineInfo } from './events'
@@ -120,10 +120,10 @@ export const commands = {
   'rule.remove': owner(OneId, Done),
   /** What "Always" offers for this request. */
   'rule.propose': owner(OneId, RuleProposal),
-  /** Which of the latest requests, waiting or past, these rules would decide. Newest first. */
+  /** What these rules would do if they were added, or took the place of the rule `replacing`. */
   'rule.preview': owner(
-    z.object({ rules: z.array(RuleDraft).min(1).max(100) }),
-    z.object({ examined: z.number(), matched: z.number(), latest: z.array(Approval) }),
+    z.object({ rules: z.array(RuleDraft).min(1).max(100), replacing: z.string().optional() }),
+    RulePreview,
   ),
 
   /** Returns once the message is stored. It wakes a sleeping agent. */

@@ -27,7 +27,7 @@ export function serveRules(router: Router, { rulebook, referee, inbox, fleet }: 
   router.handle('rule.update', ({ id, rule }) => rulebook.update(id, rule))
   router.handle('rule.remove', ({ id }) => rulebook.remove(id))
   router.handle('rule.propose', ({ id }) => referee.propose(inbox.get(id)))
-  router.handle('rule.preview', async ({ rules }) => {
+  router.handle('rule.preview', async ({ rules, replacing }) => {
     const drafts = rules.map((draft) => rulebook.check(draft))
     const { approvals } = await inbox.search({})
     const matched: Approval[] = []
@@ -37,6 +37,11 @@ export function serveRules(router: Router, { rulebook, referee, inbox, fleet }: 
       if (fleet.find(approval.peer) && referee.judge(drafts, approval)) matched.push(approval)
     }
     const latest = matched.slice(0, PREVIEW_SHOWN)
-    return { examined: approvals.length, matched: matched.length, latest }
+    const afterwards = [...rulebook.all().filter(({ id }) => id !== replacing), ...drafts]
+    const decides = inbox
+      .pending()
+      .filter((approval) => referee.judge(afterwards, approval))
+      .map(({ id }) => id)
+    return { examined: approvals.length, matched: matched.length, latest, decides }
   })
 }
