@@ -14,6 +14,8 @@ export interface Adapter {
   readonly ruleLimits?: RuleLimits
   /** Absent where nothing can come between the process starting and its being ready. */
   readBootScreen?(screen: string): BootScreen
+  /** The dialog that has the keys, if any. Never one that the conversation merely quotes. */
+  readDialog?(screen: string): ScreenDialog | null
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
   check(config: PeerConfig, resume: string | null): void
   plan(launch: LaunchContext): Promise<Program>
@@ -89,12 +91,43 @@ export type BootScreen =
   /** Its prompt is drawn. The peer is ready once the session has connected too. */
   | { type: 'prompt' }
   | { type: 'hopeless'; reason: string }
-  | {
-      type: 'dialog'
-      title: string
-      /** The trust under which it may be accepted, and the one next key towards that. */
-      accept: { trust: keyof Trust; key: string } | null
-    }
+  /** It waits for a key, whether or not `readDialog` can tell which. */
+  | { type: 'dialog'; title: string }
+
+/** The one next key towards an answer. Until the `final` one, a key only moves the cursor. */
+export interface DialogKey {
+  bytes: string
+  final: boolean
+}
+
+export interface DialogOption {
+  label: string
+  key: DialogKey
+}
+
+export type DialogPurpose =
+  | { type: 'unknown' }
+  /** Only the owner opens it. */
+  | { type: 'menu' }
+  /** An offer, which `cancel` declines. */
+  | { type: 'upsell' }
+  /** At boot, this option may be chosen under this trust. */
+  | { type: 'grant'; trust: keyof Trust; option: string }
+
+export interface ScreenDialog {
+  title: string
+  /** Its rows as they are drawn. */
+  text: string
+  /** What it says, without what changes while it stays: the cursor, the wrapping, a countdown. */
+  wording: string
+  /** No two labels are alike. */
+  options: DialogOption[]
+  /** Null where no key is known to back out of it. */
+  cancel: DialogKey | null
+  /** False while keys would go elsewhere. */
+  armed: boolean
+  purpose: DialogPurpose
+}
 
 export interface Keyboard {
   press(keys: string): Promise<void>

@@ -1,8 +1,11 @@
-/** A character on a captured screen, with the attributes that tell typed text from hints. */
+/** A character on a captured screen, with the attributes that tell what part it plays. */
 export interface Cell {
   character: string
+  bold: boolean
   dim: boolean
   inverse: boolean
+  /** Its SGR parameters, or '' for the terminal's own. */
+  background: string
 }
 
 const SEQUENCE = /\x1b\[([\d;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x0e\x0f]/g
@@ -19,7 +22,7 @@ export function plainRows(screen: string): string[] {
 /** The same rows as cells. A capture carries attributes over from one row to the next. */
 export function cellRows(screen: string): Cell[][] {
   const rows: Cell[][] = [[]]
-  const pen = { dim: false, inverse: false }
+  const pen = { bold: false, dim: false, inverse: false, background: '' }
   for (const token of screen.matchAll(TOKEN)) {
     const character = token.groups?.character
     if (character === '\n') rows.push([])
@@ -32,8 +35,13 @@ export function cellRows(screen: string): Cell[][] {
 function applyStyle(pen: Omit<Cell, 'character'>, codes: string[]): void {
   for (let index = 0; index < codes.length; index++) {
     const code = Number(codes[index])
+    const first = index
     // A colour's own numbers are not attributes: `38;5;2` is green, not dim.
     if (code === 38 || code === 48 || code === 58) index += codes[index + 1] === '5' ? 2 : 4
+    if (code === 0 || code === 49) pen.background = ''
+    else if (/^(4[0-8]|10[0-7])$/.test(String(code)))
+      pen.background = codes.slice(first, index + 1).join(';')
+    if (code === 0 || code === 1 || code === 22) pen.bold = code === 1
     if (code === 0 || code === 2 || code === 22) pen.dim = code === 2
     if (code === 0 || code === 7 || code === 27) pen.inverse = code === 7
   }

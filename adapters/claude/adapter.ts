@@ -3,6 +3,7 @@ import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { checkArguments } from './arguments'
 import { readBootScreen } from './boot-screens'
+import { readDialog } from './dialogs'
 import { planLaunch } from './plan'
 import { ClaudeSession } from './session'
 
@@ -70,6 +71,7 @@ export const claude: Adapter = {
 
   plan: planLaunch,
   readBootScreen,
+  readDialog,
   connect: (context) => new ClaudeSession(context),
 
   explainExit(screen, conversation) {

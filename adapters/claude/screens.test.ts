@@ -9,32 +9,11 @@ const recorded = (name) =>
   readFileSync(join(import.meta.dirname, 'fixtures', `${name}.ansi`), 'utf8')
 
 test.each([
-  ['boot-trust', 'Trust this folder?', { trust: 'folder', key: '\x1b[B' }],
-  [
-    'boot-project-mcp',
-    'New MCP server found in this project: demo',
-    { trust: 'mcp', key: '\x1b[A' },
-  ],
-  [
-    'boot-external-imports',
-    'Allow external CLAUDE.md file imports?',
-    { trust: 'imports', key: '\x1b[B' },
-  ],
-  ['boot-several-mcp', '2 new MCP servers found in this project', { trust: 'mcp', key: '\x1b[B' }],
-  ['boot-api-key', 'Detected a custom API key in your environment', null],
-  ['boot-bypass-warning', 'WARNING: Claude Code running in Bypass Permissions mode', null],
-  ['boot-settings-error', 'Settings Error', null],
-])('%s is a dialog', (name, title, accept) => {
-  expect(readBootScreen(recorded(name))).toEqual({ type: 'dialog', title, accept })
-})
-
-test('Enter is the next key only with the cursor on the wanted option', () => {
-  const trust = (rows) =>
-    readBootScreen(['─'.repeat(80), ' Trust this folder?', ...rows, ' enter to confirm'].join('\n'))
-  expect(trust(['   No, exit', ' ❯ Yes, I trust this folder'])).toMatchObject({
-    accept: { key: '\r' },
-  })
-  expect(trust(['   No, exit', ' ❯ Yes, and trust every folder'])).toMatchObject({ accept: null })
+  ['boot-trust', 'Trust this folder?'],
+  ['boot-several-mcp', '2 new MCP servers found in this project'],
+  ['boot-settings-error', 'Settings Error'],
+])('%s holds up the boot', (name, title) => {
+  expect(readBootScreen(recorded(name))).toEqual({ type: 'dialog', title })
 })
 
 test.each(['ready-inline', 'ready-manual', 'ready-bypass', 'long-name'])(

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { checkArguments } from './arguments'
+import { readDialog } from './dialogs'
 import { planLaunch } from './plan'
 import { cannotFind, readBootScreen } from './screens'
 import { connect } from './session'
@@ -55,6 +56,7 @@ export const codex: Adapter = {
 
   plan: planLaunch,
   readBootScreen,
+  readDialog,
   connect,
 
   explainExit: (screen, conversation) =>

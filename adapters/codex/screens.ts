@@ -1,5 +1,6 @@
 import type { BootScreen } from '../contract'
 import { cellRows, plainRows } from '../screen'
+import { readDialog } from './dialogs'
 
 export const NO_LOGIN = 'Codex is not logged in. Run `codex login` in a terminal, and start again.'
 
@@ -27,12 +28,7 @@ export function readBootScreen(screen: string): BootScreen {
   if (!KEY_HINTS.test(text.at(-1) ?? '')) return { type: 'loading' }
   if (text.includes('Choose how you want to use Codex.'))
     return { type: 'hopeless', reason: NO_LOGIN }
-  if (text.some((row) => row.startsWith('Trust this folder?'))) {
-    const armed = text.findLast((row) => CHOSEN.test(row))?.endsWith('. Trust and continue')
-    const accept = armed ? ({ trust: 'folder', key: '\r' } as const) : null
-    return { type: 'dialog', title: 'Trust this folder?', accept }
-  }
-  return { type: 'dialog', title: text[0] ?? 'A dialog', accept: null }
+  return { type: 'dialog', title: readDialog(screen)?.title ?? text[0] ?? 'A dialog' }
 }
 
 /** `absent`: a dialog or a picker has the keys. */

@@ -2,6 +2,7 @@ import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { SessionId } from './api'
 import { checkArguments } from './arguments'
+import { readDialog } from './dialogs'
 import { planLaunch } from './plan'
 import { readBootScreen } from './screens'
 import { connect } from './session'
@@ -62,6 +63,7 @@ export const opencode: Adapter = {
 
   plan: planLaunch,
   readBootScreen,
+  readDialog,
   connect,
 
   explainExit(screen, conversation) {

@@ -1,10 +1,14 @@
 import type { Adapter, SessionEvent } from '#adapters/contract'
 import type { RunningStatus } from '#shared/peer'
+import { ScreenDialogs } from '../dialogs/screen-dialogs'
 import type { Fleet } from '../fleet/fleet'
 import { superviseBoot } from '../launch/boot'
 import type { TmuxPane } from '../tmux/pane'
 import type { Run, RunId, Runs } from './runs'
 
+type Doing = Pick<RunningStatus, 'activity' | 'detail'>
+
+const UNKNOWN: Doing = { activity: 'unknown', detail: null }
 const NO_CHANNEL = 'It reports nothing to Muster, so its state is unknown. Its pane still works.'
 
 export interface Supervision extends RunId {
@@ -27,12 +31,17 @@ export function supervise({
   launch,
   bootFailed,
 }: Supervision): Run {
-  type Doing = Pick<RunningStatus, 'activity' | 'detail'>
-  const show = (state: RunningStatus['state'], doing: Doing): void =>
-    fleet.update(peer, { status: { state, pid: pane.pid, ...doing } })
   const isLive = (): boolean => fleet.get(peer).status.state === 'live'
+  let doing: Doing = UNKNOWN
+  /** The title of a dialog that waits for the owner: one with a card, or any that holds up the boot. */
+  const waitsAt: Record<'card' | 'boot', string | null> = { card: null, boot: null }
+  const show = (live = isLive()): void => {
+    const title = waitsAt.card ?? (live ? null : waitsAt.boot)
+    const unblocked = live ? doing : UNKNOWN
+    const shown: Doing = title ? { activity: 'needs-you', detail: title } : unblocked
+    fleet.update(peer, { status: { state: live ? 'live' : 'starting', pid: pane.pid, ...shown } })
+  }
 
-  let doing: Doing = { activity: 'unknown', detail: null }
   let markConnected = (): void => {}
   const connected = new Promise<void>((resolve) => {
     markConnected = resolve
@@ -41,16 +50,29 @@ export function supervise({
     if (event.type === 'connected') markConnected()
     if (event.type === 'activity') {
       doing = { activity: event.activity, detail: event.detail }
-      if (isLive()) show('live', doing)
+      if (isLive()) show()
     }
     runs.emit('event', { peer, launch }, event)
   }
 
-  const session = adapter.connect({ dir, pane, report })
+  const context = { dir, pane, report }
+  const dialogs =
+    adapter.readDialog &&
+    new ScreenDialogs({
+      ...context,
+      connect: adapter.connect,
+      read: adapter.readDialog,
+      peer: () => ({ ...fleet.get(peer).config, starting: !isLive() }),
+      waitsAt(title) {
+        waitsAt.card = title
+        show()
+      },
+    })
+  const session = dialogs ?? adapter.connect(context)
   const run: Run = { peer, launch, pane, session, holding: new AbortController() }
   runs.add(run)
   if (isLive()) {
-    show('live', doing)
+    show()
     return run
   }
 
@@ -59,16 +81,16 @@ export function supervise({
     connected,
     signal: run.holding.signal,
     readScreen: adapter.readBootScreen ?? (() => ({ type: 'prompt' })),
-    trust: () => fleet.get(peer).config.trust,
-    blocked: (title) =>
-      show('starting', { activity: title ? 'needs-you' : 'unknown', detail: title }),
+    answering: () => dialogs?.answering ?? false,
+    blocked(title) {
+      waitsAt.boot = title
+      show()
+    },
   }).then((result) => {
     if (result?.type === 'failed') bootFailed(run, result.reason)
-    else if (result)
-      show(
-        'live',
-        result.connected ? doing : { activity: 'unknown', detail: doing.detail ?? NO_CHANNEL },
-      )
+    if (result?.type !== 'ready') return
+    if (!result.connected) doing = { activity: 'unknown', detail: doing.detail ?? NO_CHANNEL }
+    show(true)
   })
   return run
 }

@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { PLAIN_ASK, SUMMARY_LENGTH } from '#adapters/ask-wording'
+import type { ScreenDialog } from '#adapters/contract'
+import { Ask } from '#shared/approval'
+import { excerpt } from '#shared/visible-text'
+
+const KEY_PREFIX = 'dialog:'
+
+export const isDialogKey = (key: string): boolean => key.startsWith(KEY_PREFIX)
+
+/** One appearance of a dialog. The same dialog shown again is another request, with another key. */
+const DialogRequest = z.object({
+  key: z.string(),
+  askedAt: z.number(),
+  ask: Ask,
+  dialog: z.object({ wording: z.string(), options: z.array(z.object({ label: z.string() })) }),
+})
+export type DialogRequest = z.infer<typeof DialogRequest>
+
+export function newRequest(
+  { title, text, wording, options }: ScreenDialog,
+  rest: Pick<Ask, 'cwd' | 'handling' | 'details'>,
+): DialogRequest {
+  const ask: Ask = {
+    ...PLAIN_ASK,
+    ...rest,
+    kind: 'dialog',
+    tool: 'Dialog',
+    summary: excerpt(title, SUMMARY_LENGTH),
+    content: text,
+    options: options.map(({ label }) => label),
+  }
+  return { key: KEY_PREFIX + randomUUID(), askedAt: Date.now(), ask, dialog: { wording, options } }
+}
+
+/**
+ * Keeps an undecided request for the next engine. It is forgotten before a decision is stored,
+ * so no engine ever carries out an earlier one's decision on what may be a later dialog.
+ */
+export class RequestFile {
+  readonly #path: string
+
+  constructor(dir: string) {
+    this.#path = join(dir, 'dialog.json')
+  }
+
+  /** Losing it costs only a new card for the same dialog. */
+  read(): DialogRequest | null {
+    try {
+      return DialogRequest.parse(JSON.parse(readFileSync(this.#path, 'utf8')))
+    } catch {
+      return null
+    }
+  }
+
+  write(request: DialogRequest): void {
+    writeFileSync(this.#path, JSON.stringify(request), { mode: 0o600 })
+  }
+
+  forget(): void {
+    rmSync(this.#path, { force: true })
+  }
+}
