@@ -107,7 +107,7 @@ const DIALOGS = {
     ],
     'approval-mcp': [
       'unknown',
-      'Field 1/1',
+      'Allow the fleet MCP server to run tool "ping"?',
       ['Allow', 'Allow for this session', 'Always allow', 'Cancel'],
     ],
     'approval-patch': [

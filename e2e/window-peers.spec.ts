@@ -87,7 +87,7 @@ test('a trust dialog is answered in the pane, and the first task waits for it', 
   })
   await ui.submit('Start peer')
 
-  const card = ui.page.getByTestId('pane-card')
+  const card = ui.card('shop')
   await expect(card).toContainText('Trust this folder?')
   await expect(ui.window.tile('shop')).toContainText('1 message waiting: ')
   await expect(ui.toasts).toBeEmpty()

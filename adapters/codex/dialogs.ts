@@ -14,6 +14,7 @@ const CURSOR = /^ *[›>] /
 const HINTS = /\b(enter|esc)\b.* (continue|confirm|select|submit|skip|back|cancel)\b/i
 /** A prompt, a reply or a tool call starts with its mark here, and so does the composer's rule. */
 const AT_MARGIN = /^[^\s\p{L}↑↓]/u
+const PROGRESS = /^ *(Field|Question) \d+\/\d+/
 const TRUST = 'Trust this folder?'
 
 const KNOWN: KnownDialog[] = [
@@ -39,7 +40,7 @@ export function readDialog(screen: string): ScreenDialog | null {
 
   const top = firstRow(rows, cells, cursor)
   const body = rows.slice(top, foot)
-  const heading = body[0]?.trim() ?? ''
+  const heading = body.find((row) => !PROGRESS.test(row))?.trim() ?? ''
   const asksTrust = heading === 'Folder access' && body.some((row) => row.includes(TRUST))
   return recognise(
     {

@@ -1,5 +1,5 @@
 import type { ScreenDialog } from '../contract'
-import { KEYS, withKeys, withoutBlankEnd, wordingOf } from '../menu'
+import { KEYS, withKeys, wordingOf } from '../menu'
 import { cellRows, plainRows } from '../screen'
 
 const BAR = /^ *┃/
@@ -23,7 +23,7 @@ export function readDialog(screen: string): ScreenDialog | null {
   const cursor = found.findIndex(({ index }) => cells[margin.length + index]?.background !== plain)
   const top = rows.slice(0, foot).findLastIndex((row) => !BAR.test(row)) + 1
   const panel = rows.slice(top, foot).map((row) => row.replace(BAR, ''))
-  const body = withoutBlankEnd(panel.slice(panel.findIndex(Boolean)))
+  const body = panel.slice(panel.findIndex(Boolean))
   const title = /^ *△ (.+)/.exec(body[0] ?? '')?.[1]
   if (cursor === -1 || !title) return null
 
@@ -31,7 +31,7 @@ export function readDialog(screen: string): ScreenDialog | null {
   const options = withKeys(labels, cursor, [KEYS.left, KEYS.right])
   return {
     title,
-    text: [...body, '', line.replace(BAR, '')].join('\n'),
+    text: [...body, line.replace(BAR, '')].join('\n'),
     wording: wordingOf([...body, buttons], -1),
     options,
     cancel: options.find(({ label }) => BACKS_OUT.includes(label))?.key ?? null,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../harness/test'
-import { bash, say } from '../model'
+import { bash, say, sequence } from '../model'
 import { addClaude, addPeer, expectRefusal, started } from './fleet'
 
 /** Its one request, once that is this dialog. */
@@ -11,6 +11,12 @@ async function dialog(peer, summary) {
 }
 
 const choose = ({ sandbox }, { id }, option) => sandbox.json(['choose', id, option])
+
+/** Every request that it has had, and who decided it. */
+async function deciders({ sandbox, name }) {
+  const audit = await sandbox.json(['audit', '--peer', name])
+  return audit.map(({ summary, by }) => [summary, by?.type])
+}
 
 const fenced = (...rows) => `\`\`\`\n${rows.join('\n')}\n\`\`\``
 
@@ -40,7 +46,7 @@ test("a yolo peer's boot dialogs go to the owner, and its upsell does not", asyn
   await choose(ada, trust, 'Yes, I trust this folder')
 
   const mcp = await dialog(ada, 'New MCP server found in this project: demo')
-  // A card comes before Claude takes keys, and Escape is dropped until then.
+  // A card comes before Claude takes keys, so an arrow shows when it does.
   await expect(async () => {
     await ada.keys('Up')
     expect(await ada.screen()).toMatch(/❯ Use this/)
@@ -55,9 +61,12 @@ test("a yolo peer's boot dialogs go to the owner, and its upsell does not", asyn
   expect(JSON.stringify(sandbox.model.turns.at(-1))).not.toContain('Words from outside.')
   expect(existsSync(ada.file('mcp-ran'))).toBe(false)
   expect(await ada.tmux('display', '-p', '-t', '=peer:', '#{alternate_on}')).toBe('0')
-  const audit = JSON.stringify(await sandbox.json(['audit']))
-  expect(audit).toMatch(/Try the new fullscreen renderer/)
-  expect(audit).toMatch(/upsell/)
+  expect(await deciders(ada)).toEqual([
+    ['Trust this folder?', 'owner'],
+    [mcp.summary, undefined],
+    ['Allow external CLAUDE.md file imports?', 'owner'],
+    ['Try the new fullscreen renderer?', 'upsell-filter'],
+  ])
 })
 
 test('in a conversation, only a dialog that no hook reports gets a card', async ({ sandbox }) => {
@@ -74,10 +83,10 @@ test('in a conversation, only a dialog that no hook reports gets a card', async 
   const [parrot, asker, ada] = await Promise.all(
     ['parrot', 'asker', 'ada'].map((name) => started(addClaude(sandbox, name))),
   )
-  writeFileSync(parrot.file('quote'), quote.slice(3).join('\n'))
-  await parrot.tell(bash('cat quote'))
-  await parrot.tell(say(fenced(...quote)))
+  writeFileSync(parrot.file('quote'), [quote[1], quote[3], quote[4]].join('\n'))
+  await parrot.tell(sequence(bash('cat quote'), say(fenced(...quote))))
   await parrot.shows(/Try the new.*\n[\s\S]*esc to cancel/)
+  expect(sandbox.model.toolResults.at(-1).text).toContain('Yes, try it')
   await asker.tell(bash('touch asked'))
   await asker.shows('Do you want to proceed?')
 
@@ -89,14 +98,13 @@ test('in a conversation, only a dialog that no hook reports gets a card', async 
   await ada.tell(bash('python3 -c 1; touch made'))
   const gateway = await dialog(ada, "Auto mode can't check actions in this session")
   expect(await ada.row()).toMatchObject({ activity: 'needs-you', detail: gateway.summary })
-  // The other two screens have been still for longer than this one.
-  expect(await parrot.requests()).toEqual([])
-  expect(await asker.requests()).toMatchObject([{ kind: 'command' }])
   await choose(ada, gateway, 'leave for accept edits mode and stop')
   await ada.shows('accept edits on')
   await ada.becomes({ activity: 'idle' })
   expect(existsSync(ada.file('made'))).toBe(false)
-  expect(JSON.stringify(await sandbox.json(['audit']))).not.toContain('parrot')
+  // These two screens have been still for longer than that one was.
+  expect(await deciders(parrot)).toEqual([])
+  expect(await deciders(asker)).toHaveLength(1)
 })
 
 test('Codex keeps its model, and with no channel its requests are dialogs', async ({ sandbox }) => {
@@ -113,7 +121,6 @@ test('Codex keeps its model, and with no channel its requests are dialogs', asyn
   expectRefusal(await ada.run('start'), /waits at "Trust this folder\?"/)
   await choose(ada, await dialog(ada, 'Trust this folder?'), 'Trust and continue')
   await ada.shows(/GPT-5\.5 \w+ · /)
-  expect(JSON.stringify(await sandbox.json(['audit']))).toMatch(/Meet GPT/)
 
   const enter = async (prompt) => {
     await ada.tmux('set-buffer', prompt, ';', 'paste-buffer', '-p', '-t', '=peer:')
@@ -132,7 +139,12 @@ test('Codex keeps its model, and with no channel its requests are dialogs', asyn
   await ada.shows(/interrupted|canceled/)
   expect(readFileSync(ada.file('log'), 'utf8')).toBe('ran\n')
   expect(sandbox.model.turns.at(-1).model).toBe('gpt-5.5')
-  expect(JSON.stringify(await sandbox.json(['audit']))).not.toContain('"Quoted?"')
+  expect(await deciders(ada)).toEqual([
+    ['Trust this folder?', 'owner'],
+    [expect.stringMatching(/^Meet GPT/), 'upsell-filter'],
+    [again.summary, 'owner'],
+    [again.summary, 'owner'],
+  ])
 })
 
 test("with no channel, OpenCode's row of buttons is a dialog", async ({ sandbox }) => {

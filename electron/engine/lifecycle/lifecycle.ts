@@ -249,7 +249,7 @@ export class Lifecycle {
       if (status.activity === 'needs-you') {
         throw new Refusal(
           'needs-you',
-          `${name} waits at "${status.detail}". Answer it in the window, or run: muster attach ${name}`,
+          `${name} waits at "${status.detail}". Answer it in the window, or run: muster approvals, or muster attach ${name}`,
         )
       }
       await once(fleet, 'changed')
