@@ -74,7 +74,7 @@ test('a failed start keeps what was typed, and a second try adds no second peer'
   await expect(ui.standing('build')).toHaveText('running')
 })
 
-test('a trust dialog is answered in the pane, and the first task waits for it', async ({
+test('a trust dialog is answered on its card, and the first task waits for it', async ({
   ui,
   sandbox,
 }) => {
@@ -91,18 +91,19 @@ test('a trust dialog is answered in the pane, and the first task waits for it', 
   await expect(card).toContainText('Trust this folder?')
   await expect(ui.window.tile('shop')).toContainText('1 message waiting: ')
   await expect(ui.toasts).toBeEmpty()
-  await buttonIn(card, 'Go to pane').click()
-  const pane = ui.window.terminal('shop', 'full')
-  await expect.poll(() => pane.text()).toContain('Yes, I trust this folder')
-  // Claude drops the keys that reach a dialog just after it is drawn.
-  await expect(async () => {
-    if (!/❯.*Yes, I trust/.test(await pane.text())) await ui.page.keyboard.press('ArrowDown')
-    await expect.poll(() => pane.text(), { timeout: 3000 }).toMatch(/❯.*Yes, I trust/)
-  }).toPass()
-  await ui.page.keyboard.press('Enter')
+  await ui.allow('shop', 'Yes, I trust this folder')
   await expect(card).toBeHidden()
-  await expect.poll(() => pane.text()).toContain('Task taken')
+  await expect.poll(() => ui.window.paneText('shop')).toContain('Task taken')
   expect(sandbox.model.turns.at(-1)?.tools).not.toContain('WebFetch')
+
+  // A menu that the owner opens is answered in the pane alone.
+  await expect(ui.standing('shop')).toHaveText(/idle|done/)
+  await ui.window.terminal('shop').element.click()
+  await ui.page.keyboard.type('/model')
+  await expect.poll(() => ui.window.paneText('shop')).toMatch(/❯.\/model/)
+  await ui.page.keyboard.press('Enter')
+  await buttonIn(ui.page.getByTestId('pane-card'), 'Go to pane').click()
+  await expect.poll(() => ui.window.terminal('shop', 'full').text()).toContain('Select model')
 })
 
 test('an agent is messaged, read, interrupted, compacted, cleared and started fresh', async ({
