@@ -1,6 +1,6 @@
 import { SquareTerminal } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
-import type { Approval, Ask, Decision } from '#shared/approval'
+import { type Approval, type Ask, type Decision, wishOf } from '#shared/approval'
 import { describeOutcome } from '#shared/audit'
 import { visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
@@ -20,14 +20,6 @@ import { restFocus } from './focus'
 import { GuardedButton } from './GuardedButton'
 import { QuestionFields } from './QuestionFields'
 import { DENY, type DenyWords, Verdict } from './Verdict'
-
-const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
-  command: 'wants to run a command',
-  edit: 'wants to change a file',
-  plan: 'proposes a plan',
-  question: 'has a question',
-  dialog: 'asks in its terminal',
-}
 
 const ALLOW: Partial<Record<Ask['kind'], string>> = { plan: 'Approve', question: 'Answer' }
 
@@ -81,7 +73,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
       ref={element}
       testId="card"
       peer={{ id: approval.peer, name }}
-      wish={kind === 'tool' ? `wants to use ${visibleText(approval.tool)}` : WISHES[kind]}
+      wish={wishOf(approval)}
       since={approval.askedAt}
       selectable={selectable}
     >
