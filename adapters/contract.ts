@@ -18,6 +18,8 @@ export interface Adapter {
   readDialog?(screen: string): ScreenDialog | null
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
   check(config: PeerConfig, resume: string | null): void
+  /** The instruction files that the runtime loads by itself, such as CLAUDE.md. Only those that exist. */
+  ownInstructions?(config: PeerConfig, env: Readonly<Record<string, string>>): string[]
   plan(launch: LaunchContext): Promise<Program>
   connect(context: SessionContext): Session
   /** A better account of an exit than its status and last lines, where the screen gives one. */
@@ -74,6 +76,8 @@ export interface LaunchContext {
   env: Readonly<Record<string, string>>
   /** What to resume. Null starts a new one. */
   conversation: Conversation | null
+  /** The composed prompt, and a file in `dir` that holds it. */
+  prompt: { text: string; file: string }
   /** A private folder that lasts as long as this launch. */
   dir: string
   /** How a hook reaches `Session.serveHook`: HTTP on this Unix socket, with this bearer token. */
@@ -183,6 +187,8 @@ export interface Session {
   readonly controls: Partial<Record<Control, () => Promise<void>>>
   readonly courier?: Courier
   readonly gate?: Gate
+  /** What a restart would lose though the peer is idle, such as `the draft in its pane`. */
+  unsaved?(): Promise<string | null>
   /** Answers a hook's request, for as long as it takes. `signal` aborts when the hook goes. */
   serveHook?(path: string, signal: AbortSignal): Promise<string>
   /** Lets go of the peer, which goes on running. */

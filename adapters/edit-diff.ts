@@ -1,12 +1,8 @@
 import { readFileSync, readlinkSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import { type StructuredPatchHunk, structuredPatch } from 'diff'
 
 /** Beyond this a file is not read, and the card says that it is replaced whole. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024
-
-/** Diffing shares a thread with keystrokes. Past this, every line is shown as replaced. */
-const DIFF_BUDGET_MS = 25
 
 /** As the kernel does, so that a loop of links ends. */
 const MAX_LINKS = 40
@@ -41,40 +37,4 @@ export function destinationOf(path: string, links = { left: MAX_LINKS }): string
 export function linkTarget(path: string): string[] {
   const real = destinationOf(path)
   return real === path ? [] : [`through a link, to ${real}`]
-}
-
-export function unifiedDiff(path: string, before: string, after: string): string {
-  const patch = structuredPatch('', '', before, after, '', '', {
-    context: 3,
-    timeout: DIFF_BUDGET_MS,
-  })
-  const hunks = patch?.hunks ?? [replaceAll(before, after)]
-  const range = (start: number, count: number): string =>
-    `${count > 0 ? start : start - 1},${count}`
-  return [
-    `--- ${before === '' ? '/dev/null' : oneLine(path)}`,
-    `+++ ${oneLine(path)}`,
-    ...hunks.flatMap((hunk) => [
-      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
-      ...hunk.lines,
-    ]),
-  ].join('\n')
-}
-
-/** A path as the header of a diff. */
-export function oneLine(path: string): string {
-  return path.includes('\n') ? JSON.stringify(path) : path
-}
-
-function replaceAll(before: string, after: string): StructuredPatchHunk {
-  const marked = (text: string, mark: string): string[] =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => mark + line)
-  const [removed, added] = [marked(before, '-'), marked(after, '+')]
-  const lines = removed.concat(added)
-  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines }
 }

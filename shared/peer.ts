@@ -50,6 +50,12 @@ export const PeerConfig = z.object({
   writableRoots: z.array(AbsolutePath).max(100),
   /** `inline` keeps the conversation in the terminal's scrollback. */
   display: z.enum(['inline', 'fullscreen']),
+  /** Whether its composed prompt is added to the runtime's own, or takes its place. */
+  promptMode: z.enum(['append', 'replace']),
+  /** The prompt files that are switched off for it, each as `scope/name`. */
+  promptOff: z.array(word(4096)).max(1000),
+  /** Files outside its folder that the owner lets the folder's prompt files link to. */
+  promptLinks: z.array(AbsolutePath).max(1000),
   /** For a runtime without a binary, the program; otherwise arguments that go last. */
   args: z.array(word(100_000)).max(1000),
 })
@@ -65,6 +71,9 @@ export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   disallowedTools: [],
   writableRoots: [],
   display: 'inline',
+  promptMode: 'append',
+  promptOff: [],
+  promptLinks: [],
   args: [],
 }
 
@@ -118,6 +127,14 @@ export const Peer = PeerConfig.extend({
   leniency: z.string().nullable(),
   /** Its settings changed after it started, and apply from the next start. */
   restartNeeded: z.boolean(),
+  prompt: z.object({
+    /** It runs on an older prompt than it would get now. */
+    drifted: z.boolean(),
+    /** Why its prompt cannot be composed, and so why it could not start. */
+    problem: z.string().nullable(),
+  }),
+  /** What a reload that has been asked for waits for, such as `its turn to end`. */
+  reloadWaitsFor: z.string().nullable(),
   repository: Repository.nullable(),
   /** The start of the latest prompt. */
   task: z.string().nullable(),

@@ -21,6 +21,7 @@ export const Runtime = z.object({
       'disallowedTools',
       'writableRoots',
       'display',
+      'promptMode',
     ]),
   ),
   /** The things that it asks separately to be trusted with. */

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
+import { unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
 import { denial, fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
-import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
+import { currentText, linkTarget } from '../edit-diff'
 import type { ToolCall } from './spool'
 
 const Bash = z.looseObject({ command: z.string(), description: z.string().optional() })

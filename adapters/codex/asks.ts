@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
+import { oneLine, unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
 import { fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
-import { currentText, linkTarget, oneLine, unifiedDiff } from '../edit-diff'
+import { currentText, linkTarget } from '../edit-diff'
 import type { FileChange, ServerRequest } from './protocol'
 
 const COMMAND = 'item/commandExecution/requestApproval'

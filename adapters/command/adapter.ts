@@ -28,8 +28,8 @@ export const command: Adapter = {
     if (resume) throw new Refusal('invalid', 'A command peer has no conversation to resume.')
   },
 
-  async plan({ executable, config }) {
-    return { argv: [executable, ...config.args.slice(1)], env: {} }
+  async plan({ executable, config, prompt }) {
+    return { argv: [executable, ...config.args.slice(1)], env: { MUSTER_PROMPT_FILE: prompt.file } }
   },
 
   connect({ pane, report }) {

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask } from '#shared/approval'
+import { unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
 import { PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
-import { currentText, linkTarget, unifiedDiff } from '../edit-diff'
+import { currentText, linkTarget } from '../edit-diff'
 import type { PermissionRequest, QuestionRequest } from './api'
 
 export interface ToolCall {

@@ -18,10 +18,13 @@ export function withPeer<T>(
   name: string,
   job: (engine: Client, peer: Peer) => Promise<T>,
 ): Promise<T> {
-  return withEngine(async (engine) => {
-    const peer = (await engine.call('peer.list', {})).find((candidate) => candidate.name === name)
-    if (!peer)
-      throw new Refusal('not-found', `There is no peer named ${name}. List them with: muster ls`)
-    return job(engine, peer)
-  })
+  return withEngine(async (engine) =>
+    job(engine, peerNamed(name, await engine.call('peer.list', {}))),
+  )
+}
+
+export function peerNamed(name: string, peers: Peer[]): Peer {
+  const peer = peers.find((candidate) => candidate.name === name)
+  if (peer) return peer
+  throw new Refusal('not-found', `There is no peer named ${name}. List them with: muster ls`)
 }

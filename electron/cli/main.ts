@@ -8,10 +8,12 @@ import { addApprovalCommands } from './approvals'
 import { addAuditCommand } from './audit'
 import { addDoctorCommand } from './doctor'
 import { addHostCommands, openWindow } from './hosts'
+import { addLibraryCommands } from './library'
 import { addMailCommands } from './mail'
 import { addPaneCommands } from './panes'
 import { addPeerCommands } from './peers'
 import { addRuleCommands } from './rules'
+import { addPromptCommands } from './prompt'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
 
@@ -29,6 +31,8 @@ addMailCommands(program)
 addApprovalCommands(program)
 addRuleCommands(program)
 addAuditCommand(program)
+addPromptCommands(program)
+addLibraryCommands(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())

@@ -15,6 +15,12 @@ export function print({ json }: JsonOption, value: unknown, text: string): void 
   console.log(json ? JSON.stringify(value, null, 2) : visibleText(text))
 }
 
+/** A file or a pipe gets these very bytes. Only a terminal gets hidden characters made visible. */
+export function printExactly(options: JsonOption, value: unknown, text: string): void {
+  if (options.json) print(options, value, text)
+  else process.stdout.write(process.stdout.isTTY ? visibleText(text) : text)
+}
+
 export function table(header: string[], rows: string[][]): string {
   const all = [header, ...rows]
   const widths = header.map((_, column) =>

@@ -21,6 +21,7 @@ interface AddOptions extends JsonOption {
   disallowedTools?: string
   writableRoot?: string[]
   display?: PeerConfig['display']
+  promptMode?: PeerConfig['promptMode']
   envFile?: string
   resume?: string
 }
@@ -34,10 +35,12 @@ const CONTROLS: Record<Control, string> = {
 const absolute = (path: string): string => resolve(expandTilde(path))
 
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
-function row({ name, runtime, cwd, status, sessionId, id, leniency, lastExit }: Peer): object {
+function row(peer: Peer): object {
+  const { name, runtime, cwd, status, sessionId, id, leniency, lastExit } = peer
+  const prompt = { ...peer.prompt, reloadWaitsFor: peer.reloadWaitsFor }
   const pid = isRunning(status) ? status.pid : null
   const facts = { state: status.state, activity: activityOf(status), sessionId, pid }
-  return { name, runtime, cwd, ...facts, id, detail: detailOf(status), leniency, lastExit }
+  return { name, runtime, cwd, ...facts, id, detail: detailOf(status), leniency, lastExit, prompt }
 }
 
 function detailOf(status: Peer['status']): string | null {
@@ -49,7 +52,7 @@ function printState(options: JsonOption, peer: Peer): void {
 }
 
 export function addPeerCommands(program: Command): void {
-  const { approval, breakers, display } = PeerConfig.shape
+  const { approval, breakers, display, promptMode } = PeerConfig.shape
   dataCommand(
     program,
     'add <name> [args...]',
@@ -85,15 +88,21 @@ export function addPeerCommands(program: Command): void {
         display.options,
       ),
     )
+    .addOption(
+      new Option(
+        '--prompt-mode <mode>',
+        "append (the default) adds its prompt to the runtime's own; replace drops that",
+      ).choices(promptMode.options),
+    )
     .option('--env-file <file>', 'KEY=VALUE lines, read now and kept')
     .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
     .action(add)
 
   dataCommand(program, 'ls', 'list the peers').action(async (options: JsonOption) => {
     const peers = await withEngine((engine) => engine.call('peer.list', {}))
-    const rows = peers.map(({ name, runtime, status, cwd }) => [
+    const rows = peers.map(({ name, runtime, status, cwd, prompt }) => [
       ...[name, runtime, status.state, activityOf(status) ?? '-', cwd],
-      detailOf(status) ?? '',
+      detailOf(status) ?? prompt.problem ?? (prompt.drifted ? 'on an older prompt' : ''),
     ])
     const text = table(['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''], rows)
     print(

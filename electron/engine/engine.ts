@@ -26,6 +26,8 @@ import { LastScreens } from './panes/last-screens'
 import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
+import { servePrompts } from './prompt/handlers'
+import { promptForLaunch } from './prompt/launch'
 import { Credentials } from './server/credentials'
 import { directLink } from './server/direct-link'
 import { Notices } from './server/notices'
@@ -103,7 +105,10 @@ async function assemble(
   const feedOf = trackFeeds(fleet, runs, lastScreens)
   const launcher = new Launcher(home, settings)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
-  const lifecycle = new Lifecycle({ home, fleet, runs, launcher, lastScreens, paneSize, notify })
+  const lifecycle = new Lifecycle({
+    ...{ home, fleet, runs, launcher, lastScreens, paneSize, notify },
+    promptFor: (peer) => promptForLaunch(home, fleet, peer),
+  })
   const reader = new Reader(home.database)
   onClose(() => reader.close())
   const approvals = new ApprovalStore(database, reader)
@@ -129,12 +134,13 @@ async function assemble(
 
   serveOverview(router, { home, host, fleet, inbox, settings, notices })
   serveSettings(router, settings)
-  serveFleet(router, fleet)
+  serveFleet(router, fleet, home)
   serveLifecycle(router, { fleet, runs, lifecycle, post })
   servePanes(router, { fleet, runs, lastScreens, feedOf })
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
   serveMail(router, mail, post)
+  onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.

@@ -29,6 +29,20 @@ export class Home {
     return join(this.root, 'settings.json')
   }
 
+  get library(): string {
+    return join(this.root, 'library')
+  }
+
+  /** The peer's own prompt files. They are the owner's writing, so they outlast the peer. */
+  promptDir(peer: string): string {
+    return join(this.root, 'prompts', peer)
+  }
+
+  /** The exact prompt of its current or latest launch. */
+  launchedPrompt(peer: string): string {
+    return join(this.launchDir(peer), 'prompt.md')
+  }
+
   get engineSocket(): string {
     return join(this.sockets, 'engine.sock')
   }

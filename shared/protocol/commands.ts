@@ -5,6 +5,9 @@ import { Message, MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
 import { Rule, RuleDraft, RulePreview, RuleProposal } from '../rule'
+import { ChangeReport, Draft, PromptChange, Version } from '../prompt/change'
+import { PromptFile } from '../prompt/files'
+import { PromptSources } from '../prompt/sources'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
 import { EngineInfo } from './events'
@@ -32,6 +35,7 @@ const None = z.object({})
 const Done = z.void()
 const OnePeer = z.object({ peer: PeerId })
 const OneId = z.object({ id: z.string() })
+const OnePath = Draft.pick({ path: true })
 /** Chosen by the client, and unique on its connection. */
 const Watch = z.object({ watch: z.number().int() })
 /** An absolute path. The file is read once and its variables are kept; null removes them. */
@@ -62,7 +66,7 @@ export const commands = {
     }),
     Peer,
   ),
-  /** A new, sleeping peer with the same settings and variables, and no conversation. */
+  /** A new, sleeping peer with the same settings, variables and prompt files, and no conversation. */
   'peer.duplicate': owner(OnePeer.extend({ name: PeerName.optional() }), Peer),
   'peer.pin': owner(OnePeer.extend({ pinned: z.boolean() }), Done),
   /** A muted peer raises no notification. Its cards still wait. */
@@ -124,6 +128,43 @@ export const commands = {
   'rule.preview': owner(
     z.object({ rules: z.array(RuleDraft).min(1).max(100), replacing: z.string().optional() }),
     RulePreview,
+  ),
+
+  /** What the peer would be told now, or why it cannot be. A peer may ask only for its own. */
+  'prompt.compose': anyone(OnePeer, PromptSources),
+  /** What the composer shows of a peer, or with null of the global scope. */
+  'prompt.open': owner(
+    z.object({ peer: PeerId.nullable() }),
+    z.object({
+      sources: PromptSources,
+      /** Paths in its scopes that have versions and no file. */
+      deleted: z.array(z.string()),
+      /** Such as CLAUDE.md: the runtime loads these by itself. */
+      native: z.array(z.object({ path: z.string(), bytes: z.number() })),
+    }),
+  ),
+  'prompt.preview': owner(z.object({ change: PromptChange }), ChangeReport),
+  /** Changes nothing on a `conflict`. What it replaces or deletes is kept as a version. */
+  'prompt.apply': owner(z.object({ change: PromptChange }), ChangeReport),
+  /** Newest first. To restore one, write its text. */
+  'prompt.versions': owner(OnePath, z.array(Version)),
+  'prompt.version': owner(Version.pick({ id: true }), z.string()),
+  'prompt.drafts': owner(None, z.array(Draft)),
+  /** An apply of the same text ends the draft, and a move takes it along. */
+  'prompt.saveDraft': owner(Draft, Done),
+  /** Its text is kept as a version, unless the file has that text. */
+  'prompt.discardDraft': owner(OnePath, Done),
+  /** The exact prompt of the peer's current launch. */
+  'prompt.launched': owner(OnePeer, z.string()),
+  /** Restarts each running one into its conversation, once it is idle. Returns at once. */
+  'prompt.reload': owner(
+    z.object({ peers: z.array(PeerId), cancel: z.boolean().optional() }),
+    Done,
+  ),
+  /** Its files are changed as prompt files are. To use one, write its text into a scope. */
+  'library.list': owner(
+    None,
+    z.object({ dir: z.string(), files: z.array(PromptFile), deleted: z.array(z.string()) }),
   ),
 
   /** Returns once the message is stored. It wakes a sleeping agent. */

@@ -37,6 +37,8 @@ export const events = {
   'approval.changed': Approval,
   /** All of them, oldest first. */
   'rules.changed': z.array(Rule),
+  /** A file of some prompt or of the library, or something else that prompts are made from. */
+  'prompts.changed': z.object({}),
   'message.changed': Message,
   'settings.changed': Settings,
   /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */

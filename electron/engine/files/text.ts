@@ -5,24 +5,44 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',
   ENOTDIR: 'it does not exist',
   EACCES: 'permission is denied',
+  ELOOP: 'its links form a loop',
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
 export function causeOf(error: unknown): string {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : ''
-  return CAUSES[code] ?? messageOf(error)
+  return CAUSES[codeOf(error)] ?? messageOf(error)
+}
+
+function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex')
+  return mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8'
 }
 
 /** Text as people save it (UTF-8, or UTF-16 with a BOM; any line ends), with plain line feeds. */
 export function decodeText(bytes: Uint8Array, source: string): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex')
-  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8'
   try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes)
     if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n')
   } catch {
     // Both faults have one remedy.
   }
   throw new Refusal('invalid', `${source} is not UTF-8 text. Save it as UTF-8.`)
+}
+
+/** Text with the encoding, the BOM and the commonest line end of the bytes that it replaces. */
+export function encodeLike(text: string, model: Uint8Array): Buffer {
+  const encoding = encodingOf(model)
+  const before = new TextDecoder(encoding, { ignoreBOM: true }).decode(model)
+  const ends = before.match(/\r\n?|\n/g) ?? []
+  const count = (end: string): number => ends.filter((found) => found === end).length
+  const [end = '\n'] = ['\n', '\r\n', '\r'].sort((a, b) => count(b) - count(a))
+  const whole = (before.startsWith('\ufeff') ? '\ufeff' : '') + text.replaceAll('\n', end)
+  if (encoding === 'utf-8') return Buffer.from(whole)
+  const bytes = Buffer.from(whole, 'utf16le')
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes
 }
 
 export function readTextFile(path: string, maxBytes: number): string {

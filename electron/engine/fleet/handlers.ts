@@ -1,7 +1,9 @@
+import { cpSync, existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { DEFAULT_CONFIG, PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { readEnvFile } from '../environment/env-file'
+import type { Home } from '../home'
 import type { Router } from '../server/router'
 import { checkConfig, checkFolder, copyName } from './checks'
 import type { Fleet } from './fleet'
@@ -12,7 +14,7 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
   return { ...config, cwd: resolve(config.cwd) }
 }
 
-export function serveFleet(router: Router, fleet: Fleet): void {
+export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
   const names = (): string[] => fleet.all().map(({ config }) => config.name)
   const checkName = (name: string): void => {
     if (!names().includes(name)) return
@@ -64,7 +66,10 @@ export function serveFleet(router: Router, fleet: Fleet): void {
     const { config, env } = fleet.get(peer)
     if (name) checkName(name)
     const copy = { ...config, name: name ?? copyName(config.name, names()) }
-    return fleet.view(fleet.add({ config: copy, env, conversation: null }))
+    const added = fleet.add({ config: copy, env, conversation: null })
+    const own = home.promptDir(peer)
+    if (existsSync(own)) cpSync(own, home.promptDir(added), { recursive: true })
+    return fleet.view(added)
   })
 
   router.handle('peer.reorder', ({ peers }) => {

@@ -30,6 +30,9 @@ export const PeerRecord = z.object({
       credential: z.string(),
       fingerprint: z.string(),
       leniency: z.string().nullable().default(null),
+      /** The digest of its prompt's essence, once that is composed. */
+      prompt: z.string().nullable().default(null),
+      reloadWanted: z.boolean().default(false),
     })
     .nullable(),
   lastExit: Exit.nullable(),
@@ -43,9 +46,14 @@ export const PeerRecord = z.object({
 export type PeerRecord = z.infer<typeof PeerRecord>
 
 /** What other features know of a peer, and work out again after a restart. */
-export type PeerNotes = Pick<Peer, 'repository' | 'mail'>
+export type PeerNotes = Pick<Peer, 'repository' | 'mail' | 'prompt' | 'reloadWaitsFor'>
 
-export const NO_NOTES: PeerNotes = { repository: null, mail: { waiting: 0, reason: null } }
+export const NO_NOTES: PeerNotes = {
+  repository: null,
+  mail: { waiting: 0, reason: null },
+  prompt: { drifted: false, problem: null },
+  reloadWaitsFor: null,
+}
 
 /** Changes with every setting that takes effect only at launch. */
 export function launchFingerprint({ config, env }: PeerRecord): string {
@@ -59,8 +67,8 @@ export function launchFingerprint({ config, env }: PeerRecord): string {
     display,
     args,
     env,
-    // Spread, so that a launch from before this setting keeps its fingerprint.
-    ...writableRoots,
+    writableRoots,
+    config.promptMode,
   ])
   return createHash('sha256').update(settings).digest('hex')
 }

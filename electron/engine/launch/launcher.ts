@@ -24,6 +24,7 @@ const SERVER_PID_FILE = 'tmux.pid'
 export interface LaunchRequest {
   record: PeerRecord
   conversation: Conversation | null
+  prompt: string
   token: string
   size: PaneSize
 }
@@ -38,7 +39,7 @@ export class Launcher {
     this.#settings = settings
   }
 
-  async launch({ record, conversation, token, size }: LaunchRequest): Promise<TmuxPane> {
+  async launch({ record, conversation, prompt, token, size }: LaunchRequest): Promise<TmuxPane> {
     const { config } = record
     const adapter = adapterFor(config.runtime)
     checkFolder(config.cwd)
@@ -66,11 +67,14 @@ export class Launcher {
       await writeFile(path, launchScript(config.cwd, program.argv, complete), { mode: 0o600 })
       return ['/usr/bin/env', '-i', '/bin/sh', path]
     }
+    const promptFile = this.#home.launchedPrompt(record.id)
+    await writeFile(promptFile, prompt)
     const program = await adapter.plan({
       config,
       executable,
       env,
       conversation,
+      prompt: { text: prompt, file: promptFile },
       dir,
       require,
       hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },

@@ -26,6 +26,8 @@ export interface LifecycleParts {
   runs: Runs
   launcher: Launcher
   lastScreens: LastScreens
+  /** Throws a `Refusal` that names any file that is missing from it. */
+  promptFor(peer: string): Promise<{ text: string; digest: string }>
   paneSize(peer: string): PaneSize
   notify(text: string): void
 }
@@ -69,8 +71,12 @@ export class Lifecycle {
     })
   }
 
-  async restart(peer: string, fresh = false): Promise<void> {
+  /** `stillWanted` is asked at the last moment. */
+  async restart(peer: string, fresh = false, stillWanted = () => true): Promise<void> {
     await this.#inTurn(peer, async () => {
+      // A prompt that cannot be composed must not cost a running peer.
+      await this.#parts.promptFor(peer)
+      if (!stillWanted()) return
       await this.#terminate(peer, { state: 'asleep' })
       await this.#launch(peer, fresh)
     })
@@ -121,7 +127,7 @@ export class Lifecycle {
   }
 
   async #launch(peer: string, fresh: boolean): Promise<void> {
-    const { fleet, launcher, lastScreens, paneSize } = this.#parts
+    const { fleet, launcher, lastScreens, paneSize, promptFor } = this.#parts
     const record = fleet.get(peer)
     const { token, digest } = newCredential()
     const launch = {
@@ -129,6 +135,8 @@ export class Lifecycle {
       credential: digest,
       fingerprint: launchFingerprint(record),
       leniency: leniencyAtStart(record.config),
+      prompt: null,
+      reloadWanted: false,
     }
     fleet.update(peer, {
       launch,
@@ -136,7 +144,10 @@ export class Lifecycle {
     })
     try {
       const conversation = fresh ? null : record.conversation
-      const pane = await launcher.launch({ record, conversation, token, size: paneSize(peer) })
+      const { text: prompt, digest } = await promptFor(peer)
+      fleet.update(peer, { launch: { ...launch, prompt: digest } })
+      const size = paneSize(peer)
+      const pane = await launcher.launch({ record, conversation, prompt, token, size })
       lastScreens.forget(peer)
       this.#hold(peer, launch.id, pane)
     } catch (error) {

@@ -30,6 +30,21 @@ export const MIGRATIONS: readonly string[] = [
      rule TEXT NOT NULL
    ) STRICT;
 
+   CREATE TABLE prompt_versions (
+     id INTEGER PRIMARY KEY,
+     path TEXT NOT NULL,
+     origin TEXT NOT NULL,
+     at INTEGER NOT NULL,
+     text TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX prompt_versions_by_path ON prompt_versions (path);
+
+   CREATE TABLE prompt_drafts (
+     path TEXT PRIMARY KEY,
+     base TEXT,
+     text TEXT NOT NULL
+   ) STRICT;
+
    CREATE TABLE messages (
      position INTEGER PRIMARY KEY,
      id TEXT NOT NULL UNIQUE,

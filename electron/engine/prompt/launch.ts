@@ -1,0 +1,16 @@
+import { composePrompt, requireWhole } from '#shared/prompt/compose'
+import type { Fleet } from '../fleet/fleet'
+import type { Home } from '../home'
+import { essenceDigest } from './drift'
+import { Reading } from './reading'
+
+/** The prompt that a peer would start with now. Refuses one that lacks a file. */
+export async function promptForLaunch(
+  home: Home,
+  fleet: Fleet,
+  peer: string,
+): Promise<{ text: string; digest: string }> {
+  const reading = await Reading.begin(home, fleet)
+  const composition = requireWhole(composePrompt(await reading.sourcesOf(fleet.get(peer))))
+  return { text: composition.text, digest: essenceDigest(composition) }
+}

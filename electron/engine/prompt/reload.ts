@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { adapterFor } from '#adapters/registry'
+import type { Peer } from '#shared/peer'
+import { messageOf, Refusal } from '#shared/refusal'
+import type { Fleet } from '../fleet/fleet'
+import type { Lifecycle } from '../lifecycle/lifecycle'
+import type { Runs } from '../lifecycle/runs'
+
+/** While the owner types, the pane is looked at no more often than this. */
+const TYPING_PAUSE_MS = 500
+
+interface ReloadParts {
+  fleet: Fleet
+  runs: Runs
+  lifecycle: Lifecycle
+  notify(text: string): void
+}
+
+/** What a restart must wait for, or null if it would cut nothing short. A program has no turns. */
+export function reloadObstacle({ status, mail, runtime }: Peer): string | null {
+  if (status.state !== 'live') return 'it to be ready'
+  if (adapterFor(runtime).runtime.kind === 'program') return null
+  if (status.activity === 'unknown') return 'a sign that it is idle'
+  if (status.activity === 'needs-you') return 'your answer'
+  if (status.activity === 'working') return 'its turn to end'
+  return mail.waiting > 0 ? 'its messages' : null
+}
+
+/** Restarts peers into their conversations once they are idle. The wish is stored with the launch. */
+export class Reloader {
+  readonly #parts: ReloadParts
+  readonly #busy = new Set<string>()
+
+  constructor(parts: ReloadParts) {
+    this.#parts = parts
+    // Later, so that the other listeners hear of a change before they hear of its consequence.
+    parts.fleet.on('changed', (peer) => queueMicrotask(() => this.#consider(peer)))
+    parts.runs.on('opened', ({ peer }) => queueMicrotask(() => this.#consider(peer)))
+  }
+
+  want(peer: string, reloadWanted: boolean): void {
+    const { fleet } = this.#parts
+    const { launch } = fleet.get(peer)
+    if (launch) fleet.update(peer, { launch: { ...launch, reloadWanted } })
+  }
+
+  #wanted(peer: string): boolean {
+    return this.#parts.fleet.find(peer)?.launch?.reloadWanted ?? false
+  }
+
+  #consider(peer: string): void {
+    const { fleet, notify } = this.#parts
+    const wanted = this.#wanted(peer)
+    const obstacle = wanted ? reloadObstacle(fleet.view(peer)) : null
+    if (!wanted || obstacle) fleet.annotate(peer, { reloadWaitsFor: obstacle })
+    if (!wanted || obstacle || this.#busy.has(peer)) return
+    this.#busy.add(peer)
+    const { name } = fleet.get(peer).config
+    void this.#reload(peer)
+      .catch((error: unknown) => {
+        if (error instanceof Refusal && error.code === 'no-engine') return
+        notify(`${name} was not reloaded: ${messageOf(error)}`)
+        if (this.#wanted(peer)) this.want(peer, false)
+      })
+      .finally(() => {
+        this.#busy.delete(peer)
+        if (this.#parts.runs.find(peer)) this.#consider(peer)
+      })
+  }
+
+  async #reload(peer: string): Promise<void> {
+    const { fleet, runs, lifecycle } = this.#parts
+    const run = runs.find(peer)
+    if (!run) return
+    const due = (): boolean =>
+      runs.find(peer) === run && this.#wanted(peer) && !reloadObstacle(fleet.view(peer))
+    let drawn = (): void => {}
+    const stopListening = run.pane.onOutput(() => drawn())
+    run.holding.signal.addEventListener('abort', () => drawn())
+    try {
+      while (due()) {
+        const redrawn = new Promise<void>((resolve) => {
+          drawn = resolve
+        })
+        const unsaved = await run.session.unsaved?.()
+        if (!unsaved) return await lifecycle.restart(peer, false, due)
+        fleet.annotate(peer, { reloadWaitsFor: unsaved })
+        await redrawn
+        await sleep(TYPING_PAUSE_MS)
+      }
+    } finally {
+      stopListening()
+    }
+  }
+}
