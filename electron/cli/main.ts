@@ -12,8 +12,8 @@ import { addLibraryCommands } from './library'
 import { addMailCommands } from './mail'
 import { addPaneCommands } from './panes'
 import { addPeerCommands } from './peers'
-import { addRuleCommands } from './rules'
 import { addPromptCommands } from './prompt'
+import { addRuleCommands } from './rules'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
 

@@ -23,11 +23,11 @@ import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
 import { LastScreens } from './panes/last-screens'
+import { servePrompts } from './prompt/handlers'
+import { promptForLaunch } from './prompt/launch'
 import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
-import { servePrompts } from './prompt/handlers'
-import { promptForLaunch } from './prompt/launch'
 import { Credentials } from './server/credentials'
 import { directLink } from './server/direct-link'
 import { Notices } from './server/notices'
@@ -140,12 +140,13 @@ async function assemble(
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
   serveMail(router, mail, post)
-  onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.
   onClose(() => stopListening())
   onClose(() => lifecycle.close())
+  // Closed before the lifecycle, which would refuse a reload and so call it off.
+  onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
   await lifecycle.reattach()
   onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({

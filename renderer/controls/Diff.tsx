@@ -1,5 +1,5 @@
 import { type CSSProperties, memo, type ReactNode } from 'react'
-import { relativeTo } from '../peers/paths'
+import { relativeTo } from '#shared/paths'
 import { MAX_HIGHLIGHTED, Tokens, useTokens } from './Code'
 import { type DiffFile, type DiffLine, diffFiles, linesWithin, NO_FILE } from './diff-files'
 import { VisibleText } from './VisibleText'

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
+import { withoutTilde, withTilde } from '#shared/paths'
 import { desktop } from '../bridge'
 import { Button } from '../controls/Button'
 import { TextField } from '../controls/Field'
-import { withoutTilde, withTilde } from '../peers/paths'
 import { useUserHome } from '../state/fleet'
 import { toastError } from '../state/toasts'
 

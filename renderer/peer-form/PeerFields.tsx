@@ -1,10 +1,10 @@
 import { ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { withTilde } from '#shared/paths'
 import type { Trust } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
 import { Choice, Field, FieldGroup, TextAreaField, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
-import { withTilde } from '../peers/paths'
 import { useFleet, useUserHome } from '../state/fleet'
 import { needsShell } from './command-line'
 import type { Draft, Problems } from './draft'
@@ -18,7 +18,7 @@ export interface Form {
   change(changes: Partial<Draft>): void
 }
 
-type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'breakers' | 'display'>
+type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'breakers' | 'display' | 'promptMode'>
 
 export function bind(
   { draft, problems, change }: Form,
@@ -142,6 +142,11 @@ const DISPLAYS = [
   { value: 'fullscreen', label: 'Full screen' },
 ] as const
 
+const PROMPT_MODES = [
+  { value: 'append', label: "Added to the agent's own" },
+  { value: 'replace', label: 'Replaces it' },
+] as const
+
 const FOLDED: (keyof Draft)[] = [
   'description',
   'model',
@@ -218,6 +223,16 @@ export function MoreFields({ form, startOpen = false, children }: MoreFieldsProp
                 value={draft.display}
                 segments={DISPLAYS}
                 onChange={(display) => change({ display })}
+              />
+            </FieldGroup>
+          )}
+          {offers('promptMode') && (
+            <FieldGroup label="Composed prompt">
+              <Segmented
+                label="Composed prompt"
+                value={draft.promptMode}
+                segments={PROMPT_MODES}
+                onChange={(promptMode) => change({ promptMode })}
               />
             </FieldGroup>
           )}

@@ -1,14 +1,14 @@
 import { MessageBody } from '#shared/message'
+import { lastSegments, withoutTilde, withTilde } from '#shared/paths'
 import { DEFAULT_CONFIG, type Peer, PeerConfig, PeerName } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
-import { lastSegments, withoutTilde, withTilde } from '../peers/paths'
 import { joinWords, programArgs, programLine, splitWords } from './command-line'
 
 /** A peer's settings as the owner types them. */
 export interface Draft
   extends Pick<
     PeerConfig,
-    'name' | 'description' | 'cwd' | 'approval' | 'breakers' | 'trust' | 'display'
+    'name' | 'description' | 'cwd' | 'approval' | 'breakers' | 'trust' | 'display' | 'promptMode'
   > {
   model: string
   effort: string
@@ -43,10 +43,10 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 export function draftOf(peer: Peer, home: string): Draft {
-  const { name, description, approval, breakers, trust, display } = peer
+  const { name, description, approval, breakers, trust, display, promptMode } = peer
   return {
     ...EMPTY_DRAFT,
-    ...{ name, description, approval, breakers, trust, display },
+    ...{ name, description, approval, breakers, trust, display, promptMode },
     cwd: withTilde(peer.cwd, home),
     model: peer.model ?? '',
     effort: peer.effort ?? '',
@@ -58,7 +58,8 @@ export function draftOf(peer: Peer, home: string): Draft {
 }
 
 export interface Reading {
-  config: Omit<PeerConfig, 'runtime'>
+  /** The Prompts view owns the switches and links. */
+  config: Omit<PeerConfig, 'runtime' | 'promptOff' | 'promptLinks'>
   envFile: string | undefined
   resume: string | undefined
   task: string | undefined
@@ -87,13 +88,14 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     disallowedTools: offered('disallowedTools', filledLines(draft.disallowedTools)),
     writableRoots: offered('writableRoots', roots),
     display: offered('display', draft.display),
+    promptMode: offered('promptMode', draft.promptMode),
     args: args ?? [],
   }
   const envFile = withoutTilde(draft.envFile.trim(), home) || undefined
   const task = agent && draft.task.trim() ? draft.task : undefined
 
   const problems: Problems = {}
-  const issues = PeerConfig.safeParse({ ...config, runtime: runtime.id }).error?.issues ?? []
+  const issues = PeerConfig.partial().safeParse(config).error?.issues ?? []
   for (const { path, message } of issues) {
     const field = path[0] === 'args' && !agent ? 'program' : (path[0] as keyof Draft)
     problems[field] ??= asSentence(message)

@@ -16,6 +16,8 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     envNames: [],
     leniency: null,
     restartNeeded: false,
+    prompt: { drifted: false, problem: null },
+    reloadWaitsFor: null,
     repository: null,
     task: null,
     lastMessage: null,

@@ -1,5 +1,5 @@
+import { lastSegments } from '#shared/paths'
 import type { Peer } from '#shared/peer'
-import { lastSegments } from './paths'
 import { STANDINGS, type Standing } from './standing'
 
 export interface Group {

@@ -1,5 +1,6 @@
+import { withTilde } from '../paths'
 import { Refusal } from '../refusal'
-import { Layer, layerOf, type PromptFile, Scope, switchOf, withTilde } from './files'
+import { Layer, layerOf, type PromptFile, Scope, switchOf } from './files'
 import { Identity, type KnownPeer, type PromptSources } from './sources'
 
 /** A section of the prompt: `text.slice(start, end)`. Only line feeds lie between two. */

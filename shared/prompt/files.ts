@@ -66,7 +66,3 @@ export function placeOf(path: string, roots: Root[]): (Root & { name: string }) 
 export function switchOf({ scope, name }: Pick<PromptFile, 'scope' | 'name'>): string {
   return `${scope}/${name}`
 }
-
-export function withTilde(path: string, userHome: string): string {
-  return path.startsWith(`${userHome}/`) ? `~${path.slice(userHome.length)}` : path
-}

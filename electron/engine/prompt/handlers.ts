@@ -87,5 +87,8 @@ export function servePrompts(router: Router, parts: PromptParts): () => void {
       requireWhole(composePrompt(await reading.sourcesOf(fleet.get(peer))))
     for (const peer of peers) reloader.want(peer, !cancel)
   })
-  return () => drift.close()
+  return () => {
+    reloader.close()
+    drift.close()
+  }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { adapterFor } from '#adapters/registry'
 import type { Peer } from '#shared/peer'
-import { messageOf, Refusal } from '#shared/refusal'
+import { messageOf } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { Runs } from '../lifecycle/runs'
@@ -30,6 +30,7 @@ export function reloadObstacle({ status, mail, runtime }: Peer): string | null {
 export class Reloader {
   readonly #parts: ReloadParts
   readonly #busy = new Set<string>()
+  #closed = false
 
   constructor(parts: ReloadParts) {
     this.#parts = parts
@@ -44,27 +45,32 @@ export class Reloader {
     if (launch) fleet.update(peer, { launch: { ...launch, reloadWanted } })
   }
 
+  close(): void {
+    this.#closed = true
+  }
+
   #wanted(peer: string): boolean {
     return this.#parts.fleet.find(peer)?.launch?.reloadWanted ?? false
   }
 
   #consider(peer: string): void {
-    const { fleet, notify } = this.#parts
+    if (this.#closed) return
+    const { fleet, runs, notify } = this.#parts
     const wanted = this.#wanted(peer)
     const obstacle = wanted ? reloadObstacle(fleet.view(peer)) : null
     if (!wanted || obstacle) fleet.annotate(peer, { reloadWaitsFor: obstacle })
-    if (!wanted || obstacle || this.#busy.has(peer)) return
+    if (!wanted || obstacle || this.#busy.has(peer) || !runs.find(peer)) return
     this.#busy.add(peer)
     const { name } = fleet.get(peer).config
     void this.#reload(peer)
       .catch((error: unknown) => {
-        if (error instanceof Refusal && error.code === 'no-engine') return
+        if (this.#closed) return
         notify(`${name} was not reloaded: ${messageOf(error)}`)
         if (this.#wanted(peer)) this.want(peer, false)
       })
       .finally(() => {
         this.#busy.delete(peer)
-        if (this.#parts.runs.find(peer)) this.#consider(peer)
+        this.#consider(peer)
       })
   }
 
