@@ -53,6 +53,8 @@ export default defineConfig({
         // The page loads from disk, so size costs little.
         chunkSizeWarningLimit: 4000,
         reportCompressedSize: false,
+        // The page's policy refuses a font in a data: URL.
+        assetsInlineLimit: 0,
       },
     },
     cli: bundle('electron/cli/main.ts', 'cli.js'),

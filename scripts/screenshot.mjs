@@ -45,7 +45,7 @@ async function photograph(folder) {
 }
 
 await task(async () => {
-  await prepare({ virtualDisplay: true })
+  await prepare({ testing: true })
   await ensureBundles()
   return withVirtualDisplay(async (display) => {
     const args = [join(ROOT, 'dist', 'demo.js'), '--remote-debugging-port=0']

@@ -17,7 +17,7 @@ const TYPED_FOLDERS = ['shared', 'adapters', 'electron', 'renderer', 'e2e', 'scr
  * @returns {Promise<Rig>}
  */
 export async function prepareRig() {
-  const electron = await prepare({ virtualDisplay: true })
+  const electron = await prepare({ testing: true })
   await ensureAgents(announce)
   const env = {
     ...process.env,

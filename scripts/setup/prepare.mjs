@@ -24,13 +24,13 @@ export function requireSupportedHost(platform, nodeVersion) {
 /**
  * The set-up that every script begins with. Each step is skipped if it is done. Nothing in this
  * folder imports a package, because it runs before there are any.
- * @param {{ virtualDisplay?: boolean }} [options]
+ * @param {{ testing?: boolean }} [options]
  * @returns {Promise<import('./electron.mjs').Electron>}
  */
-export async function prepare({ virtualDisplay = false } = {}) {
+export async function prepare({ testing = false } = {}) {
   const { platform } = process
   requireSupportedHost(platform, process.versions.node)
-  await ensureSystemPackages(systemNeeds({ platform, compiling: !ptyBuilt(), virtualDisplay }))
+  await ensureSystemPackages(systemNeeds({ platform, compiling: !ptyBuilt(), testing }))
   await ensureDependencies()
   return ensureElectron()
 }

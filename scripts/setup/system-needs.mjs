@@ -134,15 +134,17 @@ const DBUS = {
 }
 
 /**
- * @param {{ platform: string, compiling: boolean, virtualDisplay: boolean }} situation
+ * @param {{ platform: string, compiling: boolean, testing: boolean }} situation
  * @returns {Need[]}
  */
-export function systemNeeds({ platform, compiling, virtualDisplay }) {
+export function systemNeeds({ platform, compiling, testing }) {
   // Agents' hooks reach the engine with curl.
   const needs = [TMUX, program('git'), program('curl')]
+  // The prompt's identity block is checked against it.
+  if (testing) needs.push(program('jq'))
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling) needs.push(COMPILER)
-  if (virtualDisplay) needs.push(XVFB, DBUS)
+  if (testing) needs.push(XVFB, DBUS)
   return needs
 }

@@ -15,7 +15,7 @@ function machine({
 }) {
   const events: string[] = []
   let installed = false
-  const needs = systemNeeds({ platform, compiling: true, virtualDisplay: true }).map((need) => ({
+  const needs = systemNeeds({ platform, compiling: true, testing: true }).map((need) => ({
     ...need,
     met: () => installed || !need.what.startsWith('tmux'),
   }))
@@ -86,12 +86,12 @@ describe('a missing package', () => {
 
 test('Xvfb and a compiler are needed only on Linux, and only when they will be used', () => {
   const needs = (platform: string, used: boolean) =>
-    systemNeeds({ platform, compiling: used, virtualDisplay: used })
+    systemNeeds({ platform, compiling: used, testing: used })
       .map(({ what }) => what)
       .join()
   expect(needs('linux', true)).toMatch(/compiler.*Xvfb/)
   expect(needs('linux', false)).not.toMatch(/compiler|Xvfb/)
-  expect(needs('darwin', true)).toBe('tmux 3.2 or later,git,curl')
+  expect(needs('darwin', true)).toBe('tmux 3.2 or later,git,curl,jq')
 })
 
 test('tmux is recent enough from 3.2', () => {
