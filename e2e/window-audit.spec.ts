@@ -71,6 +71,7 @@ test('the audit follows requests as they come, finds them, and pages through the
     await ui.allow('api')
     await expect(requests.nth(1)).toContainText(/touch made.*allowed.*by you in the window/)
     await expect(requests.first()).toContainText('rm -rf "<b>build</b>U+202E"')
+    await expect(requests.first()).toContainText('recursive delete')
     expect(existsSync(join(api.cwd, 'made'))).toBe(true)
     const [waiting] = await callEngine(sandbox, 'approval.list', {})
     await muster(sandbox, 'deny', waiting?.id ?? '', '--reason', 'Keep the cache')
@@ -111,6 +112,9 @@ test('the audit follows requests as they come, finds them, and pages through the
     await expect(count).toHaveText(`${past + 3} requests`)
     await expect.poll(() => oldest.boundingBox()).toEqual(place)
   })
+
+  await buttonIn(ui.card('api'), 'Go to pane').click()
+  await expect(ui.window.terminal('api').element.locator('textarea')).toBeFocused()
 })
 
 test('another tab draws no pane and resizes none, and is remembered', async ({

@@ -18,6 +18,7 @@ test('a rule made from a card decides later requests, until it is edited or revo
     'mkdir edited',
     'touch fourth',
     'mkdir revoked',
+    'mkdir .codex',
   ]
   const api = await backstage.claude('api', sequence(...commands.map(bash)))
   const made = (name: string): boolean => existsSync(join(api.cwd, name))
@@ -91,6 +92,19 @@ test('a rule made from a card decides later requests, until it is edited or revo
     await expect(card).toContainText('mkdir revoked')
     expect(['third', 'compound', 'fourth', 'revoked'].filter(made)).toEqual([])
     await ui.deny('api', '')
+  })
+
+  await test.step('the dialog says why no rule allows a request, and notices its end', async () => {
+    await expect(card).toContainText('mkdir .codex')
+    await buttonIn(card, 'Always…').click()
+    await expect(dialog.getByRole('note')).toContainText('No rule can allow this request.')
+    await ui.field('Pattern').first().fill('mkdir')
+    await expect(dialog).toContainText('This does not cover the request.')
+    const [waiting] = await callEngine(sandbox, 'approval.list', {})
+    await muster(sandbox, 'deny', waiting?.id ?? '')
+    await expect(dialog).toContainText('The request waits no more.')
+    await expect(dialog.getByRole('listitem').first()).toContainText(/denied.*mkdir revoked/)
+    await ui.submit('Cancel')
   })
 
   await test.step('the list follows the command line, and a failed save loses nothing', async () => {

@@ -1,8 +1,9 @@
 import { Info } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type Approval, RISK_LABELS } from '#shared/approval'
+import type { Approval } from '#shared/approval'
 import type { RuleDraft, RuleProposal } from '#shared/rule'
 import { AskContent } from '../approvals/AskContent'
+import { Risks } from '../approvals/Cautions'
 import { engine } from '../bridge'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
@@ -34,16 +35,14 @@ export function AlwaysDialog({ approval, proposal }: AlwaysDialogProps): ReactNo
   return (
     <RuleDialog
       peerFixed
-      title={`A rule for requests like ${approval.peerName}'s`}
+      title={`Make a rule from ${approval.peerName}'s request`}
       initial={formForRequest(approval, proposal)}
       consequence={consequence}
       save={(rules) => engine.call('rule.add', { rules })}
     >
       <div className="field">
         <AskContent ask={approval} />
-        <p className="field-problem">
-          {approval.risks.map((risk) => RISK_LABELS[risk]).join(', ')}
-        </p>
+        <Risks risks={approval.risks} />
       </div>
       {proposal.obstacle && (
         <p className="rule-obstacle" role="note">
