@@ -88,7 +88,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
       ))}
       <Risks risks={approval.risks} />
       <Circumstances ask={approval} />
-      {kind !== 'dialog' && <WhyAsked handling={approval.handling} />}
+      <WhyAsked ask={approval} />
       {deadline && <Countdown {...deadline} />}
       {kind === 'dialog' ? (
         <>

@@ -22,9 +22,12 @@ const WHY_ASKED: Partial<Record<Ask['handling'], string>> = {
   breaker: 'A circuit breaker: the agent asks this even in yolo mode, and no rule allows it.',
 }
 
-export function WhyAsked({ handling }: Pick<Ask, 'handling'>): ReactNode {
-  const why = WHY_ASKED[handling]
-  if (!why) return null
+/** Nobody expects a rule to answer these. */
+const ALWAYS_ASKED: Ask['kind'][] = ['plan', 'question', 'dialog']
+
+export function WhyAsked({ ask }: { ask: Ask }): ReactNode {
+  const why = WHY_ASKED[ask.handling]
+  if (!why || ALWAYS_ASKED.includes(ask.kind)) return null
   return (
     <p className="card-remark">
       <ShieldAlert />

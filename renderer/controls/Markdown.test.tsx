@@ -44,7 +44,9 @@ test('a byte order mark and CRLF read like a clean text', () => {
   expect(htmlOf('\ufeff# a\r\nb\r\nc\r\n')).toBe(htmlOf('# a\nb\nc\n'))
 })
 
-test('a text that is too deep or too long is still shown', () => {
-  expect(shown(`${'>'.repeat(2900)} end`)).toContain('end')
-  expect(shown(`${'**a** '.repeat(6000)}end`)).toContain('**a** end')
+test('a text that is too deep, too long or too thick with marks is shown as its source', () => {
+  expect(shown(`${'>'.repeat(200)} **end**`)).toContain('**end**')
+  expect(shown(`${'word '.repeat(6000)}**end**`)).toContain('**end**')
+  expect(shown(`${'a]'.repeat(2000)} **end**`)).toContain('**end**')
+  expect(shown(`${'**a** **b**\n\n'.repeat(250)}**end**`)).not.toContain('*')
 })

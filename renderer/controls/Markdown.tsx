@@ -2,13 +2,10 @@ import { memo, type ReactNode } from 'react'
 import renderMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { Code } from './Code'
-import { revealSource, textOf, wrapHiddenCharacters } from './markdown-tree'
+import { parsesQuickly, revealSource, textOf, wrapHiddenCharacters } from './markdown-tree'
 import { VisibleText } from './VisibleText'
 import { WebLink } from './WebLink'
 import './markdown.css'
-
-/** Parsing shares a thread with keystrokes. A longer text is shown as it was written. */
-const MAX_RENDERED = 30_000
 
 const components: Components = {
   samp: ({ node }) => <VisibleText text={textOf(node)} />,
@@ -48,7 +45,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
 })
 
 function render(source: string): ReactNode {
-  if (source.length > MAX_RENDERED) return null
+  if (!parsesQuickly(source)) return null
   try {
     return renderMarkdown({
       children: source,
@@ -57,7 +54,7 @@ function render(source: string): ReactNode {
       rehypePlugins: [wrapHiddenCharacters],
     })
   } catch {
-    // Thousands of nested quotes overflow the parser's stack.
+    // Deep enough nesting overflows the parser's stack.
     return null
   }
 }

@@ -5,6 +5,19 @@ import { visibleRuns } from '#shared/visible-text'
 /** Deeper than any list that is meant to be read, and far short of the end of the stack. */
 const MAX_DEPTH = 24
 
+const MAX_LENGTH = 30_000
+const MAX_MARKS_IN_A_BLOCK = 1500
+
+/**
+ * Parsing shares a thread with keystrokes, and takes time by the square of the marks in a block:
+ * 15,000 stray brackets take seconds.
+ */
+export function parsesQuickly(source: string): boolean {
+  if (source.length > MAX_LENGTH) return false
+  const marks = source.split(/\n[ \t]*\n/).map((block) => block.match(/[*_~[\]>]/g)?.length ?? 0)
+  return Math.hypot(...marks) <= MAX_MARKS_IN_A_BLOCK
+}
+
 const WEB_ADDRESS = /^https?:\/\//i
 
 /** Whether drawing it as usual would leave out some of its text, or fetch or run something. */
