@@ -72,10 +72,19 @@ test('edits, questions and subagents each have their card, and a card can run ou
     await turnEnds()
   })
 
+  await test.step('a circuit breaker says why it asks, and offers no rule', async () => {
+    await backstage.send(api, bash(`rm -rf ${api.cwd}`))
+    await expect(card).toContainText('A circuit breaker')
+    await expect(buttonIn(card, 'Always…')).toHaveCount(0)
+    await ui.deny('api', '')
+    await turnEnds()
+  })
+
   await test.step('a risk is flagged, and the timeout counts down and denies', async () => {
     await callEngine(sandbox, 'settings.update', { denyAfter: 600 })
     await backstage.send(api, bash('rm -rf total.ts'))
     await expect(card.getByRole('list', { name: 'Risks' })).toHaveText('recursive delete')
+    await expect(buttonIn(card, 'Always…')).toBeVisible()
     const timer = card.getByRole('timer')
     await expect(timer).toHaveText(/^Will be denied in \d:\d\d$/)
     await expect(timer).not.toHaveText(await timer.textContent())
@@ -132,4 +141,30 @@ test('a plan hides nothing, goes back with feedback, and is then approved', asyn
   await expect(ui.decided).toContainText('Keep the old name')
   await ui.allow('api', 'Approve')
   await expect.poll(told).toContain('approved your plan')
+})
+
+test("a dialog's option is chosen by a click, and another is cancelled", async ({
+  ui,
+  backstage,
+  sandbox,
+}) => {
+  for (const name of ['api', 'web']) {
+    const peer = await backstage.add({ name, runtime: 'claude', cwd: sandbox.repo(name) })
+    await expect(backstage.start(peer, `A task for ${name}`)).rejects.toThrow(/trust/i)
+  }
+  const card = ui.card('api')
+  await expect(card.getByTestId('content')).toContainText('Yes, I trust this folder')
+  await expect(card.getByRole('checkbox')).toHaveCount(0)
+  await expect(buttonIn(card, 'Yes, I trust this folder')).toBeEnabled()
+  await card.focus()
+  await ui.page.keyboard.press(cardKey('allow'))
+  await expect(card).toBeFocused()
+
+  await ui.allow('api', 'Yes, I trust this folder')
+  await expect(ui.decided).toContainText('answered "Yes, I trust this folder" by you in the window')
+  await expect.poll(() => sandbox.model.userTexts.join()).toContain('A task for api')
+
+  await ui.allow('web', 'Cancel')
+  await expect.poll(async () => (await backstage.peer('web'))?.status.state).toBe('failed')
+  expect(sandbox.model.userTexts.join()).not.toContain('A task for web')
 })
