@@ -45,7 +45,7 @@ export function BulkBar({ selection }: { selection: Selection }): ReactNode {
           <GuardedButton
             {...keyed('allow')}
             blocked={blocked}
-            scene={approvals.map(({ id }) => id).join()}
+            scene={selection.signature}
             onPress={() => decide({ verdict: 'allow' })}
           >
             Allow {approvals.length}

@@ -32,7 +32,7 @@ const SEND_BACK: DenyWords = {
 interface CardProps {
   approval: Approval
   selectable?: Selectable
-  /** Changes when something that floats over the cards comes or goes. */
+  /** Changes with the bar that floats over the cards, which may then uncover a button. */
   scene: string
 }
 

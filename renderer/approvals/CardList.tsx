@@ -34,7 +34,6 @@ export function CardList(): ReactNode {
   const waiting = useFleet((fleet) => fleet.waiting)
   const inPane = useFleet(useShallow(waitingInPane))
   const selection = useSelection(waiting)
-  const selecting = selection.approvals.length > 0
 
   const cardOf = (approval: Approval): ReactNode => {
     const { id } = approval
@@ -45,7 +44,7 @@ export function CardList(): ReactNode {
         key={id}
         approval={approval}
         selectable={takesPlainVerdict(approval) ? selectable : undefined}
-        scene={selecting ? 'under the bar' : 'bare'}
+        scene={selection.signature}
       />
     )
   }
@@ -77,7 +76,7 @@ export function CardList(): ReactNode {
           <p className="field-hint">When an agent asks before it acts, you decide here.</p>
         </div>
       )}
-      {selecting && <BulkBar selection={selection} />}
+      {selection.approvals.length > 0 && <BulkBar selection={selection} />}
     </div>
   )
 }
