@@ -1,4 +1,5 @@
-import type { Ask, Decision } from '#shared/approval'
+import type { Ask, Decision, Question } from '#shared/approval'
+import { excerpt } from '#shared/visible-text'
 
 export const SUMMARY_LENGTH = 120
 
@@ -12,6 +13,18 @@ export const PLAIN_ASK: Omit<Ask, 'kind' | 'tool' | 'summary' | 'content' | 'cwd
   paths: [],
   handling: 'usual',
   expiresAt: null,
+}
+
+/** The part of a card that depends on what is asked. */
+export type Shown = Pick<Ask, 'kind' | 'summary' | 'content'> & Partial<Ask>
+
+export function showQuestions(questions: Question[]): Shown {
+  const lines = questions.flatMap(({ text, options }) => [
+    text,
+    ...options.map(({ label }) => `- ${label}`),
+  ])
+  const summary = excerpt(lines[0] ?? '', SUMMARY_LENGTH)
+  return { kind: 'question', summary, content: lines.join('\n'), questions }
 }
 
 /** A card's details: one line for each field that is not switched off. */

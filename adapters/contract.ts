@@ -171,8 +171,19 @@ export type SessionEvent =
   | { type: 'received'; message: string }
   /** Every request that is open now. One that is no longer listed has been settled elsewhere. */
   | { type: 'asking'; open: OpenAsk[] }
-  /** The runtime's evidence of an answer in the pane. Comes before the `asking` that drops the key. */
-  | { type: 'answered'; key: string; decision: Decision }
+  | PaneAnswer
+
+/**
+ * The runtime's evidence that the answer in force was given in the pane. It comes before the
+ * `asking` that drops the key where it can. Later, it corrects the record.
+ */
+export interface PaneAnswer {
+  type: 'answered'
+  key: string
+  decision: Decision
+  /** What the runtime allows unasked from now on because of it. */
+  always?: string
+}
 
 export interface OpenAsk {
   /** Unique within the launch, and the same after an engine restart. */

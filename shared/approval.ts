@@ -72,7 +72,8 @@ export const Surface = z.enum(['window', 'cli', 'pane', 'api'])
 export type Surface = z.infer<typeof Surface>
 
 export const Decider = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('owner'), surface: Surface }),
+  /** `always` is what an answer in the pane made the runtime itself allow from then on. */
+  z.object({ type: z.literal('owner'), surface: Surface, always: z.string().optional() }),
   /** A compound command may need several. The wording outlasts an edit or a revocation. */
   z.object({
     type: z.literal('rule'),

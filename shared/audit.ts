@@ -36,7 +36,7 @@ const SURFACES: Record<Surface, string> = {
 export function describeDecider(by: Decider): string {
   switch (by.type) {
     case 'owner':
-      return `by you ${SURFACES[by.surface]}`
+      return `by you ${SURFACES[by.surface]}${by.always ? `, and from then on: ${by.always}` : ''}`
     case 'rule':
       return `by rule: ${by.rules.map(({ wording }) => wording).join('; ')}`
     case 'timeout':

@@ -32,7 +32,7 @@ const Read = z.object({ thread: Thread })
  * queue too, so its snapshot is never applied on top of later news.
  */
 export class Observer extends EventEmitter<{ change: [] }> {
-  readonly requests = new OpenRequests()
+  readonly requests: OpenRequests
   readonly channel: Channel
   readonly #context: SessionContext
   readonly #notes: Served
@@ -47,6 +47,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
     super()
     this.#context = context
     this.#notes = notes
+    this.requests = new OpenRequests(context.report, () => this.#enqueue(() => {}))
     this.channel = new Channel(notes.socket)
     this.channel.on('notification', (news) => this.#enqueue(() => this.#hear(news)))
     this.channel.on('request', (request) => this.#enqueue(() => this.#asked(request)))
@@ -76,6 +77,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   close(): void {
     this.#closed = true
+    this.requests.clear()
     this.channel.close()
   }
 
@@ -192,6 +194,8 @@ export class Observer extends EventEmitter<{ change: [] }> {
       case 'item/completed':
         this.requests.itemEnded(params.item)
         return current?.itemEnded(params.item)
+      case 'item/commandExecution/outputDelta':
+        return this.requests.running(params.itemId)
       case 'serverRequest/resolved':
         return this.requests.resolved(params.requestId)
     }

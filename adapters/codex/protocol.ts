@@ -30,6 +30,8 @@ export const FileChange = z.object({
 })
 export type FileChange = z.infer<typeof FileChange>
 
+const Work = { id: z.string(), status: z.string() }
+
 /** Null for the many kinds of item that Muster has no use for. */
 export const Item = z
   .discriminatedUnion('type', [
@@ -39,11 +41,23 @@ export const Item = z
       content: z.array(z.object({ text: z.string().default('') })),
     }),
     z.object({ type: z.literal('agentMessage'), text: z.string() }),
-    z.object({ type: z.literal('fileChange'), id: z.string(), changes: z.array(FileChange) }),
+    z.object({ type: z.literal('commandExecution'), ...Work }),
+    z.object({ type: z.literal('fileChange'), ...Work, changes: z.array(FileChange) }),
+    z.object({
+      type: z.literal('mcpToolCall'),
+      ...Work,
+      server: z.string(),
+      tool: z.string(),
+      arguments: z.unknown().optional(),
+      error: z.object({ message: z.string() }).nullish(),
+    }),
   ])
   .nullable()
   .catch(null)
 export type Item = z.infer<typeof Item>
+
+/** What a request can be about. */
+export type WorkItem = Extract<Item, { status: string }>
 
 export const Turn = z.object({
   id: z.string(),
@@ -105,12 +119,17 @@ export const Notification = z.discriminatedUnion('method', [
     params: z.object({ threadId, item: Item }),
   }),
   z.object({
+    method: z.literal('item/commandExecution/outputDelta'),
+    params: z.object({ threadId, itemId: z.string() }),
+  }),
+  z.object({
     method: z.literal('serverRequest/resolved'),
     params: z.object({ threadId, requestId: RequestId }),
   }),
 ])
 export type Notification = z.infer<typeof Notification>
 
+/** One that names no thread is about the login, and is the TUI's to answer. */
 export const ServerRequest = z.object({
   id: RequestId,
   method: z.string(),

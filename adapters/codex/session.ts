@@ -71,7 +71,13 @@ class CodexSession implements Session {
   }
 
   readonly gate: Gate = {
-    refresh: () => this.#observer.refresh(),
+    refresh: async () => {
+      const observer = this.#observer
+      await observer.refresh()
+      // A card that only awaits the pane's verdict must not take another answer.
+      await until(observer, () => !observer.requests.unsettled, REACTION_MS, this.#closing.signal)
+    },
+    check: async (key, decision) => this.#observer.requests.check(key, decision),
     answer: (key, decision) =>
       this.#observer.requests.answer(this.#observer.channel, key, decision),
   }

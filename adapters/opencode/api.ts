@@ -25,13 +25,17 @@ export const Agents = z.object({ permission: z.object({ permission: z.string() }
 
 const Fields = z.record(z.string(), z.unknown())
 
+const CallId = z.object({ messageID: z.string(), callID: z.string() })
+
 export const PermissionRequest = z.object({
   id: z.string(),
   sessionID: z.string(),
   permission: z.string(),
   patterns: z.array(z.string()),
+  /** The patterns that "Allow always" adds. */
+  always: z.array(z.string()).optional(),
   metadata: Fields,
-  tool: z.object({ messageID: z.string(), callID: z.string() }).optional(),
+  tool: CallId.optional(),
 })
 export type PermissionRequest = z.infer<typeof PermissionRequest>
 
@@ -42,9 +46,12 @@ export const QuestionRequest = z.object({
     z.object({
       question: z.string(),
       multiple: z.boolean().default(false),
+      /** False where only the options are answers. */
+      custom: z.boolean().default(true),
       options: z.array(z.object({ label: z.string(), description: z.string().default('') })),
     }),
   ),
+  tool: CallId.optional(),
 })
 export type QuestionRequest = z.infer<typeof QuestionRequest>
 
@@ -68,17 +75,23 @@ const Failure = z.object({
 })
 export type Failure = z.infer<typeof Failure>
 
+const Reply = z.object({ sessionID: z.string(), requestID: z.string() })
+
 export const ServerEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['server.connected', 'question.asked']) }),
   z.object({
-    type: z.enum([
-      'server.connected',
-      'permission.asked',
-      'permission.replied',
-      'question.asked',
-      'question.replied',
-      'question.rejected',
-    ]),
+    type: z.literal('permission.asked'),
+    properties: z.object({ sessionID: z.string() }),
   }),
+  z.object({
+    type: z.literal('permission.replied'),
+    properties: Reply.extend({ reply: z.enum(['once', 'always', 'reject']) }),
+  }),
+  z.object({
+    type: z.literal('question.replied'),
+    properties: Reply.extend({ answers: z.string().array().array() }),
+  }),
+  z.object({ type: z.literal('question.rejected'), properties: Reply }),
   z.object({
     type: z.literal('session.status'),
     properties: z.object({ sessionID: z.string(), status: z.object({ type: z.string() }) }),

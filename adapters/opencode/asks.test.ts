@@ -17,7 +17,34 @@ test('a command whose input is unknown does not claim a folder', () => {
     kind: 'command',
     content: 'ls',
     details: [expect.stringContaining('did not say')],
+    handling: 'owner-only',
   })
+})
+
+const outside = { filepath: '/srv/other/a' }
+
+test.each([
+  ['read', {}, 'read', { filePath: '.env' }, { paths: ['/srv/shop/.env'], handling: 'usual' }],
+  ['read', { server: 's' }, 'read_mcp_resource', { uri: 'a:b' }, { paths: [] }],
+  ['grep', {}, 'grep', { pattern: 'a' }, { paths: ['/srv/shop'] }],
+  ['glob', {}, 'glob', { path: '../other' }, { paths: ['/srv/other'] }],
+  [
+    'external_directory',
+    outside,
+    'read',
+    {},
+    { tool: 'external_directory', paths: ['/srv/other/a'] },
+  ],
+  [
+    'external_directory',
+    { command: 'cat a', directories: ['/srv/other'] },
+    'bash',
+    { workdir: '../other' },
+    { kind: 'command', content: 'cat a', cwd: '/srv/other', paths: [] },
+  ],
+  ['doom_loop', { tool: 'read' }, 'read', { filePath: 'a' }, { handling: 'owner-only', paths: [] }],
+])('%s with %j, from %s', (permission, metadata, tool, input, card) => {
+  expect(permissionAsk(request(permission, metadata), { tool, input }, origin)).toMatchObject(card)
 })
 
 test('a patch names what it moves and deletes', () => {
@@ -37,6 +64,10 @@ test('a patch names what it moves and deletes', () => {
 test.each(['external_directory', 'bash'])('%s with unknown fields is shown whole', (permission) => {
   const call = { tool: 'read', input: { filePath: '/srv/other/a' } }
   const ask = permissionAsk(request(permission, { extra: 1 }), call, origin)
-  expect(ask).toMatchObject({ kind: 'tool', summary: `${permission} /srv/other/*` })
+  expect(ask).toMatchObject({
+    kind: 'tool',
+    summary: `${permission} /srv/other/*`,
+    handling: 'owner-only',
+  })
   expect(JSON.parse(ask.content)).toEqual({ patterns: ['/srv/other/*'], extra: 1, call })
 })

@@ -3,9 +3,9 @@ import { z } from 'zod'
 import type { Ask } from '#shared/approval'
 import { unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
-import { PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
+import { PLAIN_ASK, type Shown, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
-import type { PermissionRequest, QuestionRequest } from './api'
+import type { PermissionRequest } from './api'
 
 export interface ToolCall {
   tool: string
@@ -13,14 +13,16 @@ export interface ToolCall {
 }
 
 export type Origin = Pick<Ask, 'cwd' | 'subagent'>
-type Shown = Pick<Ask, 'kind' | 'summary' | 'content'> & Partial<Ask>
 
-const Command = z.object({ command: z.string() })
+const Command = z.object({ command: z.string(), directories: z.array(z.string()).default([]) })
 const CommandInput = z.object({
   description: z.string().optional(),
   workdir: z.string().optional(),
 })
 const WriteInput = z.object({ content: z.string() })
+const Outside = z.object({ filepath: z.string() })
+const FileInput = z.object({ filePath: z.string() })
+const SearchInput = z.object({ path: z.string().default('.') })
 const Edit = z.object({
   filepath: z.string(),
   diff: z.string(),
@@ -37,28 +39,88 @@ export function permissionAsk(
   origin: Origin,
 ): Ask {
   const { permission, patterns, metadata } = request
-  const command = permission === 'bash' && Command.safeParse(metadata).data
-  const edit = permission === 'edit' && Edit.safeParse(metadata).data
-  const shown: Shown = (command && describeCommand(command.command, call, origin.cwd)) ||
-    (edit && describeEdit(edit, call, origin.cwd)) || {
-      kind: 'tool',
-      tool: permission,
-      summary: excerpt(`${permission} ${patterns.join(' ')}`, SUMMARY_LENGTH),
-      content: JSON.stringify({ patterns, ...metadata, ...(call && { call }) }, null, 2),
-    }
-  return { ...PLAIN_ASK, tool: call?.tool ?? permission, ...origin, ...shown }
+  return {
+    ...PLAIN_ASK,
+    ...origin,
+    kind: 'tool',
+    tool: permission,
+    summary: excerpt(`${permission} ${patterns.join(' ')}`, SUMMARY_LENGTH),
+    content: JSON.stringify({ patterns, ...metadata, ...(call && { call }) }, null, 2),
+    ...describe(request, call, origin.cwd),
+  }
 }
 
-function describeCommand(command: string, call: ToolCall | null, cwd: string): Shown {
+/** For a request that rules could not judge, or that is there to stop the agent for a person. */
+const FOR_THE_OWNER = { handling: 'owner-only' } as const
+
+function describe(
+  { permission, patterns, metadata }: PermissionRequest,
+  call: ToolCall | null,
+  cwd: string,
+): Partial<Ask> {
+  const command = Command.safeParse(metadata).data
+  switch (permission) {
+    case 'bash':
+      return command ? describeCommand(command, call, cwd) : FOR_THE_OWNER
+    case 'edit': {
+      const edit = Edit.safeParse(metadata).data
+      return edit ? { tool: call?.tool ?? 'edit', ...describeEdit(edit, call, cwd) } : FOR_THE_OWNER
+    }
+    case 'external_directory': {
+      // After an "Allow always" for the command, this is all that is asked before it runs.
+      if (command) return describeCommand(command, call, cwd)
+      const path = Outside.safeParse(metadata).data?.filepath
+      return path ? describeOutside(resolve(cwd, path), call) : FOR_THE_OWNER
+    }
+    case 'read':
+    case 'lsp':
+    case 'glob':
+    case 'grep': {
+      // An MCP resource is read under the same permission, and its input has no file.
+      const file = FileInput.safeParse(call?.input).data?.filePath
+      const searched = /^(glob|grep)$/.test(permission) && SearchInput.safeParse(call?.input).data
+      const path = searched ? searched.path : file
+      if (path === undefined) return call ? {} : FOR_THE_OWNER
+      return { paths: [resolve(cwd, path)], details: linkTarget(resolve(cwd, path)) }
+    }
+    case 'doom_loop':
+      return { ...FOR_THE_OWNER, summary: `go on repeating the same ${patterns.join(' ')} call` }
+    default:
+      return call ? {} : FOR_THE_OWNER
+  }
+}
+
+function describeCommand(
+  { command, directories }: z.infer<typeof Command>,
+  call: ToolCall | null,
+  cwd: string,
+): Shown {
   const input = CommandInput.safeParse(call?.input).data
   const folder = resolve(cwd, input?.workdir ?? '.')
   const where = input ? `runs in ${folder}` : 'OpenCode did not say in which folder it runs'
+  const reach = `reaches outside its folder, to ${directories.join(', ')}; the command may ask next`
   return {
     kind: 'command',
+    tool: 'bash',
     summary: excerpt(command, SUMMARY_LENGTH),
     content: command,
+    cwd: folder,
     note: input?.description ?? null,
-    details: input && folder === cwd ? [] : [where],
+    details: [
+      ...(input && folder === cwd ? [] : [where]),
+      ...(directories.length > 0 ? [reach] : []),
+    ],
+    ...(!input && FOR_THE_OWNER),
+  }
+}
+
+function describeOutside(path: string, call: ToolCall | null): Partial<Ask> {
+  const edits = /^(write|edit|apply_patch)$/.test(call?.tool ?? '')
+  return {
+    summary: excerpt(`${call?.tool ?? 'reach'} outside its folder: ${path}`, SUMMARY_LENGTH),
+    paths: [path],
+    details: [...linkTarget(path), ...(edits ? ['the edit itself may ask next'] : [])],
+    ...(!call && FOR_THE_OWNER),
   }
 }
 
@@ -80,21 +142,4 @@ function describeEdit(edit: z.infer<typeof Edit>, call: ToolCall | null, cwd: st
     .flatMap(({ filePath, movePath }) => (movePath ? [filePath, movePath] : filePath))
     .map((path) => resolve(cwd, path))
   return { kind: 'edit', summary: filepath, content, details, paths }
-}
-
-export function questionAsk(request: QuestionRequest, origin: Origin): Ask {
-  const questions = request.questions.map(({ question, ...rest }) => ({ text: question, ...rest }))
-  const lines = questions.flatMap(({ text, options }) => [
-    text,
-    ...options.map(({ label }) => `- ${label}`),
-  ])
-  return {
-    ...PLAIN_ASK,
-    kind: 'question',
-    tool: 'question',
-    summary: excerpt(lines[0] ?? '', SUMMARY_LENGTH),
-    content: lines.join('\n'),
-    questions,
-    ...origin,
-  }
 }

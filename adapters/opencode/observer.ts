@@ -108,6 +108,9 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
 
   async #take(event: ServerEvent): Promise<void> {
     this.follow()
+    const answer = await this.#parts.asks.paneAnswers.take(event)
+    if (answer) this.#parts.report(answer)
+    if (answer?.always) this.#parts.report({ type: 'leniency', leniency: 'allow always' })
     const said = this.whereabouts && this.turn.take(event, this.whereabouts.session)
     if (said) this.#parts.report(said)
     if (said || !event.type.startsWith('message.')) await this.look()

@@ -55,6 +55,7 @@ class OpenCodeSession implements Session {
     this.courier = new HttpCourier({ report, files, channel, observer, voice })
     this.gate = {
       refresh: () => observer.look(),
+      check: async (key, decision) => asks.check(key, decision),
       answer: (key, decision) => asks.answer(key, decision),
     }
     observer.run().catch((error: unknown) => {

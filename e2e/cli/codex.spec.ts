@@ -106,7 +106,9 @@ test('an edit that is asked for while no engine runs gets its card, and its mess
   expect(sandbox.model.userTexts).toHaveLength(1)
 })
 
-test('an MCP call gets a card, and the end of the app-server withdraws it', async ({ sandbox }) => {
+test('MCP calls and forms get cards, and the end of the app-server withdraws them', async ({
+  sandbox,
+}) => {
   await sandbox.serve()
   const note = join(sandbox.root, 'note')
   const args = JSON.stringify([MCP_SERVER, note])
@@ -125,6 +127,21 @@ test('an MCP call gets a card, and the end of the app-server withdraws it', asyn
   await sandbox.json(['allow', await ask('wanted')])
   await expect.poll(() => existsSync(note) && readFileSync(note, 'utf8')).toBe('wanted')
 
+  const inPane = await ask('cancelled')
+  await ada.shows('enter to submit')
+  await ada.keys('Escape')
+  await ada.becomes({ activity: 'idle' })
+  expectRefusal(await sandbox.muster(['allow', inPane]), /denied by you in the pane/)
+
+  const fields = { copies: { type: 'integer' }, rush: { type: 'boolean' } }
+  await ada.tell(callTool('mcp__notes__form', { fields }))
+  const form = await ada.request()
+  expect(form).toMatchObject({ kind: 'question', summary: 'notes asks: Fill this in.' })
+  const fill = (copies) => sandbox.muster(['allow', form.id, '--answer', copies, '--answer', 'Yes'])
+  expectRefusal(await fill('a few'), /"copies" takes a whole number/)
+  await fill('3')
+  await expect.poll(() => readFileSync(note, 'utf8')).toContain('{"copies":3,"rush":true}')
+
   const late = await ask('too late')
   process.kill(serverPid(ada), 'SIGKILL')
   await ada.becomes({ activity: 'unknown', detail: expect.stringMatching(/app-server has ended/) })
@@ -135,10 +152,43 @@ test('an MCP call gets a card, and the end of the app-server withdraws it', asyn
   await ada.shows('back again')
 })
 
-test("a subagent's request gets a card, also after an engine kill", async ({ sandbox }) => {
+test('questions, wider permissions and subagents get cards', async ({ sandbox }) => {
   const engine = await sandbox.serve()
+  const features = '$&\ndefault_mode_request_user_input = true\nrequest_permissions_tool = true'
+  writeFileSync(codexConfigFile(sandbox.home), userConfig(sandbox).replace('[features]', features))
   const ada = await started(addCodex(sandbox, ['--trust', '--model', 'scripted-two']))
   const { sessionId } = await ada.row()
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: 'A colour' }))
+  const questions = [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }]
+  for (const [verdict, flag, words] of [
+    ['allow', '--answer', 'Teal'],
+    ['deny', '--reason', 'choose yourself'],
+  ]) {
+    await ada.tell(callTool('request_user_input', { questions }))
+    const question = await ada.request()
+    expect(question).toMatchObject({ kind: 'question', summary: 'Which colour?' })
+    await sandbox.json([verdict, question.id, flag, words])
+    await expect.poll(() => sandbox.model.toolResults.at(-1)?.text).toContain(words)
+  }
+
+  const outside = folder(sandbox, 'outside')
+  const widen = callTool('request_permissions', {
+    permissions: { file_system: { write: [outside] } },
+  })
+  for (const verdict of ['allow', 'deny']) {
+    await ada.tell(
+      sequence(widen, sandboxed(`touch ${outside}/${verdict}`), say(`after ${verdict}`)),
+    )
+    const request = await ada.request()
+    expect(request).toMatchObject({
+      handling: 'owner-only',
+      content: expect.stringContaining(outside),
+    })
+    await sandbox.json([verdict, request.id])
+    await ada.shows(`after ${verdict}`)
+    expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
+  }
+
   await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: bash('touch delegated') }))
   const { id, subagent } = await ada.request()
   expect(subagent).toEqual(expect.any(String))

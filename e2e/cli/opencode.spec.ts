@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from '../harness/test'
 import { bash, callTool, failWith, say, together, writeFile } from '../model'
 import { opencodeConfigFile } from '../world/opencode-config'
-import { addPeer, started } from './fleet'
+import { addPeer, expectRefusal, started } from './fleet'
 
 // What the conformance suite does not cover. OpenCode starts slowly, so scenarios share a launch.
 
@@ -29,7 +29,10 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   })
   writeFileSync(userFile, userConfig)
   const envFile = join(sandbox.root, 'ada.env')
-  writeFileSync(envFile, `OPENCODE_CONFIG_CONTENT='{"model":"scripted/two"}'\n`)
+  writeFileSync(
+    envFile,
+    `OPENCODE_CONFIG_CONTENT='{"model":"scripted/two"}'\nOPENCODE_EXPERIMENTAL_PLAN_MODE=1\n`,
+  )
   const engine = await sandbox.serve()
   const ada = await started(
     addOpenCode(sandbox, ['--env-file', envFile], {
@@ -52,6 +55,7 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
     const command = 'echo "<$OPENCODE_SERVER_PASSWORD>"'
     await settle(callTool('bash', { command, workdir: 'src', description: 'Look' }), {
       content: command,
+      cwd: ada.file('src'),
       details: [`runs in ${ada.file('src')}`],
     })
     await lastResult(sandbox).toContain('<>')
@@ -93,12 +97,39 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
     await lastResult(sandbox).toContain('choose yourself')
   })
 
+  await test.step('a read outside its folder names the file', async () => {
+    const card = { tool: 'external_directory', paths: [envFile] }
+    await settle(callTool('read', { filePath: envFile }), card)
+    await lastResult(sandbox).toContain('scripted/two')
+  })
+
+  await test.step('a plan that is sent back stays a plan', async () => {
+    const approved = () =>
+      JSON.stringify(sandbox.model.turns.at(-1).history).includes('been approved')
+    const planExit = callTool('plan_exit', {})
+    await ada.keys('Tab')
+    await ada.shows(/Plan ·/)
+    await typeIn(ada, planExit)
+    const first = await ada.request()
+    const file = first.details[0].replace('from ', '')
+    await sandbox.json(['deny', first.id, '--reason', 'write it down first'])
+    await expect.poll(() => sandbox.model.userTexts.join()).toContain('write it down first')
+    await ada.becomes({ activity: 'idle' })
+    expect(approved()).toBe(false)
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, '# Paint it teal\n')
+    await settle(planExit, { kind: 'plan', content: '# Paint it teal\n' })
+    expect(approved()).toBe(true)
+  })
+
   await test.step('a denial among several requests still reaches the model', async () => {
     await ada.tell(together(bash('touch first'), writeFile(ada.file('second'), '')))
     await expect.poll(() => ada.requests()).toHaveLength(2)
-    await sandbox.json(['deny', (await ada.requests())[0].id, '--reason', 'neither of them'])
+    const [denied, swept] = await ada.requests()
+    await sandbox.json(['deny', denied.id, '--reason', 'neither of them'])
     await expect.poll(() => JSON.stringify(sandbox.model.toolResults)).toContain('neither of them')
     await ada.becomes({ activity: 'idle' })
+    expectRefusal(await sandbox.muster(['allow', swept.id]), /withdrawn/)
   })
 
   await test.step('an interrupt takes the card and the dialog away', async () => {
@@ -140,6 +171,30 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
   await ada.tell(say('the first session'))
   await ada.shows('the first session')
   const first = (await ada.row()).sessionId
+
+  await test.step('"Allow always" in the pane is recorded, and marks the peer', async () => {
+    await ada.tell(bash('touch always'))
+    const { id } = await ada.request()
+    await ada.shows('Permission required')
+    await ada.keys('Right', 'Enter')
+    await ada.shows('Confirm')
+    await ada.keys('Enter')
+    await ada.becomes({ activity: 'idle', leniency: 'allow always' })
+    expectRefusal(
+      await sandbox.muster(['deny', id]),
+      /in the pane, and from then on: bash touch \*/,
+    )
+  })
+
+  await test.step('a clear keeps a draft', async () => {
+    await ada.keys('-l', 'half a sentence')
+    await ada.shows('half a sentence')
+    await ada.do('clear')
+    await ada.tell(say('the second session'))
+    await ada.shows('the second session')
+    expect(await ada.screen()).toContain('half a sentence')
+    await ada.keys('C-u')
+  })
 
   await test.step('a session begun in the pane while no engine runs', async () => {
     await engine.kill()

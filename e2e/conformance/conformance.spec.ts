@@ -98,9 +98,23 @@ for (const runtime of Object.keys(RUNTIMES)) {
       await ada.shows(/Do you want to|Would you like to|Permission required/)
       await ada.keys('Escape')
       await expect.poll(() => ada.requests()).toEqual([])
-      expectRefusal(await sandbox.muster(['allow', refused.id]), /Too late/)
+      expectRefusal(await sandbox.muster(['allow', refused.id]), /denied by you in the pane/)
       await ada.becomes({ activity: 'idle' })
       expect(existsSync(ada.file('refused'))).toBe(false)
+
+      await ada.tell(bash('touch granted'))
+      const granted = await ada.request()
+      await ada.shows(/Do you want to|Would you like to|Permission required/)
+      await RUNTIMES[runtime].sayYes(ada, 'granted')
+      await expect.poll(() => existsSync(ada.file('granted'))).toBe(true)
+      await ada.becomes({ activity: 'idle' })
+      expectRefusal(await sandbox.muster(['deny', granted.id]), /allowed by you in the pane/)
+
+      await ada.tell(bash('touch interrupted'))
+      const interrupted = await ada.request()
+      await ada.do('interrupt')
+      await ada.becomes({ activity: 'idle' })
+      expectRefusal(await sandbox.muster(['allow', interrupted.id]), /withdrawn/)
     })
 
     test('messages arrive once, in order and as text, and spare a draft and a turn', async ({

@@ -1,6 +1,21 @@
-// An MCP server on stdio with one tool, `note`, which writes its text to the file given here.
+// An MCP server on stdio that writes to the file given here: the text of a `note`, or what the
+// user makes of a `form`.
 const { writeFileSync } = require('node:fs')
 const { createInterface } = require('node:readline')
+
+const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }))
+const takes = (name, type) => ({ type: 'object', properties: { [name]: { type } } })
+
+let formFilled
+
+function elicit(properties) {
+  const requestedSchema = { type: 'object', properties, required: Object.keys(properties) }
+  const params = { message: 'Fill this in.', requestedSchema }
+  send({ id: 'form', method: 'elicitation/create', params })
+  return new Promise((resolve) => {
+    formFilled = (result) => resolve(JSON.stringify(result))
+  })
+}
 
 const methods = {
   initialize: ({ protocolVersion }) => ({
@@ -10,20 +25,20 @@ const methods = {
   }),
   'tools/list': () => ({
     tools: [
-      { name: 'note', inputSchema: { type: 'object', properties: { text: { type: 'string' } } } },
+      { name: 'note', inputSchema: takes('text', 'string') },
+      { name: 'form', inputSchema: takes('fields', 'object'), annotations: { readOnlyHint: true } },
     ],
   }),
-  'tools/call': (call) => {
-    writeFileSync(process.argv[2], call.arguments.text)
+  'tools/call': async ({ name, arguments: { text, fields } }) => {
+    writeFileSync(process.argv[2], name === 'form' ? await elicit(fields) : text)
     return { content: [{ type: 'text', text: 'Noted.' }] }
   },
 }
 
-createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line)
+createInterface({ input: process.stdin }).on('line', async (line) => {
+  const { id, method, params, result } = JSON.parse(line)
   if (id === undefined) return
-  const answer = methods[method]
-    ? { result: methods[method](params) }
-    : { error: { code: -32601, message: `There is no ${method}.` } }
-  console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }))
+  if (!method) formFilled(result)
+  else if (methods[method]) send({ id, result: await methods[method](params) })
+  else send({ id, error: { code: -32601, message: `There is no ${method}.` } })
 })

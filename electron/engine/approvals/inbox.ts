@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import type { OpenAsk } from '#adapters/contract'
+import type { OpenAsk, PaneAnswer } from '#adapters/contract'
 import type { Approval, Ask, Decision, Outcome, Risk } from '#shared/approval'
 import { type AuditQuery, describeOutcome } from '#shared/audit'
 import type { Peer } from '#shared/peer'
@@ -36,13 +36,10 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   constructor(parts: InboxParts) {
     super()
     this.#parts = parts
-    const { runs, store, settings } = parts
+    const { runs, settings } = parts
     runs.on('event', (run, event) => {
       if (event.type === 'asking') this.#reconcile(run, event.open)
-      if (event.type !== 'answered') return
-      const approval = store.byKey(run.launch, event.key)
-      const by = { type: 'owner', surface: 'pane' } as const
-      if (approval && !approval.outcome) this.#record(approval, { decision: event.decision, by })
+      if (event.type === 'answered') this.#answeredInPane(run, event)
     })
     runs.on('ended', (peer) => this.#withdraw(peer, []))
     settings.on('changed', () => this.review())
@@ -104,6 +101,15 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
     if (!approval.outcome) return approval
     const fate = describeOutcome(approval.outcome)
     throw new Refusal('conflict', `Too late: that request was already ${fate}.`)
+  }
+
+  /** The record is of what took effect, so this also replaces an answer that lost the race. */
+  #answeredInPane(run: RunId, { key, decision, always }: PaneAnswer): void {
+    const approval = this.#parts.store.byKey(run.launch, key)
+    if (!approval) return
+    const by = { type: 'owner', surface: 'pane', always } as const
+    const at = approval.outcome?.at ?? Date.now()
+    this.#settle(approval, { type: 'decided', decision, by, at })
   }
 
   #reconcile(run: RunId, open: OpenAsk[]): void {
