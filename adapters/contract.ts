@@ -38,7 +38,15 @@ export interface AgentBinary {
   /** `run` gives the binary's standard output, whatever its exit status. */
   inspect(
     run: (...args: string[]) => Promise<string>,
+    probe: Probe,
   ): Promise<{ version: string | null; loggedIn: boolean | null }>
+}
+
+export interface Probe {
+  /** The environment that the binary runs in. */
+  readonly env: Readonly<Record<string, string | undefined>>
+  /** Runs the binary, and gives its standard error. */
+  errorsOf(...args: string[]): Promise<string>
 }
 
 /** What the owner's rules must know of a runtime, so as not to allow more than they say. */

@@ -3,6 +3,7 @@ import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { checkArguments } from './arguments'
 import { readDialog } from './dialogs'
+import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { cannotFind, readBootScreen } from './screens'
 import { connect } from './session'
@@ -30,11 +31,10 @@ export const codex: Adapter = {
     testedVersion: '0.177.3',
     homeFolders: ['.local/bin', '.npm-global/bin', '.bun/bin', '.volta/bin'],
     sessionVariables: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX(_NETWORK_DISABLED)?)$/,
-    // `login status` knows nothing of other providers, so only a start can tell about the login.
-    inspect: async (run) => ({
-      version: /\d+\.\d+\.\d+/.exec(await run('--version'))?.[0] ?? null,
-      loggedIn: null,
-    }),
+    async inspect(run, probe) {
+      const [version, loggedIn] = await Promise.all([run('--version'), isLoggedIn(probe)])
+      return { version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null, loggedIn }
+    },
   },
 
   ruleLimits: {

@@ -54,6 +54,15 @@ test.each([
   expect(card(COMMAND, { command: 'ls', cwd: '/srv', ...fields })).toMatchObject({ handling })
 })
 
+test('wider permissions are for the owner to grant, and for one turn', () => {
+  const network = { enabled: true }
+  const asked = read('item/permissions/requestApproval', {
+    permissions: { network, fileSystem: null },
+  })
+  expect(asked?.ask.handling).toBe('owner-only')
+  expect(asked?.result({ verdict: 'allow' })).toEqual({ permissions: { network }, scope: 'turn' })
+})
+
 test('a form takes typed answers, and refuses those that do not fit', () => {
   const fields = {
     size: { type: 'string', oneOf: [{ const: 's', title: 'Small' }] },

@@ -3,6 +3,7 @@ import type { Adapter } from '../contract'
 import { SessionId } from './api'
 import { checkArguments } from './arguments'
 import { readDialog } from './dialogs'
+import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { readBootScreen } from './screens'
 import { connect } from './session'
@@ -28,9 +29,9 @@ export const opencode: Adapter = {
     testedVersion: '1.19.5',
     homeFolders: ['.opencode/bin', '.local/bin', '.npm-global/bin', '.bun/bin', '.volta/bin'],
     sessionVariables: /^OPENCODE(_PID|_SERVER_(USERNAME|PASSWORD))?$/,
-    async inspect(run) {
-      // A provider may need no login, or take its key from the environment.
-      return { version: /\d+\.\d+\.\d+/.exec(await run('--version'))?.[0] ?? null, loggedIn: null }
+    async inspect(run, probe) {
+      const [version, loggedIn] = await Promise.all([run('--version'), isLoggedIn(probe)])
+      return { version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null, loggedIn }
     },
   },
 

@@ -180,10 +180,7 @@ test('questions, wider permissions and subagents get cards', async ({ sandbox })
       sequence(widen, sandboxed(`touch ${outside}/${verdict}`), say(`after ${verdict}`)),
     )
     const request = await ada.request()
-    expect(request).toMatchObject({
-      handling: 'owner-only',
-      content: expect.stringContaining(outside),
-    })
+    expect(request.content).toContain(outside)
     await sandbox.json([verdict, request.id])
     await ada.shows(`after ${verdict}`)
     expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
@@ -209,6 +206,25 @@ test('trust is left to the owner, and a missing login fails the start', async ({
   const needsLogin = userConfig(sandbox).replace(/^env_key.*/m, 'requires_openai_auth = true')
   writeFileSync(codexConfigFile(sandbox.home), needsLogin)
   expectRefusal(await ada.run('start'), /not logged in/)
+})
+
+test('doctor tells of a login where it can', async ({ sandbox }) => {
+  const logins = async () =>
+    (await sandbox.json(['doctor']))
+      .filter(({ name }) => name === 'codex' || name === 'opencode')
+      .map(({ detail }) => detail.split(', ').at(-1))
+  expect(await logins()).toEqual(['login unknown', 'login unknown'])
+  writeFileSync(
+    codexConfigFile(sandbox.home),
+    userConfig(sandbox).replace(/^model_provider .*/, ''),
+  )
+  expect((await logins())[0]).toMatch(/^not logged in/)
+
+  writeFileSync(join(sandbox.home, '.codex', 'auth.json'), '{"OPENAI_API_KEY":"dummy"}')
+  const data = join(sandbox.home, '.local', 'share', 'opencode')
+  mkdirSync(data, { recursive: true })
+  writeFileSync(join(data, 'auth.json'), '{"scripted":{"type":"api","key":"dummy"}}')
+  expect(await logins()).toEqual(['logged in', 'logged in'])
 })
 
 test('with no app-server, the pane works and is gated, and the peer says why', async ({

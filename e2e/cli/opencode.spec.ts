@@ -98,9 +98,9 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   })
 
   await test.step('a read outside its folder names the file', async () => {
-    const card = { tool: 'external_directory', paths: [envFile] }
-    await settle(callTool('read', { filePath: envFile }), card)
-    await lastResult(sandbox).toContain('scripted/two')
+    const card = { tool: 'external_directory', paths: [userFile] }
+    await settle(callTool('read', { filePath: userFile }), card)
+    await lastResult(sandbox).toContain('enabled_providers')
   })
 
   await test.step('a plan that is sent back stays a plan', async () => {

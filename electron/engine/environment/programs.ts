@@ -23,10 +23,17 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv): string | null
   return candidates.find(isExecutable) ?? null
 }
 
-/** What a program prints on standard output, whatever its exit status. */
-export function outputOf(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
+/** What a program prints on one stream, whatever its exit status. */
+export function outputOf(
+  program: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  stream: 'stdout' | 'stderr' = 'stdout',
+): Promise<string> {
   return new Promise((resolve) => {
     const options = { env, cwd: '/', timeout: QUERY_TIMEOUT_MS, killSignal: 'SIGKILL' } as const
-    execFile(program, args, options, (_, stdout) => resolve(stdout)).stdin?.end()
+    execFile(program, args, options, (_, stdout, stderr) =>
+      resolve({ stdout, stderr }[stream]),
+    ).stdin?.end()
   })
 }

@@ -53,7 +53,10 @@ export async function inspectRuntimes(settings: Settings): Promise<Installation[
   const inspect = async (runtime: string, binary: AgentBinary): Promise<Installation> => {
     try {
       const path = locateBinary(binary, settings.binaries[runtime], login)
-      const facts = await binary.inspect((...args) => outputOf(path, args, login.env))
+      const facts = await binary.inspect((...args) => outputOf(path, args, login.env), {
+        env: login.env,
+        errorsOf: (...args) => outputOf(path, args, login.env, 'stderr'),
+      })
       return { found: true, runtime, path, testedVersion: binary.testedVersion, ...facts }
     } catch (error) {
       return { found: false, runtime, problem: messageOf(error) }
