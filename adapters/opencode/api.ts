@@ -69,6 +69,10 @@ const Part = z.object({
 
 export const Message = z.object({ parts: z.array(Part) })
 
+export const MessageHeads = z
+  .object({ info: z.object({ agent: z.string().optional(), summary: z.unknown().optional() }) })
+  .array()
+
 const Failure = z.object({
   name: z.string(),
   data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),

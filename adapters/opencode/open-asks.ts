@@ -95,7 +95,7 @@ export class OpenAsks {
 
   /** To the agent that asked: the default one would take a plan out of planning. */
   async #explain(session: string, text: string): Promise<void> {
-    const voice = voiceOf(await this.#channel.get(`/session/${session}`, SessionInfo), null)
+    const voice = await voiceOf(this.#channel, session, null)
     const prompt = { ...voice, parts: [{ type: 'text', text }] }
     await this.#channel.post(`/session/${session}/prompt_async`, prompt)
   }

@@ -141,9 +141,12 @@ class OpenCodeSession implements Session {
   }
 
   /** The peer's model holds until a prompt in this session has had the chance to choose another. */
-  async #voice(session: string): Promise<Voice> {
-    const info = await this.#channel.get(`/session/${session}`, SessionInfo)
-    return voiceOf(info, this.#observer.whereabouts?.prompted ? null : this.#launch.model)
+  #voice(session: string): Promise<Voice> {
+    return voiceOf(
+      this.#channel,
+      session,
+      this.#observer.whereabouts?.prompted ? null : this.#launch.model,
+    )
   }
 
   #session(): string {

@@ -1,4 +1,5 @@
-import type { SessionInfo } from './api'
+import { MessageHeads, SessionInfo } from './api'
+import type { Channel } from './channel'
 
 /** The agent and model that a prompt is for. OpenCode fills in its defaults for what is absent. */
 export interface Voice {
@@ -8,7 +9,15 @@ export interface Voice {
 }
 
 /** A message goes on as the session last did, so it never takes a peer out of plan mode. */
-export function voiceOf({ agent, model }: SessionInfo, override: string | null): Voice {
+export async function voiceOf(
+  channel: Channel,
+  session: string,
+  override: string | null,
+): Promise<Voice> {
+  const { model, ...info } = await channel.get(`/session/${session}`, SessionInfo)
+  // An approved plan changes the agent of the messages, and not that of the session.
+  const [last] = await channel.get(`/session/${session}/message?limit=1`, MessageHeads)
+  const agent = (last?.info.summary !== true && last?.info.agent) || info.agent
   if (override) {
     const [providerID = '', ...name] = override.split('/')
     return { agent, model: { providerID, modelID: name.join('/') } }

@@ -38,7 +38,7 @@ test("a gated peer writes unasked to its folder and roots alone, and the user's 
   expect(userConfig(sandbox)).toBe(before)
 })
 
-test("/clear in the pane is followed, and stays gated whatever the user's config says", async ({
+test("/clear and /new in the pane are followed, and stay gated whatever the user's config says", async ({
   sandbox,
 }) => {
   await sandbox.serve()
@@ -51,6 +51,17 @@ test("/clear in the pane is followed, and stays gated whatever the user's config
   expectRefusal(await ada.run('clear'), /Cannot clear now/)
   await ada.keys('Enter')
   await expect.poll(async () => (await ada.row()).sessionId).not.toBe(sessionId)
+  const cleared = (await ada.row()).sessionId
+  await ada.tell(bash('touch made'))
+  await sandbox.json(['deny', (await ada.request()).id])
+  await ada.becomes({ activity: 'idle', leniency: null })
+
+  await ada.keys('-l', '/new')
+  await ada.shows('› /new')
+  await ada.keys('Enter')
+  await ada.shows('Use current Git worktree')
+  await ada.keys('Enter')
+  await expect.poll(async () => (await ada.row()).sessionId).not.toBe(cleared)
   await ada.tell(bash('touch made'))
   expect((await ada.request()).content).toMatch(/^\S+ -lc 'touch made'$/)
   expect(await ada.row()).toMatchObject({
