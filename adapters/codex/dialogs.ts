@@ -16,6 +16,8 @@ const HINTS = /\b(enter|esc)\b.* (continue|confirm|select|submit|skip|back|cance
 const AT_MARGIN = /^[^\s\p{L}↑↓]/u
 const PROGRESS = /^ *(Field|Question) \d+\/\d+/
 const TRUST = 'Trust this folder?'
+/** It follows the plan with no mark between, and the plan's headings are bold too. */
+const PLAN = 'Implement this plan?'
 
 const KNOWN: KnownDialog[] = [
   { title: /^Trust this folder\?$/, type: 'grant', trust: 'folder', option: 'Trust and continue' },
@@ -42,9 +44,10 @@ export function readDialog(screen: string): ScreenDialog | null {
   const body = rows.slice(top, foot)
   const heading = body.find((row) => !PROGRESS.test(row))?.trim() ?? ''
   const asksTrust = heading === 'Folder access' && body.some((row) => row.includes(TRUST))
+  const title = body.some((row) => row.trim() === PLAN) ? PLAN : heading
   return recognise(
     {
-      title: asksTrust ? TRUST : heading,
+      title: asksTrust ? TRUST : title,
       text: rows.slice(top).join('\n'),
       wording: wordingOf(body, cursor - top),
       options: readMenu(body, cursor - top),

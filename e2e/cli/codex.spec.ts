@@ -59,8 +59,6 @@ test("/clear and /new in the pane are followed, and stay gated whatever the user
   await ada.keys('-l', '/new')
   await ada.shows('› /new')
   await ada.keys('Enter')
-  await ada.shows('Use current Git worktree')
-  await ada.keys('Enter')
   await expect.poll(async () => (await ada.row()).sessionId).not.toBe(cleared)
   await ada.tell(bash('touch made'))
   expect((await ada.request()).content).toMatch(/^\S+ -lc 'touch made'$/)
@@ -163,7 +161,7 @@ test('MCP calls and forms get cards, and the end of the app-server withdraws the
   await ada.shows('back again')
 })
 
-test('questions, wider permissions and subagents get cards', async ({ sandbox }) => {
+test('questions, wider permissions, plans and subagents get cards', async ({ sandbox }) => {
   const engine = await sandbox.serve()
   const features = '$&\ndefault_mode_request_user_input = true\nrequest_permissions_tool = true'
   writeFileSync(codexConfigFile(sandbox.home), userConfig(sandbox).replace('[features]', features))
@@ -196,6 +194,16 @@ test('questions, wider permissions and subagents get cards', async ({ sandbox })
     await ada.shows(`after ${verdict}`)
     expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
   }
+
+  await ada.keys('BTab')
+  await ada.shows('Plan mode')
+  await ada.tell(say('<proposed_plan>\n# Paint it teal\n</proposed_plan>\n'))
+  const plan = await ada.request()
+  expect(plan).toMatchObject({ kind: 'dialog', summary: 'Implement this plan?' })
+  expect(plan.content).toContain('Paint it teal')
+  await sandbox.json(['choose', plan.id, 'Yes, implement this plan'])
+  await expect.poll(() => sandbox.model.userTexts.at(-1)).toMatch(/implement the plan/i)
+  await ada.becomes({ activity: 'idle', leniency: null })
 
   await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: bash('touch delegated') }))
   const { id, subagent } = await ada.request()
