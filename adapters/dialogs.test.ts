@@ -141,6 +141,7 @@ const DIALOGS = {
   opencode: {
     'always-allow': ['unknown', 'Always allow', ['Confirm', 'Cancel']],
     permission: ['unknown', 'Permission required', PERMISSION],
+    'permission-sidebar': ['unknown', 'Permission required', PERMISSION],
     'permission-second': ['unknown', 'Permission required', PERMISSION],
   },
 }
@@ -161,7 +162,8 @@ describe.each(Object.keys(DIALOGS))('%s', (runtime) => {
     const dialog = dialogIn(runtime, name)
     expect([dialog.purpose.type, dialog.title, labelsOf(dialog)]).toEqual(DIALOGS[runtime][name])
     const drawn = plainRows(recorded(runtime, name)).join('\n').replace(/^ *┃/gm, '')
-    expect(drawn).toContain(dialog.text)
+    const sidebar = / {100,}\/srv.*/g
+    expect(drawn.replace(sidebar, '')).toContain(dialog.text)
     for (const words of [dialog.title, ...labelsOf(dialog)]) expect(dialog.text).toContain(words)
     expect(dialog.armed).toBe(name !== 'modal-disarmed-by-draft')
   })

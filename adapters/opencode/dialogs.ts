@@ -13,8 +13,7 @@ export function readDialog(screen: string): ScreenDialog | null {
   const foot = all.findLastIndex((row) => BUTTONS.test(row))
   const [line, margin = '', buttons = ''] = BUTTONS.exec(all[foot] ?? '') ?? []
   if (!line) return null
-  // A wide pane has a sidebar to the right of the panel.
-  const rows = all.map((row) => row.slice(0, line.length + 1).trimEnd())
+  const rows = all.map((row) => withoutSidebar(row, line.length))
   if (rows.slice(foot + 1).some((row) => row.replace(BAR, '') !== '')) return null
 
   const cells = cellRows(screen)[foot] ?? []
@@ -38,4 +37,10 @@ export function readDialog(screen: string): ScreenDialog | null {
     armed: true,
     purpose: { type: 'unknown' },
   }
+}
+
+/** A wide pane has one, after a gap. Characters with no width push a row's end past the panel's. */
+function withoutSidebar(row: string, panelWidth: number): string {
+  const gap = row.indexOf('  ', panelWidth)
+  return gap === -1 ? row : row.slice(0, gap).trimEnd()
 }

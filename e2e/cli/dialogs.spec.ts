@@ -98,10 +98,14 @@ test('in a conversation, only a dialog that no hook reports gets a card', async 
   await ada.tell(bash('python3 -c 1; touch made'))
   const gateway = await dialog(ada, "Auto mode can't check actions in this session")
   expect(await ada.row()).toMatchObject({ activity: 'needs-you', detail: gateway.summary })
-  await choose(ada, gateway, 'leave for accept edits mode and stop')
-  await ada.shows('accept edits on')
-  await ada.becomes({ activity: 'idle' })
+  await choose(ada, gateway, 'stay in auto mode')
+  // No hook fires for the prompt that follows either, and its cursor starts on No.
+  const prompt = await dialog(ada, 'Bash command')
+  expect(prompt.content).toContain('touch made')
   expect(existsSync(ada.file('made'))).toBe(false)
+  await choose(ada, prompt, 'Yes')
+  await ada.becomes({ activity: 'idle' })
+  expect(existsSync(ada.file('made'))).toBe(true)
   // These two screens have been still for longer than that one was.
   expect(await deciders(parrot)).toEqual([])
   expect(await deciders(asker)).toHaveLength(1)
