@@ -76,6 +76,14 @@ export interface Program {
   env: Record<string, string>
 }
 
+export interface LaunchPrompt {
+  text: string
+  /** The text without the date and the known peers, which change by themselves. */
+  essence: string
+  /** The sections that hold those two. */
+  generated: string
+}
+
 export interface LaunchContext {
   config: PeerConfig
   /** The path of the runtime's binary, or of the peer's program. */
@@ -84,8 +92,8 @@ export interface LaunchContext {
   env: Readonly<Record<string, string>>
   /** What to resume. Null starts a new one. */
   conversation: Conversation | null
-  /** The composed prompt, and a file in `dir` that holds it. */
-  prompt: { text: string; file: string }
+  /** The composed prompt, and a file in `dir` that holds its text. */
+  prompt: LaunchPrompt & { file: string }
   /** A private folder that lasts as long as this launch. */
   dir: string
   /** How a hook reaches `Session.serveHook`: HTTP on this Unix socket, with this bearer token. */

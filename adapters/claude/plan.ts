@@ -36,6 +36,10 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       ...(config.approval === 'yolo'
         ? ['--dangerously-skip-permissions']
         : ['--permission-mode', 'manual']),
+      config.promptMode === 'replace' ? '--system-prompt-file' : '--append-system-prompt-file',
+      launch.prompt.file,
+      // A resumed conversation would otherwise keep the prompt that it began with.
+      ...['--system-prompt-snapshot', 'off'],
       ...['--settings', settingsFile],
       ...config.args,
     ],

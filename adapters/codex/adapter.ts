@@ -15,7 +15,7 @@ export const codex: Adapter = {
     id: 'codex',
     label: 'Codex',
     kind: 'agent',
-    settings: ['approval', 'trust', 'model', 'effort', 'writableRoots', 'display'],
+    settings: ['approval', 'trust', 'model', 'effort', 'writableRoots', 'display', 'promptMode'],
     trusts: ['folder'],
     models: ['gpt-6.3-astra', 'gpt-6-sol'],
     efforts: EFFORTS,

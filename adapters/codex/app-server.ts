@@ -17,10 +17,13 @@ const LISTEN_WAIT = { limitMs: 30_000, everyMs: 50 }
 const RECORDING = `echo $$ >"$0/${PID_FILE}"; exec "$@" 2>"$0/${LOG_FILE}"`
 
 /** Starts the launch's app-server, and gives an open channel to it. */
-export async function startAppServer(launch: LaunchContext): Promise<Channel> {
+export async function startAppServer(
+  launch: LaunchContext,
+  promptFlags: string[],
+): Promise<Channel> {
   const { config, dir, executable, serviceSocket } = launch
   const server = [executable, 'app-server', '--listen', `unix://${serviceSocket}`]
-  const flags = [...permissionFlags(config), ...commonFlags(config)]
+  const flags = [...permissionFlags(config), ...promptFlags, ...commonFlags(config)]
   const argv = ['/bin/sh', '-c', RECORDING, dir, ...server, ...flags]
   await launch.startService('app-server', { argv, env: {} })
   const deadline = performance.now() + LISTEN_WAIT.limitMs

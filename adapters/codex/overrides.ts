@@ -1,9 +1,9 @@
 import type { PeerConfig } from '#shared/peer'
 
 /** A TOML string. JSON's escapes are TOML's too, but TOML also forbids a bare DEL. */
-const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f')
+export const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f')
 
-const flags = (...settings: (string | false | null)[]): string[] =>
+export const flags = (...settings: (string | false | null)[]): string[] =>
   settings.flatMap((setting) => (setting ? ['-c', setting] : []))
 
 /** In the words of `thread/resume`. The reviewer could otherwise be a model, which approves. */

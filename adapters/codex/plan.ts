@@ -2,9 +2,11 @@ import { z } from 'zod'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { LaunchContext, Program } from '../contract'
 import { endAppServer, startAppServer } from './app-server'
+import { lostBase } from './base-instructions'
 import type { Channel } from './channel'
 import { type Served, writeNotes } from './launch-notes'
 import { approvalOf, commonFlags, permissionFlags } from './overrides'
+import { preparePrompt, promptObstacle } from './prompt'
 import { latestTurns, OpenedThread } from './protocol'
 import { cannotFind, NO_LOGIN } from './screens'
 
@@ -22,8 +24,9 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     const argv = [executable, ...args, '--cd', config.cwd, ...display, ...commonFlags(config)]
     return { argv, env: {} }
   }
+  const promptFlags = await preparePrompt(launch)
   try {
-    const notes = await serve(launch)
+    const notes = await serve(launch, promptFlags)
     writeNotes(dir, notes)
     return tui('resume', notes.thread, '--remote', `unix://${notes.socket}`)
   } catch (error) {
@@ -32,16 +35,18 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     writeNotes(dir, { type: 'pane-only', cause: messageOf(error) })
     const resume = conversation?.used ? ['resume', conversation.id] : []
     // Without the flag, Codex starts a daemon that all peers share and that outlives them.
-    return tui(...resume, '--no-daemon', ...permissionFlags(config))
+    return tui(...resume, '--no-daemon', ...permissionFlags(config), ...promptFlags)
   }
 }
 
-async function serve(launch: LaunchContext): Promise<Served> {
+async function serve(launch: LaunchContext, promptFlags: string[]): Promise<Served> {
   const { name, cwd } = launch.config
-  const channel = await startAppServer(launch)
+  const channel = await startAppServer(launch, promptFlags)
   try {
     const { account, requiresOpenaiAuth } = await channel.read('account/read', {}, Account)
     if (requiresOpenaiAuth && !account) throw new Hopeless('failed', NO_LOGIN)
+    const obstacle = await promptObstacle(channel, cwd)
+    if (obstacle) throw new Hopeless('failed', obstacle)
     const { thread, permissions, turns } =
       (await resume(channel, launch)) ?? (await channel.read('thread/start', {}, OpenedThread))
     // Until it has a name or a turn, no other client can join a thread.
@@ -71,6 +76,10 @@ async function resume(
     runtimeWorkspaceRoots: [config.cwd, ...config.writableRoots],
     model: config.model,
     config: config.effort && { model_reasoning_effort: config.effort },
+    baseInstructions:
+      config.promptMode === 'append'
+        ? await lostBase(channel, conversation.id, config.model)
+        : null,
   }
   try {
     const params = { threadId: conversation.id, ...settings, ...latestTurns(1) }

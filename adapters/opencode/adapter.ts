@@ -13,7 +13,7 @@ export const opencode: Adapter = {
     id: 'opencode',
     label: 'OpenCode',
     kind: 'agent',
-    settings: ['approval', 'model'],
+    settings: ['approval', 'model', 'promptMode'],
     trusts: [],
     models: [],
     efforts: [],

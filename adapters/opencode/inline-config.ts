@@ -1,21 +1,34 @@
 import { type ParseError, parse } from 'jsonc-parser'
 import { z } from 'zod'
+import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { PluginOptions } from './launch-files'
 import { FALLBACK } from './plugin/gating'
 
 const Inherited = z.looseObject({
   plugin: z.array(z.unknown()).default([]),
+  instructions: z.array(z.string()).default([]),
+  agent: z.record(z.string(), z.looseObject({})).default({}),
   permission: z
     .union([z.string().transform((action) => ({ '*': action })), z.record(z.string(), z.unknown())])
     .default({}),
 })
 
-/** The launch's `OPENCODE_CONFIG_CONTENT`: whatever the user has there, and our plugin last. */
+/** The built-in agents that the pane offers. Any other has a prompt of the user's, or a chore. */
+const BUILT_IN_AGENTS = ['build', 'plan']
+
+/**
+ * Takes the place of OpenCode's own prompt. The peer's is an instruction file in both modes, since
+ * only those reach every agent, and with no trimming or substitution.
+ */
+const BARE_PROMPT = 'Follow the instruction files below.'
+
+/** The launch's `OPENCODE_CONFIG_CONTENT`: whatever the user has there, and our plugin and prompt last. */
 export function inlineConfig(
   inherited: string | undefined,
   plugin: string,
   options: PluginOptions,
+  prompt: { file: string; mode: PeerConfig['promptMode'] },
 ): string {
   const errors: ParseError[] = []
   const text = inherited?.trim() || '{}'
@@ -26,8 +39,12 @@ export function inlineConfig(
       'OPENCODE_CONFIG_CONTENT is not an OpenCode config in JSON. Correct it, or unset it.',
     )
   }
+  for (const name of prompt.mode === 'replace' ? BUILT_IN_AGENTS : []) {
+    config.agent[name] = { ...config.agent[name], prompt: BARE_PROMPT }
+  }
   return JSON.stringify({
     ...config,
+    instructions: [...config.instructions, prompt.file],
     plugin: [...config.plugin, [plugin, options]],
     permission: { ...config.permission, ...(options.gated ? FALLBACK : {}) },
   })

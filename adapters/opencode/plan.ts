@@ -36,11 +36,16 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       // Pure mode would leave our plugin out.
       OPENCODE_PURE: '0',
-      OPENCODE_CONFIG_CONTENT: inlineConfig(launch.env.OPENCODE_CONFIG_CONTENT, plugin, {
-        gated,
-        port,
-        notes,
-      }),
+      OPENCODE_CONFIG_CONTENT: inlineConfig(
+        launch.env.OPENCODE_CONFIG_CONTENT,
+        plugin,
+        {
+          gated,
+          port,
+          notes,
+        },
+        { file: launch.prompt.file, mode: config.promptMode },
+      ),
     },
   }
 }

@@ -22,6 +22,7 @@ export interface ModelRequest {
   model: string
   effort: string | null
   tools: string[]
+  /** All the system and developer text, in order. No directive is read from it. */
   system: string
   /** The whole conversation, oldest first. */
   history: Entry[]

@@ -22,6 +22,7 @@ const Item = z.object({
 
 const Body = z.object({
   model: z.string(),
+  instructions: z.string().optional(),
   input: z.array(Item),
   /** Absent for a model in code mode, whose one tool runs JavaScript that calls the others. */
   tools: Tools.optional(),
@@ -50,6 +51,11 @@ function historyOf({ input }: Body): Entry[] {
       text,
     }))
   })
+}
+
+function systemOf({ instructions, input }: Body): string {
+  const messages = input.flatMap(({ role, content }) => (role === 'developer' && content) || [])
+  return [...(instructions ? [instructions] : []), ...messages].join('\n')
 }
 
 /** A reply's text and each of its calls are items of their own here, but one step of a script. */
@@ -145,7 +151,7 @@ export const responses: Dialect = {
         model: body.model,
         effort: body.reasoning?.effort ?? null,
         tools: body.tools?.map(({ name, type }) => name ?? type) ?? ['exec'],
-        system: history[0]?.text ?? '',
+        system: systemOf(body),
         history,
         ...sinceLastReply(history),
       },

@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import type { Conversation, Program } from '#adapters/contract'
+import type { Conversation, LaunchPrompt, Program } from '#adapters/contract'
 import { adapterFor } from '#adapters/registry'
 import type { PaneSize } from '#shared/pane'
 import { Refusal } from '#shared/refusal'
@@ -24,7 +24,7 @@ const SERVER_PID_FILE = 'tmux.pid'
 export interface LaunchRequest {
   record: PeerRecord
   conversation: Conversation | null
-  prompt: string
+  prompt: LaunchPrompt
   token: string
   size: PaneSize
 }
@@ -68,13 +68,13 @@ export class Launcher {
       return ['/usr/bin/env', '-i', '/bin/sh', path]
     }
     const promptFile = this.#home.launchedPrompt(record.id)
-    await writeFile(promptFile, prompt)
+    await writeFile(promptFile, prompt.text)
     const program = await adapter.plan({
       config,
       executable,
       env,
       conversation,
-      prompt: { text: prompt, file: promptFile },
+      prompt: { ...prompt, file: promptFile },
       dir,
       require,
       hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { rm } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { LaunchPrompt } from '#adapters/contract'
 import { adapterFor } from '#adapters/registry'
 import type { PaneSize } from '#shared/pane'
 import type { Exit, PeerStatus } from '#shared/peer'
@@ -27,7 +28,7 @@ export interface LifecycleParts {
   launcher: Launcher
   lastScreens: LastScreens
   /** Throws a `Refusal` that names any file that is missing from it. */
-  promptFor(peer: string): Promise<{ text: string; digest: string }>
+  promptFor(peer: string): Promise<{ prompt: LaunchPrompt; digest: string }>
   paneSize(peer: string): PaneSize
   notify(text: string): void
 }
@@ -144,7 +145,7 @@ export class Lifecycle {
     })
     try {
       const conversation = fresh ? null : record.conversation
-      const { text: prompt, digest } = await promptFor(peer)
+      const { prompt, digest } = await promptFor(peer)
       fleet.update(peer, { launch: { ...launch, prompt: digest } })
       const size = paneSize(peer)
       const pane = await launcher.launch({ record, conversation, prompt, token, size })

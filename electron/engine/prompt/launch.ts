@@ -1,4 +1,5 @@
-import { composePrompt, requireWhole } from '#shared/prompt/compose'
+import type { LaunchPrompt } from '#adapters/contract'
+import { composePrompt, essenceOf, requireWhole } from '#shared/prompt/compose'
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import { essenceDigest } from './drift'
@@ -9,8 +10,15 @@ export async function promptForLaunch(
   home: Home,
   fleet: Fleet,
   peer: string,
-): Promise<{ text: string; digest: string }> {
+): Promise<{ prompt: LaunchPrompt; digest: string }> {
   const reading = await Reading.begin(home, fleet)
   const composition = requireWhole(composePrompt(await reading.sourcesOf(fleet.get(peer))))
-  return { text: composition.text, digest: essenceDigest(composition) }
+  const { text, spans } = composition
+  const generated = spans
+    .flatMap(({ file, start, end }) => (file ? [] : `${text.slice(start, end)}\n`))
+    .join('\n')
+  return {
+    prompt: { text, essence: essenceOf(composition), generated },
+    digest: essenceDigest(composition),
+  }
 }
