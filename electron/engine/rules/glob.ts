@@ -69,7 +69,7 @@ export function admits(glob: Glob, path: string, { folder }: Territory): boolean
   })
 }
 
-/** For a deny rule: the path or a folder above it matches, as written or resolved, in any case. */
+/** For a deny rule: one of the paths, or a folder above it, matches in any case. */
 export function bars(glob: Glob, paths: string[], { folder }: Territory): boolean {
   const lower = (path: string): string => path.toLowerCase()
   const bases = aliasesOf(resolve(folder, glob.base)).map(lower)
@@ -81,5 +81,5 @@ export function bars(glob: Glob, paths: string[], { folder }: Territory): boolea
       glob.rest === '**' || segments.some((_, at) => matches(segments.slice(0, at + 1).join('/')))
     )
   }
-  return paths.flatMap(aliasesOf).some((path) => bases.some((base) => barred(base, lower(path))))
+  return paths.some((path) => bases.some((base) => barred(base, lower(path))))
 }

@@ -45,6 +45,11 @@ describe('a path rule', () => {
     expect(ground.verdict([`allow path ${glob}`], ground.edit(path))).toBe(verdict),
   )
 
+  test('follows links in a path that is padded past what a system would open', () => {
+    const padded = `src/${'x'.repeat(5000)}/../out/a`
+    expect(ground.verdict(['allow path src'], ground.edit(padded))).toBe('owner')
+  })
+
   test('needs every path, and at least one', () => {
     expect(ground.verdict(['allow path src'], ground.edit('src/a', 'b'))).toBe('owner')
     expect(ground.verdict(['allow path /**'], ground.edit())).toBe('owner')

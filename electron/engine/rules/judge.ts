@@ -32,11 +32,11 @@ export function judge<R extends RuleDraft>(rules: R[], reading: Reading): Judgem
 }
 
 function denies({ type, pattern }: RuleMatch, reading: Reading): 'yes' | 'maybe' | 'no' {
-  const { tool, calls, paths, written, mentioned, territory } = reading
+  const { tool, calls, touched, mentioned, territory } = reading
   if (type === 'tool') return pattern === tool ? 'yes' : 'no'
   if (type === 'path') {
     const glob = parseGlob(pattern, territory.home)
-    if (bars(glob, [...paths, ...written], territory)) return 'yes'
+    if (bars(glob, touched, territory)) return 'yes'
     return bars(glob, mentioned, territory) ? 'maybe' : 'no'
   }
   const prefix = parsePrefix(pattern, territory.home)

@@ -4,6 +4,9 @@ import { destinationOf } from '#adapters/edit-diff'
 /** No system opens a longer path. */
 export const MAX_PATH_LENGTH = 4096
 
+const MAX_LOOKUPS = 4000
+const MAX_DEPTH = 200
+
 /** Made absolute, with its `..` kept, because what that means depends on the links before it. */
 export function anchored(folder: string, path: string): string {
   return isAbsolute(path) ? path : `${folder}/${path}`
@@ -12,8 +15,9 @@ export function anchored(folder: string, path: string): string {
 /** Where a path really leads. Programs differ on whether `link/..` follows the link, so both count. */
 export function destinationsOf(path: string): string[] {
   const tidy = resolve(path)
-  if (path.length > MAX_PATH_LENGTH) return [tidy]
-  const readings = path.split('/').includes('..') ? [path, tidy] : [tidy]
+  if (tidy.length > MAX_PATH_LENGTH) return [tidy]
+  const climbs = path.length <= MAX_PATH_LENGTH && path.split('/').includes('..')
+  const readings = climbs ? [path, tidy] : [tidy]
   return [...new Set(readings.map((reading) => destinationOf(reading)))]
 }
 
@@ -25,6 +29,13 @@ export function aliasesOf(path: string): string[] {
 /** The folder itself counts. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`)
+}
+
+/** Whether resolving all of these is quick enough for the thread that carries keystrokes. */
+export function areFew(paths: string[]): boolean {
+  const depths = paths.map((path) => path.split('/').length)
+  const lookups = depths.reduce((sum, depth) => sum + depth, 0)
+  return lookups <= MAX_LOOKUPS && depths.every((depth) => depth <= MAX_DEPTH)
 }
 
 export function leavesAll(folders: string[], path: string): boolean {

@@ -56,6 +56,7 @@ test.each([
   [['cd', 'npm test'], 'cd /usr && npm test', 'owner'],
   [['cd /usr', 'npm test'], 'cd /usr && npm test', 'allow'],
   [['cd', 'npm test'], 'cd - && npm test', 'owner'],
+  [['env cd', 'ls'], 'env cd src && ls', 'owner'],
   [['git push'], 'git push origin main', 'allow'],
   [['git push'], 'git push origin main --force', 'owner'],
   [['git'], 'git -C . push origin +main', 'owner'],

@@ -1,12 +1,12 @@
 import { adapterFor } from '#adapters/registry'
 import type { Ask } from '#shared/approval'
 import type { Peer } from '#shared/peer'
-import { anchored, leavesAll, MAX_PATH_LENGTH } from './places'
+import { aliasesOf, anchored, areFew, leavesAll, MAX_PATH_LENGTH } from './places'
 import { obstacleIn } from './prefix'
 import { scriptIn, writtenBy } from './risks'
 import type { Call } from './shell/script'
 import { valuesOf } from './shell/words'
-import { LIMITS, namesSettings, type Territory, touchesSettings } from './territory'
+import { namesSettings, RULE_LIMITS, type Territory, touchesSettings } from './territory'
 
 /** A request, in the terms that rules have. */
 export interface Reading {
@@ -19,9 +19,9 @@ export interface Reading {
   calls: Call[]
   /** Each needs a path rule. */
   paths: string[]
-  /** What its commands are known to change. */
-  written: string[]
-  /** Every argument, read as if it were a path. */
+  /** Those, and what its commands are known to change, both as written and resolved. */
+  touched: string[]
+  /** Likewise every argument, read as if it were a path. */
   mentioned: string[]
   /** Why no rule can allow it. */
   obstacle: string | null
@@ -30,33 +30,38 @@ export interface Reading {
 export type Asker = Pick<Peer, 'runtime' | 'leniency'>
 type Substance = Omit<Reading, 'territory'> & { texts: string[] }
 
-/** Each is looked up on disk, on the thread that carries keystrokes. */
-const MAX_PATHS = 2000
-
 /** These tell what happens to a path that the request lists anyway. */
 const ABOUT_PATHS = /^(deletes|moves|replaces|through a link, to) /
 
 const NOTHING: Substance = {
   ...{ tool: null, byName: false, obstacle: null },
-  ...{ calls: [], paths: [], written: [], mentioned: [], texts: [] },
+  ...{ calls: [], paths: [], touched: [], mentioned: [], texts: [] },
 }
 
 export function isBroadTool(name: string): boolean {
-  return LIMITS.some(({ broadTools }) => broadTools.includes(name))
+  return RULE_LIMITS.some(({ broadTools }) => broadTools.includes(name))
 }
 
 export function readRequest(ask: Ask, asker: Asker, territory: Territory): Reading {
   const { texts, ...found } = substanceOf(ask, territory)
-  const paths = [...found.paths, ...found.mentioned]
-  if (paths.length > MAX_PATHS)
-    return { ...found, territory, mentioned: [], obstacle: 'It is too long to check.' }
+  if (!areFew([...found.touched, ...found.mentioned])) {
+    const unresolved = { paths: [], touched: [], mentioned: [] }
+    return {
+      ...found,
+      ...unresolved,
+      territory,
+      obstacle: 'It names too many paths to check, or too deep a one.',
+    }
+  }
+  const touched = found.touched.flatMap(aliasesOf)
+  const mentioned = found.mentioned.flatMap(aliasesOf)
   const guarded =
     texts.some((text) => namesSettings(text, territory)) ||
-    paths.some((path) => touchesSettings(path, territory))
+    [...touched, ...mentioned].some((path) => touchesSettings(path, territory))
   const obstacle =
     found.obstacle ??
     (guarded ? "It may touch Muster's or an agent's own settings." : circumstance(ask, asker))
-  return { ...found, territory, obstacle }
+  return { ...found, touched, mentioned, territory, obstacle }
 }
 
 function circumstance({ handling, details, kind }: Ask, asker: Asker): string | null {
@@ -78,18 +83,20 @@ function substanceOf(ask: Ask, territory: Territory): Substance {
   const obstacle = byName || paths.length > 0 ? null : 'Not all that it touches is known.'
   const texts = kind === 'tool' ? stringsIn(content) : []
   const expanded = texts.map((text) => text.replace(/^~(?=\/|$)/, () => territory.home))
-  return { ...NOTHING, tool, byName, paths, obstacle, texts, mentioned: asPaths(expanded, [cwd]) }
+  const mentioned = asPaths(expanded, [cwd])
+  return { ...NOTHING, tool, byName, paths, touched: paths, mentioned, obstacle, texts }
 }
 
 function commandSubstance(ask: Ask, territory: Territory): Substance {
   const { calls, files, obstacle, parsed } = scriptIn(ask, territory)
   if (!parsed) return { ...NOTHING, tool: ask.tool, obstacle }
   const argumentsOf = ({ variables, words }: Call): string[] => valuesOf([...variables, ...words])
+  const paths = files.map(({ path }) => path)
   const elsewhere = leavesAll(territory.folders, ask.cwd)
   return {
     ...{ tool: ask.tool, byName: false, calls },
-    paths: files.map(({ path }) => path),
-    written: calls.flatMap(writtenBy),
+    paths,
+    touched: [...paths, ...calls.flatMap(writtenBy)],
     texts: calls.flatMap(argumentsOf),
     mentioned: calls.flatMap((call) => asPaths(argumentsOf(call), call.folders)),
     obstacle:

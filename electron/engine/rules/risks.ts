@@ -1,5 +1,6 @@
+import { resolve } from 'node:path'
 import { type Ask, Risk } from '#shared/approval'
-import { anchored, leavesAll } from './places'
+import { anchored, areFew, isWithin, leavesAll } from './places'
 import {
   type Argv,
   isInterpreter,
@@ -83,6 +84,9 @@ export function risksOf(ask: Ask, territory: Territory): Risk[] {
   ]
   const found = new Set(calls.flatMap(({ layers }) => risksInWords(layers)))
   if (calls.some(runsDownload)) found.add('download-to-shell')
-  if (written.some((path) => leavesAll(territory.folders, path))) found.add('outside-folder')
+  const leaves = areFew(written)
+    ? (path: string) => leavesAll(territory.folders, path)
+    : (path: string) => !territory.folders.some((folder) => isWithin(folder, resolve(path)))
+  if (written.some(leaves)) found.add('outside-folder')
   return Risk.options.filter((risk) => found.has(risk))
 }

@@ -1,5 +1,4 @@
 import { homedir } from 'node:os'
-import { resolve } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
 import { adapters } from '#adapters/registry'
 import type { PeerConfig } from '#shared/peer'
@@ -19,7 +18,7 @@ export interface Territory {
   guarded: string[]
 }
 
-export const LIMITS = adapters.flatMap(({ ruleLimits }) => ruleLimits ?? [])
+export const RULE_LIMITS = adapters.flatMap(({ ruleLimits }) => ruleLimits ?? [])
 
 const MUSTER_NAMES = /(?<![\w-])(\.muster(?![\w-])|MUSTER_HOME)/i
 
@@ -33,7 +32,7 @@ export function territoryOf(
   envs: NodeJS.ProcessEnv[],
   home = homedir(),
 ): Territory {
-  const settings = LIMITS.flatMap((limits) =>
+  const settings = RULE_LIMITS.flatMap((limits) =>
     envs.flatMap((env) => limits.settingsPlaces(home, env)),
   )
   const places = new Set([muster.root, muster.sockets, ...settings])
@@ -50,7 +49,7 @@ export function territoryOf(
 
 /** Also finds a place inside a longer text, such as the program of `node -e`. */
 export function namesSettings(text: string, { guarded }: Territory): boolean {
-  const names = [MUSTER_NAMES, ...LIMITS.map(({ settingsNames }) => settingsNames)]
+  const names = [MUSTER_NAMES, ...RULE_LIMITS.map(({ settingsNames }) => settingsNames)]
   const lower = text.toLowerCase()
   const holds = (place: string): boolean =>
     lower
@@ -63,11 +62,6 @@ export function namesSettings(text: string, { guarded }: Territory): boolean {
 /** A folder above the settings counts too, as in `rm -r ~`, unless it is the peer's own. */
 export function touchesSettings(path: string, territory: Territory): boolean {
   const { guarded, folder } = territory
-  const isAbove = (alias: string): boolean =>
-    alias !== folder && guarded.some((place) => isWithin(alias.toLowerCase(), place))
-  return (
-    PER_PROCESS.test(path) ||
-    PER_PROCESS.test(resolve(path)) ||
-    aliasesOf(path).some((alias) => namesSettings(alias, territory) || isAbove(alias))
-  )
+  const isAbove = path !== folder && guarded.some((place) => isWithin(path.toLowerCase(), place))
+  return isAbove || PER_PROCESS.test(path) || namesSettings(path, territory)
 }

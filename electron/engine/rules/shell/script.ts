@@ -40,7 +40,7 @@ export interface Shell {
 }
 
 /** Reading shares a thread with keystrokes, so it stops at these. */
-const LIMITS = { characters: 200_000, words: 1000, folders: 16, depth: 8 }
+const LIMITS = { characters: 200_000, words: 1000, folders: 16, depth: 40 }
 
 const SHELL_FOLDERS = ['/bin', '/usr/bin', '/usr/local/bin', '/opt/homebrew/bin']
 const CONTROL_CHARACTER = /[\0-\x08\x0b-\x1f\x7f]/
@@ -79,9 +79,15 @@ class Walk {
   }
 
   source(text: string, from: string[]): void {
-    if (text.length > LIMITS.characters || ++this.#depth > LIMITS.depth) throw new Unreadable()
+    if (text.length > LIMITS.characters) throw new Unreadable()
     if (CONTROL_CHARACTER.test(text)) this.#object('It holds a control character.')
     this.#visit(parse(text), from)
+  }
+
+  /** The parser scans the text of a substitution again at each level. */
+  #deeper(visit: () => void): void {
+    if (++this.#depth > LIMITS.depth) throw new Unreadable()
+    visit()
     this.#depth--
   }
 
@@ -121,10 +127,12 @@ class Walk {
         this.#object('It uses more of the shell than lists, pipes and plain words.')
     }
     let folders = from
-    forEachChild(node, (child) => {
-      this.#visit(child, folders)
-      if (child.type === 'Statement') folders = [...this.#visited]
-    })
+    this.#deeper(() =>
+      forEachChild(node, (child) => {
+        this.#visit(child, folders)
+        if (child.type === 'Statement') folders = [...this.#visited]
+      }),
+    )
     return [...this.#visited]
   }
 
@@ -153,7 +161,7 @@ class Walk {
     if (node.type === 'Script') {
       this.#object(EXPANSION)
       this.#visit(node, from)
-    } else forEachChild(node, (child) => this.#substitutions(child, from))
+    } else this.#deeper(() => forEachChild(node, (child) => this.#substitutions(child, from)))
   }
 
   #command(node: Command, from: string[]): string[] {
@@ -180,6 +188,7 @@ class Walk {
     for (const text of [...layers.map(scriptOf), ...fed]) if (text) this.source(text, from)
 
     const move = layers.find(([program]) => program === 'cd' || program === 'pushd')
+    if (move && move !== argv) this.#object('It changes folder through another command.')
     return move ? this.#move(move, from) : from
   }
 
