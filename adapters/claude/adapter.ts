@@ -67,7 +67,8 @@ export const claude: Adapter = {
       '/Library/Application Support/ClaudeCode',
     ],
     broadTools: ['Bash', 'PowerShell', 'Monitor', 'Write', 'Edit', 'MultiEdit', 'NotebookEdit'],
-    harmlessDetails: /^(timeout: \d+|(run_in_background|replace_all): true)$/,
+    // Claude's own reasons for asking have gone into the request's `handling` already.
+    harmlessDetails: /^(timeout: \d+$|(run_in_background|replace_all): true$|Claude: )/,
   },
 
   check(config, resume) {

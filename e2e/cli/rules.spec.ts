@@ -30,19 +30,19 @@ test('rules allow, deny and hold back the requests of every runtime, after a res
       sequence(
         bash('touch allowed'),
         writeFile(note, 'by a path rule\n'),
-        bash('touch first && mkdir second'),
+        bash('touch first && git init -q second'),
         writeFile(join(notes, 'link', `${runtime}.txt`), 'through a link\n'),
       ),
     )
     const compound = await peer.request()
-    expect(compound.content).toContain('touch first && mkdir second')
+    expect(compound.content).toContain('touch first && git init -q second')
     expect([peer.file('allowed'), note, peer.file('first')].map(existsSync)).toEqual([
       true,
       true,
       false,
     ])
 
-    const mkdir = await addRule('--peer', runtime, '--session', '--allow-command', 'mkdir')
+    const init = await addRule('--peer', runtime, '--session', '--allow-command', 'git init')
     await expect.poll(() => existsSync(peer.file('second'))).toBe(true)
     const linked = await peer.request()
     expect(linked.paths).toEqual([join(notes, 'link', `${runtime}.txt`)])
@@ -57,7 +57,7 @@ test('rules allow, deny and hold back the requests of every runtime, after a res
     const commands = (await trail()).filter(({ kind }) => kind === 'command')
     expect(commands.map(({ ending, by }) => [ending, ...by.rules.map(({ id }) => id)])).toEqual([
       ['allowed', touch.id],
-      ['allowed', touch.id, mkdir.id],
+      ['allowed', touch.id, init.id],
       ['denied', denial.id],
     ])
     expect((await trail()).find(({ kind }) => kind === 'edit').by.rules).toEqual([
@@ -73,7 +73,7 @@ test('rules allow, deny and hold back the requests of every runtime, after a res
   expect(readdirSync(elsewhere)).toEqual([])
 
   const rules = [
-    { effect: 'deny', match: { type: 'command', pattern: 'mkdir' }, scope: { type: 'fleet' } },
+    { effect: 'deny', match: { type: 'command', pattern: 'git init' }, scope: { type: 'fleet' } },
   ]
   const { latest } = await callEngine(sandbox, 'rule.preview', { rules })
   expect(latest.map(({ peerName }) => peerName)).toEqual(Object.keys(RUNTIMES).reverse())

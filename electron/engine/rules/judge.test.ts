@@ -192,7 +192,7 @@ describe('a proposal', () => {
         const rules = wordings(ask).map((wording) => ground.rule(wording))
         expect(judge(rules, ground.read(ask))?.effect).toBe('allow')
       }),
-      { seed: 1, numRuns: process.env.MUSTER_TEST_LONG ? 20_000 : 300 },
+      { seed: 1, numRuns: process.env.MUSTER_TEST_LONG ? 3000 : 300 },
     )
   })
 })

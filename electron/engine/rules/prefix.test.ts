@@ -41,6 +41,7 @@ describe('the prefix `npm test`', () => {
     "./bash -lc 'npm test'",
     "BASH_ENV=f bash -c 'npm test'",
     "bash --rcfile f -ic 'npm test'",
+    `npm test ${'$('.repeat(5000)}`,
     `npm test ${'a '.repeat(5000)}`,
     `${'( '.repeat(20_000)}npm test${' )'.repeat(20_000)}`,
   ])('leaves case %# to the owner', (line) =>

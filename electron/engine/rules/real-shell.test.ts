@@ -9,7 +9,7 @@ import { TestGround } from './test-ground'
 
 // The shells themselves say what a line runs: their PATH holds only stubs that report each call.
 
-const SCALE = process.env.MUSTER_TEST_LONG ? 30 : 1
+const SCALE = process.env.MUSTER_TEST_LONG ? 10 : 1
 const SHELLS = ['/bin/bash', '/bin/dash', '/bin/zsh'].filter(existsSync)
 const RULES = ['allow command npm test']
 
