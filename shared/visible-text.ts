@@ -6,7 +6,8 @@ export interface TextRun {
 
 // Everything that draws nothing, moves the cursor, reorders text or poses as a space.
 // Line feeds, tabs and plain spaces mean what they look like.
-const HIDDEN = /((?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u
+export const HIDDEN =
+  /((?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u
 
 /** Splits text so that a reader sees every character that a program would. */
 export function visibleRuns(text: string): TextRun[] {
@@ -38,6 +39,6 @@ export function excerpt(text: string, length: number): string {
     : characters.join('')
 }
 
-function spell(character: string): string {
+export function spell(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`
 }

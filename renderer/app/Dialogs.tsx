@@ -6,6 +6,9 @@ import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
 import { Palette } from '../palette/Palette'
 import { EditPeerDialog } from '../peer-form/EditPeerDialog'
 import { NewPeerDialog } from '../peer-form/NewPeerDialog'
+import { AppliedDialog, ChangeDialog } from '../prompts/ChangeDialog'
+import { HistoryDialog } from '../prompts/HistoryDialog'
+import { NameDialog } from '../prompts/NameDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
 import { EditRuleDialog } from '../rules/EditRuleDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
@@ -34,6 +37,14 @@ export function Dialogs(): ReactNode {
       return <AlwaysDialog {...dialog} />
     case 'rule':
       return <EditRuleDialog rule={dialog.rule} />
+    case 'prompt-change':
+      return <ChangeDialog change={dialog.change} />
+    case 'prompt-applied':
+      return <AppliedDialog peers={dialog.peers} />
+    case 'prompt-history':
+      return <HistoryDialog path={dialog.path} />
+    case 'prompt-name':
+      return <NameDialog {...dialog} />
     case 'confirm':
       return <ConfirmDialog {...dialog} />
   }

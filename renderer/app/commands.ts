@@ -5,6 +5,8 @@ import {
   ArrowRight,
   BellOff,
   CheckCheck,
+  FilePlus,
+  Globe,
   History,
   Inbox,
   Keyboard,
@@ -30,6 +32,7 @@ import { type Action, describeShortcut } from '#shared/shortcuts'
 import { focusApprovals } from '../approvals/focus'
 import { type AppAction, desktop, engine } from '../bridge'
 import { byUrgency, neighbour } from '../peers/order'
+import { chooseSubject, newFile } from '../prompts/store'
 import { standingIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { TopTab } from '../state/saved-layout'
@@ -131,6 +134,8 @@ export const commands = {
     icon: History,
     run: () => focusOn('approvals', AUDIT_SEARCH_ID),
   },
+  globalPrompt: { label: 'Edit the global prompt', icon: Globe, run: () => chooseSubject(null) },
+  newPromptFile: { label: 'New prompt file…', icon: FilePlus, run: () => newFile() },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {

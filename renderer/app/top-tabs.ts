@@ -1,6 +1,7 @@
-import { LayoutGrid, type LucideIcon, ShieldCheck } from 'lucide-react'
+import { Layers, LayoutGrid, type LucideIcon, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useWaitingCount } from '../approvals/CardList'
+import { PromptsTab } from '../prompts/PromptsTab'
 import type { TopTab } from '../state/saved-layout'
 import { ApprovalsTab } from './ApprovalsTab'
 import { FleetTab } from './FleetTab'
@@ -25,4 +26,5 @@ export const TOP_TABS: Record<TopTab, TabEntry> = {
     View: ApprovalsTab,
     useWaiting: useWaitingCount,
   },
+  prompts: { label: 'Prompts', icon: Layers, holds: 'layers and library', View: PromptsTab },
 }

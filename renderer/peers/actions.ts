@@ -7,6 +7,7 @@ import {
   Eraser,
   FoldVertical,
   Hand,
+  Layers,
   type LucideIcon,
   Maximize2,
   MessageSquarePlus,
@@ -28,6 +29,7 @@ import { messageOf, Refusal } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
 import { engine } from '../bridge'
 import { countOf } from '../controls/wording'
+import { chooseSubject } from '../prompts/store'
 import { runtimeIn, useFleet } from '../state/fleet'
 import { toast } from '../state/toasts'
 import { openDialog, zoomIn } from '../state/view'
@@ -221,6 +223,13 @@ export const peerActions = {
     section: 'arrange',
     applies: (_peer, runtime) => runtime !== undefined,
     ...one((peer) => openDialog({ type: 'edit-peer', peer })),
+  },
+  editPrompt: {
+    label: 'Edit prompt',
+    icon: Layers,
+    section: 'arrange',
+    applies: always,
+    ...one((peer) => chooseSubject(peer.id)),
   },
   rename: {
     label: 'Rename…',

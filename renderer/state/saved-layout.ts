@@ -4,7 +4,7 @@ export const SIDEBAR_WIDTH = { min: 168, max: 360 }
 export const APPROVALS_WIDTH = { min: 280, max: 720 }
 
 /** In the order of the top bar. `app/top-tabs.ts` says what each one shows. */
-export const TopTab = z.enum(['fleet', 'approvals'])
+export const TopTab = z.enum(['fleet', 'approvals', 'prompts'])
 export type TopTab = z.infer<typeof TopTab>
 
 const within = ({ min, max }: { min: number; max: number }): z.ZodNumber =>
@@ -24,6 +24,10 @@ const Layout = z.object({
   current: z.string().nullable().catch(null),
   /** Whether the current peer fills the window. */
   zoomed: z.boolean().catch(false),
+  /** The id of the peer whose prompt the composer shows, or null for the global scope. */
+  promptPeer: z.string().nullable().catch(null),
+  /** The path of the file in the composer's editor, or the name of a generated layer. */
+  promptSource: z.string().nullable().catch(null),
   /** The time of the latest notice shown, since the engine repeats them at each connection. */
   noticedAt: z.number().catch(0),
 })

@@ -3,6 +3,8 @@ import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
 import type { PtyKind } from '#shared/desktop'
 import type { Peer } from '#shared/peer'
+import type { PromptChange } from '#shared/prompt/change'
+import type { Scope } from '#shared/prompt/files'
 import type { Rule, RuleProposal } from '#shared/rule'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
@@ -24,6 +26,10 @@ export type OpenDialog =
   | { type: 'message'; peers: Peer[] }
   | { type: 'always'; approval: Approval; proposal: RuleProposal }
   | { type: 'rule'; rule: Rule | null }
+  | { type: 'prompt-change'; change: PromptChange }
+  | { type: 'prompt-applied'; peers: string[] }
+  | { type: 'prompt-history'; path: string }
+  | { type: 'prompt-name'; renamed?: string; scope?: Scope | undefined }
   | ({ type: 'confirm' } & Confirmation)
 
 export type ZoomTab = 'pane' | PtyKind

@@ -1,0 +1,146 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { isRunning, type Peer } from '#shared/peer'
+import type { ChangeReport, PromptChange } from '#shared/prompt/change'
+import { messageOf } from '#shared/refusal'
+import { engine } from '../bridge'
+import { Button } from '../controls/Button'
+import { Dialog } from '../controls/Dialog'
+import { countOf } from '../controls/wording'
+import { useSubmission } from '../dialogs/use-submission'
+import { inOwnersOrder } from '../peers/order'
+import { useFleet } from '../state/fleet'
+import { toast, toastError } from '../state/toasts'
+import { closeDialog, openDialog, useView } from '../state/view'
+import { ChangeDiff, Reach } from './ChangeSummary'
+import { ConflictDialog } from './ConflictDialog'
+import { usePrompts } from './store'
+import { applyChange } from './sync'
+import './prompt-dialogs.css'
+
+const VERBS = { write: 'Apply', delete: 'Delete', move: 'Move' }
+
+/** Preview, then Apply. What is applied is the very change that was previewed, or nothing. */
+export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
+  const [answer, setAnswer] = useState<{
+    change: PromptChange
+    report?: ChangeReport
+    error?: string
+  }>()
+  const [busy, setBusy] = useState(false)
+  const previewed = useRef<string | null>(null)
+  const draft = usePrompts((prompts) => prompts.drafts.get(change.path))
+  useEffect(() => {
+    engine.call('prompt.preview', { change }).then(
+      (report) => setAnswer({ change, report }),
+      (error) => setAnswer({ change, error: messageOf(error) }),
+    )
+  }, [change])
+  const { report, error } = answer?.change === change ? answer : {}
+
+  const apply = async (): Promise<void> => {
+    if (!report || busy) return
+    const stillOpen = (): boolean => {
+      const { dialog } = useView.getState()
+      return dialog?.type === 'prompt-change' && dialog.change === change
+    }
+    previewed.current = report.disk?.text ?? null
+    setBusy(true)
+    try {
+      const outcome = await applyChange(change)
+      if (!outcome.conflict) finish(outcome, stillOpen())
+      else if (stillOpen()) setAnswer({ change, report: outcome })
+      else toast('error', `${change.path} changed on disk, so nothing was applied.`)
+    } catch (failure) {
+      if (stillOpen()) setAnswer({ change, report, error: messageOf(failure) })
+      else toastError(failure)
+    } finally {
+      setBusy(false)
+    }
+  }
+
+  if (report?.conflict)
+    return <ConflictDialog change={change} disk={report.disk} previewed={previewed.current} />
+  const dropsDraft =
+    draft && change.type !== 'move' && (change.type === 'delete' || change.text !== draft.text)
+  return (
+    <Dialog
+      wide
+      title={`Preview: ${change.type === 'write' ? 'change' : change.type} ${change.path.split('/').at(-1)}`}
+      error={error}
+      onClose={closeDialog}
+      onSubmit={apply}
+      footer={
+        <>
+          <Button onClick={closeDialog}>{busy ? 'Hide' : 'Cancel'}</Button>
+          <Button
+            data-autofocus
+            type="submit"
+            tone={change.type === 'delete' ? 'danger' : 'primary'}
+            aria-disabled={busy || !report}
+          >
+            {VERBS[change.type]}
+          </Button>
+        </>
+      }
+    >
+      {!report && !error && <p className="muted">Comparing with the disk…</p>}
+      {report && <ChangeDiff change={change} disk={report.disk} />}
+      {report && dropsDraft && (
+        <p className="muted">Your draft of this file goes to its History.</p>
+      )}
+      {report && <Reach peers={report.peers} />}
+    </Dialog>
+  )
+}
+
+function drifted(peers: Peer[], among: string[]): Peer[] {
+  return inOwnersOrder(peers).filter(
+    ({ id, status, prompt }) => among.includes(id) && isRunning(status) && prompt.drifted,
+  )
+}
+
+function finish({ peers }: ChangeReport, stillOpen: boolean): void {
+  if (stillOpen && drifted(useFleet.getState().peers, peers).length > 0) {
+    openDialog({ type: 'prompt-applied', peers })
+    return
+  }
+  if (stillOpen) closeDialog()
+  toast('confirmation', 'Applied.')
+}
+
+export function AppliedDialog(props: { peers: string[] }): ReactNode {
+  const peers = drifted(
+    useFleet((fleet) => fleet.peers),
+    props.peers,
+  )
+  const { busy, error, submit } = useSubmission()
+  const reload = (): Promise<unknown> =>
+    engine.call('prompt.reload', { peers: peers.map(({ id }) => id) })
+  return (
+    <Dialog
+      title="Applied"
+      error={error}
+      onClose={closeDialog}
+      onSubmit={() => submit(reload)}
+      footer={
+        <>
+          <Button data-autofocus onClick={closeDialog}>
+            Later
+          </Button>
+          <Button type="submit" tone="primary" aria-disabled={busy}>
+            Reload {countOf(peers.length, 'peer')}
+          </Button>
+        </>
+      }
+    >
+      <p>
+        Still running on the old prompt: <strong>{peers.map(({ name }) => name).join(', ')}</strong>
+        .
+      </p>
+      <p className="muted">
+        A reload restarts an agent into the same conversation, once it is idle. A program restarts
+        at once.
+      </p>
+    </Dialog>
+  )
+}

@@ -1,0 +1,72 @@
+import { type ReactNode, useMemo, useState } from 'react'
+import { withTilde } from '#shared/paths'
+import { isRunning } from '#shared/peer'
+import type { PromptChange } from '#shared/prompt/change'
+import type { PromptFile } from '#shared/prompt/files'
+import { oneLine, unifiedDiff } from '#shared/unified-diff'
+import { Button } from '../controls/Button'
+import { Diff } from '../controls/Diff'
+import { VisibleText } from '../controls/VisibleText'
+import { countOf } from '../controls/wording'
+import { inOwnersOrder } from '../peers/order'
+import { StandingIcon } from '../peers/StandingIcon'
+import { standingIn, useFleet, useUserHome } from '../state/fleet'
+
+/** Each line of a diff is several elements, so a long one is drawn in parts of this many characters. */
+const PART = 40_000
+
+function diffOf(change: PromptChange, before: string, home: string): string {
+  const path = withTilde(change.path, home)
+  if (change.type === 'move')
+    return `--- ${oneLine(path)}\n+++ ${oneLine(withTilde(change.to, home))}`
+  return unifiedDiff(path, before, change.type === 'write' ? change.text : '')
+}
+
+export function ChangeDiff(props: { change: PromptChange; disk: PromptFile | null }): ReactNode {
+  const { change, disk } = props
+  const home = useUserHome()
+  const [limit, setLimit] = useState(PART)
+  const text = useMemo(() => diffOf(change, disk?.text ?? '', home), [change, disk, home])
+  return (
+    <>
+      <div className="prompt-diff">
+        <Diff text={text} limit={Math.min(limit, text.length)} />
+        {text.length > limit && (
+          <Button tone="ghost" onClick={() => setLimit(limit * 2)}>
+            Show more ({countOf(text.length - limit, 'character')} left)
+          </Button>
+        )}
+      </div>
+      {disk?.problem && (
+        <p className="muted">
+          <VisibleText text={disk.problem.message} /> History cannot hold it, so it is set aside
+          under another name.
+        </p>
+      )}
+    </>
+  )
+}
+
+export function Reach(props: { peers: string[] }): ReactNode {
+  const fleet = useFleet()
+  const peers = inOwnersOrder(fleet.peers).filter(({ id }) => props.peers.includes(id))
+  const running = peers.filter(({ status }) => isRunning(status)).length
+  if (peers.length === 0) return <p>This changes no peer’s prompt.</p>
+  return (
+    <section className="prompt-reach">
+      <p>
+        Changes the prompt of <strong>{countOf(peers.length, 'peer')}</strong>
+        {running > 0 && `; ${running} ${running === 1 ? 'is' : 'are'} running on the old one`}.
+      </p>
+      <ul aria-label="Peers that it changes">
+        {peers.map((peer) => (
+          <li key={peer.id}>
+            <StandingIcon standing={standingIn(fleet, peer)} />
+            {peer.name}
+            {isRunning(peer.status) && <span className="muted"> running</span>}
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

@@ -1,0 +1,57 @@
+import { history, historyKeymap } from '@codemirror/commands'
+import { markdown } from '@codemirror/lang-markdown'
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
+import { EditorView, keymap, placeholder } from '@codemirror/view'
+import { tags } from '@lezer/highlight'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { usePrompts } from './store'
+import { fromOutside, useTextView } from './text-view'
+
+const colours = HighlightStyle.define([
+  { tag: tags.heading, color: 'var(--accent)', fontWeight: '600' },
+  { tag: tags.strong, fontWeight: '600' },
+  { tag: tags.emphasis, fontStyle: 'italic' },
+  { tag: [tags.monospace, tags.url], color: 'var(--good)' },
+  { tag: [tags.processingInstruction, tags.comment, tags.quote], color: 'var(--muted)' },
+])
+
+interface MarkdownEditorProps {
+  text: string
+  onEdit(text: string): void
+  onSave(): void
+}
+
+export function MarkdownEditor(props: MarkdownEditorProps): ReactNode {
+  const latest = useRef(props)
+  latest.current = props
+  const save = (): boolean => {
+    latest.current.onSave()
+    return true
+  }
+  const [mount, view] = useTextView('Editor', props.text, () => [
+    history(),
+    // A prompt is exact text, so nothing is completed or rewritten on the way in.
+    markdown().language,
+    syntaxHighlighting(colours),
+    placeholder('Write in Markdown. Nothing reaches a peer until you apply it.'),
+    keymap.of([{ key: 'Mod-s', run: save }, { key: 'Mod-Enter', run: save }, ...historyKeymap]),
+    EditorView.updateListener.of(({ transactions, state }) => {
+      if (transactions.some((step) => step.docChanged && !step.annotation(fromOutside)))
+        latest.current.onEdit(state.doc.toString())
+    }),
+  ])
+
+  const caret = usePrompts((prompts) => prompts.caret)
+  useEffect(() => {
+    if (!view || caret === null) return
+    const anchor = Math.min(caret, view.state.doc.length)
+    view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: 'center' }),
+    })
+    view.focus()
+    usePrompts.setState({ caret: null })
+  }, [view, caret])
+
+  return <div className="text-view" ref={mount} />
+}

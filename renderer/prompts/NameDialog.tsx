@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from 'react'
+import {
+  DOCTRINE_FILE,
+  FRAGMENTS_DIR,
+  layerOf,
+  nameProblem,
+  type Scope,
+} from '#shared/prompt/files'
+import { Dialog } from '../controls/Dialog'
+import { Choice, FieldGroup, TextField } from '../controls/Field'
+import { FormButtons } from '../dialogs/FormButtons'
+import { closeDialog } from '../state/view'
+import { isTaken, moveFile } from './file-actions'
+import { openFile, rootsIn, useEntry, usePrompts, useSubject } from './store'
+import { editFile } from './sync'
+import { LAYER_LABELS, reachOf, SCOPE_LABELS } from './wording'
+
+interface NameDialogProps {
+  /** The path of the file to rename. Without it, a file is made. */
+  renamed?: string | undefined
+  scope?: Scope | undefined
+}
+
+export function NameDialog(props: NameDialogProps): ReactNode {
+  const entry = useEntry(props.renamed)
+  const peer = useSubject()
+  const [typed, setTyped] = useState(entry?.name ?? '')
+  const [chosen, setChosen] = useState(entry?.scope ?? props.scope)
+  const [tried, setTried] = useState(false)
+  const inLibrary = chosen === 'library'
+  const roots = rootsIn(usePrompts()).filter(({ scope }) => (scope === 'library') === inLibrary)
+  const root = roots.find(({ scope }) => scope === chosen) ?? roots.at(-1)
+  if (!root) return null
+
+  const name = /\.md$/i.test(typed.trim()) ? typed.trim() : `${typed.trim()}.md`
+  const path = `${root.dir}/${name}`
+  const layer = typed.trim() && !inLibrary ? layerOf(name) : null
+  const fault = typed.trim() ? nameProblem(name, root.scope) : 'it needs a name'
+  const taken = path !== entry?.path && isTaken(path) ? `this scope has a ${name} already` : null
+  const problem = fault ?? taken
+  const submit = (): void => {
+    setTried(true)
+    if (problem) return
+    closeDialog()
+    if (entry) moveFile(entry, path)
+    else {
+      editFile({ path, disk: null }, '')
+      openFile(path, 0)
+    }
+  }
+  const hint = layer
+    ? `${name} goes into the layer ${LAYER_LABELS[layer]}.`
+    : `${DOCTRINE_FILE} is the doctrine, ${FRAGMENTS_DIR}/NAME a fragment, and any other name a domain.`
+  return (
+    <Dialog
+      title={entry ? `Rename ${entry.name}` : `New ${inLibrary ? 'library text' : 'prompt file'}`}
+      onClose={closeDialog}
+      onSubmit={submit}
+      footer={<FormButtons verb={entry ? 'Rename' : 'Create'} busy={false} />}
+    >
+      <TextField
+        data-autofocus
+        label="Name"
+        placeholder="STYLE.md"
+        value={typed}
+        hint={inLibrary ? null : hint}
+        problem={tried && problem ? `Not possible: ${problem}.` : undefined}
+        onChange={setTyped}
+      />
+      {!entry && roots.length > 1 && (
+        <FieldGroup label="Scope">
+          {roots.toReversed().map(({ scope }) => (
+            <Choice
+              key={scope}
+              type="radio"
+              name="scope"
+              label={`The ${SCOPE_LABELS[scope]} scope`}
+              hint={`Reaches ${reachOf(scope, peer?.name)}.`}
+              checked={scope === root.scope}
+              onChange={() => setChosen(scope)}
+            />
+          ))}
+        </FieldGroup>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,150 @@
+import { CircleX, Lock } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useMemo } from 'react'
+import { type Composition, estimateTokens } from '#shared/prompt/compose'
+import { Layer, layerOf, type Root, switchOf } from '#shared/prompt/files'
+import { VisibleText } from '../controls/VisibleText'
+import { countOf } from '../controls/wording'
+import { type Entry, entriesOf, textOf } from './entries'
+import { FileContextMenu } from './FileMenu'
+import { actionsFor, setSwitch } from './file-actions'
+import { DRAGGED_FILE } from './Scopes'
+import { type Opened, openFile, useOpenSource, usePrompts, useSubject } from './store'
+import { LAYER_LABELS, SCOPE_LABELS } from './wording'
+
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
+
+/** The five layers in the order of the prompt, each with its files. */
+export function Stack(props: { opened: Opened; composition: Composition }): ReactNode {
+  const { sources } = props.opened
+  const { text, spans } = props.composition
+  const entries = entriesOf(
+    sources,
+    usePrompts((prompts) => prompts.drafts),
+  )
+  return (
+    <nav aria-label="Layers" onKeyDown={stepRows}>
+      {Layer.options.map((layer, index) => {
+        const files = entries.filter(({ name }) => layerOf(name) === layer)
+        const made = spans.find((span) => span.layer === layer && !span.file)
+        return (
+          <section key={layer} data-layer={layer} aria-label={LAYER_LABELS[layer]}>
+            <h3 className="section-title prompt-layer">
+              {index + 1} · {LAYER_LABELS[layer]}
+            </h3>
+            {made && (
+              <GeneratedRow
+                layer={layer}
+                label={layer === 'peers' ? countOf(sources.known.length, 'peer') : 'Name and host'}
+                text={text.slice(made.start, made.end)}
+              />
+            )}
+            {files.map((entry) => (
+              <FileRow key={entry.path} entry={entry} roots={sources.roots} />
+            ))}
+            {!made && files.length === 0 && (
+              <p className="prompt-none">
+                {layer === 'identity' ? 'Written for each peer' : 'None'}
+              </p>
+            )}
+          </section>
+        )
+      })}
+    </nav>
+  )
+}
+
+function stepRows(event: KeyboardEvent<HTMLElement>): void {
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-source]')]
+  const from = event.target instanceof HTMLElement ? rows.indexOf(event.target) : -1
+  const step = STEPS[event.key]
+  if (from < 0 || !step || event.altKey) return
+  event.preventDefault()
+  rows[from + step]?.focus()
+  rows[from + step]?.click()
+}
+
+function Tokens({ text }: { text: string }): ReactNode {
+  const count = useMemo(() => estimateTokens(text), [text])
+  return (
+    <span className="prompt-tokens" title={`About ${countOf(count, 'token')}`}>
+      {count.toLocaleString('en')}
+    </span>
+  )
+}
+
+function GeneratedRow(props: { layer: Layer; label: string; text: string }): ReactNode {
+  const { layer, label, text } = props
+  const current = useOpenSource() === layer
+  return (
+    <div className="prompt-row" data-current={current}>
+      <Lock className="muted" />
+      <button
+        type="button"
+        data-source={layer}
+        aria-current={current}
+        onClick={() => openFile(layer)}
+      >
+        <span className="truncate spacer">{label}</span>
+        <span className="prompt-scope">generated</span>
+        <Tokens text={text} />
+      </button>
+    </div>
+  )
+}
+
+function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
+  const { path, name, scope, disk, draft } = entry
+  const peer = useSubject()
+  const current = useOpenSource() === path
+  const off = peer?.promptOff.includes(switchOf(entry)) ?? false
+  const actions = actionsFor(entry, roots, peer)
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const pressed = event.altKey ? `Alt+${event.key}` : event.key.replace('Backspace', 'Delete')
+    const run =
+      pressed === 'Enter'
+        ? () => openFile(path, 0)
+        : actions.find(({ key }) => key === pressed)?.run
+    if (!run) return
+    event.preventDefault()
+    run()
+  }
+  return (
+    <FileContextMenu actions={actions}>
+      <div className="prompt-row" data-file={switchOf(entry)} data-current={current} data-off={off}>
+        {peer && (
+          <input
+            type="checkbox"
+            tabIndex={-1}
+            aria-label={`In the prompt of ${peer.name}`}
+            title={`In the prompt of ${peer.name}`}
+            checked={!off}
+            onChange={() => setSwitch(entry, peer, off)}
+          />
+        )}
+        <button
+          type="button"
+          draggable
+          data-source={path}
+          aria-current={current}
+          onClick={() => openFile(path)}
+          onKeyDown={onKeyDown}
+          onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_FILE, path)}
+        >
+          <span className="truncate">
+            <VisibleText text={name.replace(/^.*\//, '')} />
+          </span>
+          {draft && <span className="prompt-draft">{disk ? 'draft' : 'new'}</span>}
+          <span className="spacer" />
+          <span className="prompt-scope">{SCOPE_LABELS[scope]}</span>
+          {disk?.problem ? (
+            <span className="prompt-tokens" title={disk.problem.message}>
+              <CircleX role="img" aria-hidden={false} aria-label="Error" />
+            </span>
+          ) : (
+            <Tokens text={textOf(entry)} />
+          )}
+        </button>
+      </div>
+    </FileContextMenu>
+  )
+}

@@ -1,0 +1,131 @@
+import { useEffect } from 'react'
+import type { ChangeReport, Draft, PromptChange } from '#shared/prompt/change'
+import { Layer, placeOf } from '#shared/prompt/files'
+import { messageOf } from '#shared/refusal'
+import { Serial } from '#shared/serial'
+import { engine, onClient, useClient } from '../bridge'
+import { peerIn, useFleet } from '../state/fleet'
+import { useLayout } from '../state/layout'
+import { toast } from '../state/toasts'
+import { type Entry, entriesOf } from './entries'
+import { rootsIn, usePrompts } from './store'
+
+/** Reads, drafts and applies take turns, so that no late answer undoes what came after it. */
+const turns = new Serial()
+
+/** What the engine has yet to hear. A draft that has `ended` is stored and then discarded. */
+const unsent = new Map<string, { draft: Draft; ended: boolean }>()
+
+let readIsDue = false
+
+// What was typed while the engine was away is stored as soon as it is back, whichever tab shows.
+onClient((client) => client && sendSoon())
+
+/** Keeps the store fresh for as long as the caller is mounted. */
+export function useFreshPrompts(): void {
+  const client = useClient()
+  const chosen = useLayout((layout) => layout.promptPeer)
+  const peer = useFleet((fleet) => peerIn(fleet, chosen)?.id)
+  useEffect(() => {
+    if (!client) return
+    readSoon()
+    return client.on('prompts.changed', readSoon)
+  }, [client, peer])
+}
+
+/** An edit that leads back to the text on disk is no draft. */
+export function editFile({ path, disk }: Pick<Entry, 'path' | 'disk'>, text: string): void {
+  const earlier = usePrompts.getState().drafts.get(path)
+  const base = earlier ? earlier.base : (disk?.revision ?? null)
+  record({ path, text, base }, text === disk?.text)
+}
+
+/** The engine keeps its text as a version. */
+export function discardDraft(path: string): void {
+  const draft = usePrompts.getState().drafts.get(path)
+  if (draft) record(draft, true)
+  readSoon()
+}
+
+/** For a file that is only a draft, and so has nothing on disk to preview. */
+export function moveDraft(draft: Draft, to: string): void {
+  record({ path: to, text: draft.text, base: null }, false)
+  record({ ...draft, text: '' }, true)
+}
+
+export function applyChange(change: PromptChange): Promise<ChangeReport> {
+  return turns.run(async () => {
+    await send()
+    const report = await engine.call('prompt.apply', { change })
+    const followed = change.type === 'move' && useLayout.getState().promptSource === change.path
+    await read(followed && !report.conflict ? change.to : null)
+    return report
+  })
+}
+
+function record(draft: Draft, ended: boolean): void {
+  unsent.set(draft.path, { draft, ended })
+  usePrompts.setState(({ drafts }) => ({ drafts: withUnsent([...drafts.values()]) }))
+  sendSoon()
+}
+
+function withUnsent(stored: Draft[]): Map<string, Draft> {
+  const drafts = new Map(stored.map((draft) => [draft.path, draft]))
+  for (const [path, { draft, ended }] of unsent) {
+    if (ended) drafts.delete(path)
+    else drafts.set(path, draft)
+  }
+  return drafts
+}
+
+function sendSoon(): void {
+  turns.run(send).catch((error: unknown) => {
+    toast('error', `Your edit is not stored yet, so keep this window open. ${messageOf(error)}`)
+  })
+}
+
+/** Of the keystrokes that come while one is on its way, only the last is sent. */
+async function send(): Promise<void> {
+  const failures: unknown[] = []
+  for (const [path, news] of [...unsent]) {
+    try {
+      await engine.call('prompt.saveDraft', news.draft)
+      if (news.ended) await engine.call('prompt.discardDraft', { path })
+      if (unsent.get(path) === news) unsent.delete(path)
+    } catch (error) {
+      failures.push(error)
+    }
+  }
+  if (failures.length > 0) throw failures[0]
+}
+
+function readSoon(): void {
+  if (readIsDue) return
+  readIsDue = true
+  void turns.run(() => {
+    readIsDue = false
+    return read()
+  })
+}
+
+async function read(toOpen: string | null = null): Promise<void> {
+  const chosen = useLayout.getState().promptPeer
+  const peer = peerIn(useFleet.getState(), chosen)?.id ?? null
+  try {
+    const [opened, library, stored] = await Promise.all([
+      engine.call('prompt.open', { peer }),
+      engine.call('library.list', {}),
+      engine.call('prompt.drafts', {}),
+    ])
+    const drafts = withUnsent(stored)
+    usePrompts.setState({ opened: { ...opened, peer }, library, drafts, failure: null })
+    if (chosen !== useLayout.getState().promptPeer) return
+    const source = toOpen ?? useLayout.getState().promptSource ?? ''
+    const belongs =
+      Layer.safeParse(source).success || placeOf(source, rootsIn(usePrompts.getState()))
+    const first = entriesOf(opened.sources, drafts)[0]?.path ?? null
+    useLayout.setState({ promptSource: belongs ? source : first })
+  } catch (error) {
+    usePrompts.setState({ failure: messageOf(error) })
+  }
+}
