@@ -52,8 +52,16 @@ test("/clear and /new in the pane are followed, and stay gated whatever the user
   await ada.keys('Enter')
   await expect.poll(async () => (await ada.row()).sessionId).not.toBe(sessionId)
   const cleared = (await ada.row()).sessionId
-  await ada.tell(bash('touch made'))
-  await sandbox.json(['deny', (await ada.request()).id])
+  // A silent command shows only by its end that it was allowed, which corrects the record.
+  await ada.tell(bash('until [ -e go ]; do sleep 0.1; done'))
+  const silent = await ada.request()
+  const fate = async () => (await sandbox.muster(['deny', silent.id])).stderr
+  await ada.shows('Would you like to run')
+  await ada.keys('y')
+  await expect.poll(() => ada.requests()).toEqual([])
+  expect(await fate()).toContain('withdrawn')
+  writeFileSync(ada.file('go'), '')
+  await expect.poll(fate).toContain('allowed by you in the pane')
   await ada.becomes({ activity: 'idle', leniency: null })
 
   await ada.keys('-l', '/new')
