@@ -82,7 +82,7 @@ function describe({ tool_name: tool, tool_input: input, cwd }: ToolCall): Shown 
   if (change) return describeEdit(change, cwd)
   const plan = as('ExitPlanMode', Plan)
   if (plan) {
-    const { plan: content, ...rest } = plan
+    const { plan: content, planFilePath: _, ...rest } = plan
     return {
       kind: 'plan',
       summary: excerpt(content, SUMMARY_LENGTH),

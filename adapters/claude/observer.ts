@@ -86,6 +86,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
     this.#closed = true
     for (const watcher of this.#watchers) watcher.close()
     for (const timer of this.#timers) clearTimeout(timer)
+    this.asks.close()
     this.#statusFile?.close()
   }
 

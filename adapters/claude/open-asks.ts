@@ -7,7 +7,7 @@ import { allowedWith, toAsk, toReply } from './asks'
 import { paneVerdict } from './pane-verdict'
 import type { PermissionDialog } from './permission-dialog'
 import { isAlive, listSpool, readJson, type Spooled, ToolCall } from './spool'
-import { awaitDialog, commandToRead, vet } from './vetting'
+import { commandToRead, followDialog, vet } from './vetting'
 
 interface Entry extends Spooled {
   call: ToolCall
@@ -16,6 +16,7 @@ interface Entry extends Spooled {
   /** What the hook prints: a decision, or nothing once the request is settled elsewhere. */
   reply: Promise<string>
   settle(reply: string): void
+  stopReading?(): void
   offered: boolean
   answered: boolean
   /** A background subagent's request has no dialog, so it outlasts both dialogs and turns. */
@@ -153,6 +154,10 @@ export class OpenAsks {
     }
   }
 
+  close(): void {
+    for (const entry of this.#all) entry.stopReading?.()
+  }
+
   #add(file: Spooled, call: ToolCall): void {
     let settle: Entry['settle'] = () => {}
     const reply = new Promise<string>((resolve) => {
@@ -169,12 +174,14 @@ export class OpenAsks {
       entry.ask = { ...ask, ...vetting, details: [...ask.details, ...vetting.details] }
     }
     const command = commandToRead(call)
-    if (command === null) admit(null)
-    else
-      void awaitDialog(this.#context.pane, command).then((dialog) => {
-        if (!entry.leftAt) admit(dialog)
-        this.#lookIn(0)
-      })
+    if (command === null) {
+      admit(null)
+      return
+    }
+    entry.stopReading = followDialog(this.#context.pane, command, (dialog) => {
+      if (!entry.leftAt) admit(dialog)
+      this.#lookIn(0)
+    })
   }
 
   #leave(entry: Entry, at: number): void {
@@ -184,6 +191,7 @@ export class OpenAsks {
 
   #drop(entry: Entry, inPane: Decision | null): void {
     if (inPane) this.#context.report({ type: 'answered', key: entry.key, decision: inPane })
+    entry.stopReading?.()
     this.#entries.delete(entry.key)
     this.lastSettledAt = Date.now()
     rmSync(entry.path, { force: true })

@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { readPermissionDialog, showsCommand } from './permission-dialog'
-import { commandToRead, vet } from './vetting'
+import { commandToRead, followDialog, vet } from './vetting'
 
 const recorded = import.meta.glob('./fixtures/*.ansi', {
   query: '?raw',
@@ -70,4 +70,25 @@ test('only a doubtful command waits for its dialog', () => {
   const write = { ...call(''), tool_name: 'Write', permission_suggestions: undefined }
   expect([call('make'), call('a | b'), write].map(commandToRead)).toEqual([null, 'a | b', null])
   expect(vet(write, null, 0).handling).toBe('owner-only')
+})
+
+test('a dialog that is drawn late is still read, once', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => vi.useRealTimers())
+  let screen = ''
+  let drawn = null
+  const onOutput = (listener) => {
+    drawn = listener
+    return () => {}
+  }
+  const told = []
+  followDialog(
+    { screen: async () => screen, onOutput },
+    'rm -rf /srv/demo/project/scratch',
+    (shown) => told.push(shown),
+  )
+  await vi.advanceTimersByTimeAsync(5000)
+  screen = recorded['./fixtures/modal-dangerous-rm.ansi']
+  await Promise.all([drawn(), drawn()])
+  expect(told).toMatchObject([null, { secondsLeft: 118 }])
 })

@@ -8,6 +8,8 @@ export type Vetting = Pick<Ask, 'handling' | 'expiresAt' | 'details'>
 
 /** A dialog is drawn within a frame or two. One that is queued, or never shown, takes all this. */
 const DIALOG_WAIT_MS = 2000
+/** Each output costs a capture until then. */
+const GIVE_UP_MS = 30_000
 const BREAKER = /^Dangerous rm(dir)? operation/
 const INSISTS = /says to ask|to update rules|organi[sz]ation|policy|\bhook\b|Dangerous/i
 
@@ -41,21 +43,29 @@ export function vet(call: ToolCall, dialog: PermissionDialog | null, now: number
   }
 }
 
-/** Null if the pane does not come to show it. */
-export function awaitDialog(pane: PaneAccess, command: string): Promise<PermissionDialog | null> {
-  return new Promise((resolve) => {
-    const read = async (): Promise<PermissionDialog | null> => {
-      const dialog = readPermissionDialog(await pane.screen().catch(() => ''))
-      return dialog && showsCommand(dialog, command) ? dialog : null
-    }
-    const finish = (dialog: PermissionDialog | null): void => {
-      stopListening()
-      clearTimeout(timer)
-      resolve(dialog)
-    }
-    const look = (): void => void read().then((dialog) => dialog && finish(dialog))
-    const stopListening = pane.onOutput(look)
-    const timer = setTimeout(() => void read().then(finish), DIALOG_WAIT_MS)
-    look()
-  })
+/**
+ * Tells of the command's dialog once the pane shows it. If that takes a while it tells null first,
+ * so that the owner is not kept waiting, and the dialog may still follow.
+ */
+export function followDialog(
+  pane: PaneAccess,
+  command: string,
+  tell: (dialog: PermissionDialog | null) => void,
+): () => void {
+  let following = true
+  const stop = (): void => {
+    following = false
+    stopListening()
+    for (const timer of timers) clearTimeout(timer)
+  }
+  const look = async (): Promise<void> => {
+    const dialog = readPermissionDialog(await pane.screen().catch(() => ''))
+    if (!following || !dialog || !showsCommand(dialog, command)) return
+    stop()
+    tell(dialog)
+  }
+  const stopListening = pane.onOutput(look)
+  const timers = [setTimeout(() => tell(null), DIALOG_WAIT_MS), setTimeout(stop, GIVE_UP_MS)]
+  void look()
+  return stop
 }
