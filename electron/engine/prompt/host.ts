@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { homedir, hostname, userInfo } from 'node:os'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
+import { withoutTilde } from '#shared/paths'
 import type { Identity } from '#shared/prompt/sources'
 import type { Environment } from '../environment/inherited'
 import { loginEnvironment } from '../environment/login'
 import { outputOf } from '../environment/programs'
-import { expandTilde } from '../home'
 
 const UNKNOWN = 'unknown'
 
@@ -30,9 +30,13 @@ export function thisHost(): Promise<Host> {
     },
     env,
     userHome: resolve(homedir()),
-    globalDir: resolve(homedir(), expandTilde(env.IAPEER_ROOT || join('~', '.iapeer'))),
+    globalDir: globalPromptDir(homedir(), env),
   }))
   return described
+}
+
+export function globalPromptDir(userHome: string, env: NodeJS.ProcessEnv): string {
+  return resolve(userHome, withoutTilde(env.IAPEER_ROOT || '.iapeer', userHome))
 }
 
 /** In local time. */

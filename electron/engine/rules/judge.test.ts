@@ -89,6 +89,7 @@ describe('whatever is allowed', () => {
   test.each<Ask | string>([
     ground.edit(`${muster}/settings.json`),
     ground.edit('src/fleet/settings.json'),
+    ground.edit(`${ground.home}/.iapeer/IAPEER.md`),
     ground.edit('.claude/settings.local.json'),
     ground.edit(`${home}/dotfiles/hooks/a`),
     ground.edit('.mcp.json'),

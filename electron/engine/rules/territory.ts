@@ -4,6 +4,7 @@ import { adapters } from '#adapters/registry'
 import type { PeerConfig } from '#shared/peer'
 import { loginShell } from '../environment/login'
 import type { Home } from '../home'
+import { globalPromptDir } from '../prompt/host'
 import { aliasesOf, anchored, isWithin } from './places'
 
 /** The ground on which one peer's requests are judged. */
@@ -35,7 +36,8 @@ export function territoryOf(
   const settings = RULE_LIMITS.flatMap((limits) =>
     envs.flatMap((env) => limits.settingsPlaces(home, env)),
   )
-  const places = new Set([muster.root, muster.sockets, ...settings])
+  const prompts = envs.map((env) => globalPromptDir(home, env))
+  const places = new Set([muster.root, muster.sockets, ...prompts, ...settings])
   return {
     folder: destinationOf(cwd),
     folders: [cwd, ...writableRoots].map((folder) => destinationOf(folder)),
