@@ -108,12 +108,14 @@ for (const runtime of Object.keys(RUNTIMES)) {
       await RUNTIMES[runtime].sayYes(ada, 'granted')
       await expect.poll(() => existsSync(ada.file('granted'))).toBe(true)
       await ada.becomes({ activity: 'idle' })
+      await expect.poll(() => ada.requests()).toEqual([])
       expectRefusal(await sandbox.muster(['deny', granted.id]), /allowed by you in the pane/)
 
       await ada.tell(bash('touch interrupted'))
       const interrupted = await ada.request()
       await ada.do('interrupt')
       await ada.becomes({ activity: 'idle' })
+      await expect.poll(() => ada.requests()).toEqual([])
       expectRefusal(await sandbox.muster(['allow', interrupted.id]), /withdrawn/)
     })
 
