@@ -1,4 +1,5 @@
 import type { Ask, Decision } from '#shared/approval'
+import type { LaunchSettings } from '#shared/iapeer'
 import type { Activity, PeerConfig, Trust } from '#shared/peer'
 import type { Control, Runtime } from '#shared/runtime'
 
@@ -18,6 +19,8 @@ export interface Adapter {
   readDialog?(screen: string): ScreenDialog | null
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
   check(config: PeerConfig, resume: string | null): void
+  /** The settings that a flag of its command line stands for, or null if it stands for none. */
+  settingsFromFlag?(flag: string, value: string): Partial<LaunchSettings> | null
   /** The instruction files that the runtime loads by itself, such as CLAUDE.md. Only those that exist. */
   ownInstructions?(config: PeerConfig, env: Readonly<Record<string, string>>): string[]
   plan(launch: LaunchContext): Promise<Program>
@@ -35,6 +38,8 @@ export interface AgentBinary {
   readonly homeFolders: readonly string[]
   /** Matches the variables by which a running agent marks its children. No peer inherits them. */
   readonly sessionVariables: RegExp
+  /** Matches those that do what a refused flag does to gating. No `launch.env` sets them. */
+  readonly ungatingVariables?: RegExp
   /** `run` gives the binary's standard output, whatever its exit status. */
   inspect(
     run: (...args: string[]) => Promise<string>,

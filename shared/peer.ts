@@ -135,6 +135,8 @@ export const Peer = PeerConfig.extend({
   }),
   /** What a reload that has been asked for waits for, such as `its turn to end`. */
   reloadWaitsFor: z.string().nullable(),
+  /** How an imported peer's `launch.env` stands to what the owner accepted. Null if it has none. */
+  launchEnv: z.enum(['new', 'accepted', 'changed', 'unreadable']).nullable(),
   repository: Repository.nullable(),
   /** The start of the latest prompt. */
   task: z.string().nullable(),

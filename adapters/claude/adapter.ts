@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
-import { checkArguments } from './arguments'
+import { checkArguments, settingsFromFlag } from './arguments'
 import { readBootScreen } from './boot-screens'
 import { readDialog } from './dialogs'
 import { planLaunch } from './plan'
@@ -46,6 +46,7 @@ export const claude: Adapter = {
     // A Claude that inherits these acts as a child, and writes no transcript.
     sessionVariables:
       /^(CLAUDECODE|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,
+    ungatingVariables: /^CLAUDE_CODE_(SIMPLE|SAFE_MODE)$/,
     async inspect(run) {
       const [version, auth] = await Promise.all([run('--version'), run('auth', 'status')])
       const loggedIn = /"loggedIn":\s*(true|false)/.exec(auth)?.[1]
@@ -79,6 +80,7 @@ export const claude: Adapter = {
     }
   },
 
+  settingsFromFlag,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -1,3 +1,4 @@
+import type { LaunchSettings } from '#shared/iapeer'
 import { Refusal } from '#shared/refusal'
 
 /** Flags that would make a peer differ from what its settings say, by what they change. */
@@ -28,4 +29,10 @@ export function checkArguments(args: readonly string[]): void {
     const effect = REFUSED.find(([flags]) => flags.test(flag))?.[1]
     if (effect) throw new Refusal('invalid', `The argument ${flag} is refused: it ${effect}.`)
   }
+}
+
+export function settingsFromFlag(flag: string, value: string): Partial<LaunchSettings> | null {
+  if (flag === '--model') return { model: value }
+  if (flag === '--effort') return { effort: value }
+  return /^--disallowed(Tools|-tools)$/.test(flag) ? { disallowedTools: [value] } : null
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
-import { checkArguments } from './arguments'
+import { checkArguments, settingsFromFlag } from './arguments'
 import { readDialog } from './dialogs'
 import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
@@ -54,6 +54,7 @@ export const codex: Adapter = {
     }
   },
 
+  settingsFromFlag,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -1,3 +1,4 @@
+import type { LaunchSettings } from '#shared/iapeer'
 import { Refusal } from '#shared/refusal'
 
 const MODEL = "changes the model; use the peer's model and effort"
@@ -43,4 +44,12 @@ function refuseIfAny(refused: Refused, text: string): void {
   const effect = refused.find(([pattern]) => pattern.test(text))?.[1]
   const [name] = text.split('=')
   if (effect) throw new Refusal('invalid', `The argument ${name} is refused: it ${effect}.`)
+}
+
+export function settingsFromFlag(flag: string, value: string): Partial<LaunchSettings> | null {
+  if (flag === '-m' || flag === '--model') return { model: value }
+  if (flag !== '-c' && flag !== '--config') return null
+  const [, key, text = ''] = /^(\w+) ?= ?["']?(.*?)["']?$/.exec(value) ?? []
+  if (key === 'model') return { model: text }
+  return key === 'model_reasoning_effort' ? { effort: text } : null
 }

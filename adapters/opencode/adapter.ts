@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { SessionId } from './api'
-import { checkArguments } from './arguments'
+import { checkArguments, settingsFromFlag } from './arguments'
 import { readDialog } from './dialogs'
 import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
@@ -29,6 +29,7 @@ export const opencode: Adapter = {
     testedVersion: '1.19.5',
     homeFolders: ['.opencode/bin', '.local/bin', '.npm-global/bin', '.bun/bin', '.volta/bin'],
     sessionVariables: /^OPENCODE(_PID|_SERVER_(USERNAME|PASSWORD))?$/,
+    ungatingVariables: /^OPENCODE_(PERMISSION|PURE)$/,
     async inspect(run, probe) {
       const [version, loggedIn] = await Promise.all([run('--version'), isLoggedIn(probe)])
       return { version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null, loggedIn }
@@ -62,6 +63,7 @@ export const opencode: Adapter = {
     }
   },
 
+  settingsFromFlag,
   plan: planLaunch,
   readBootScreen,
   readDialog,

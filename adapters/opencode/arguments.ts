@@ -1,3 +1,4 @@
+import type { LaunchSettings } from '#shared/iapeer'
 import { Refusal } from '#shared/refusal'
 
 /** Flags that would make a peer differ from what its settings say, by what they change. */
@@ -28,4 +29,8 @@ export function checkArguments(args: readonly string[]): void {
 function namesIn(flag: string): string[] {
   if (flag.startsWith('--')) return [flag.replace(/^--(no-)?|\..*/g, '')]
   return /^-./.test(flag) ? [...flag.slice(1)] : ['']
+}
+
+export function settingsFromFlag(flag: string, value: string): Partial<LaunchSettings> | null {
+  return flag === '-m' || flag === '--model' ? { model: value } : null
 }

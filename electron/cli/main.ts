@@ -8,6 +8,7 @@ import { addApprovalCommands } from './approvals'
 import { addAuditCommand } from './audit'
 import { addDoctorCommand } from './doctor'
 import { addHostCommands, openWindow } from './hosts'
+import { addImportCommands } from './import'
 import { addLibraryCommands } from './library'
 import { addMailCommands } from './mail'
 import { addPaneCommands } from './panes'
@@ -33,6 +34,7 @@ addRuleCommands(program)
 addAuditCommand(program)
 addPromptCommands(program)
 addLibraryCommands(program)
+addImportCommands(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())

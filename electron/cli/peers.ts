@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { adapters } from '#adapters/registry'
+import { launchEnvNotice } from '#shared/iapeer'
 import { activityOf, isRunning, type Peer, PeerConfig } from '#shared/peer'
 import type { Control } from '#shared/runtime'
 import { expandTilde } from '../engine/home'
@@ -36,11 +37,12 @@ const absolute = (path: string): string => resolve(expandTilde(path))
 
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
 function row(peer: Peer): object {
-  const { name, runtime, cwd, status, sessionId, id, leniency, lastExit } = peer
+  const { name, runtime, cwd, status, sessionId, id, leniency, lastExit, launchEnv } = peer
   const prompt = { ...peer.prompt, reloadWaitsFor: peer.reloadWaitsFor }
   const pid = isRunning(status) ? status.pid : null
   const facts = { state: status.state, activity: activityOf(status), sessionId, pid }
-  return { name, runtime, cwd, ...facts, id, detail: detailOf(status), leniency, lastExit, prompt }
+  const more = { id, detail: detailOf(status), leniency, lastExit, prompt, launchEnv }
+  return { name, runtime, cwd, ...facts, ...more }
 }
 
 function detailOf(status: Peer['status']): string | null {
@@ -100,9 +102,14 @@ export function addPeerCommands(program: Command): void {
 
   dataCommand(program, 'ls', 'list the peers').action(async (options: JsonOption) => {
     const peers = await withEngine((engine) => engine.call('peer.list', {}))
-    const rows = peers.map(({ name, runtime, status, cwd, prompt }) => [
+    const rows = peers.map(({ name, runtime, status, cwd, prompt, launchEnv }) => [
       ...[name, runtime, status.state, activityOf(status) ?? '-', cwd],
-      detailOf(status) ?? prompt.problem ?? (prompt.drifted ? 'on an older prompt' : ''),
+      [
+        detailOf(status) ?? prompt.problem ?? (prompt.drifted && 'on an older prompt'),
+        launchEnvNotice({ launchEnv }),
+      ]
+        .filter(Boolean)
+        .join('; '),
     ])
     const text = table(['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''], rows)
     print(

@@ -11,6 +11,7 @@ import { Fleet } from './fleet/fleet'
 import { serveFleet } from './fleet/handlers'
 import { followRepositories } from './fleet/repositories'
 import type { Home } from './home'
+import { serveIapeer } from './iapeer/handlers'
 import { Launcher } from './launch/launcher'
 import { followConversations } from './lifecycle/conversation'
 import { serveLifecycle } from './lifecycle/handlers'
@@ -140,6 +141,7 @@ async function assemble(
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
   serveMail(router, mail, post)
+  onClose(serveIapeer(router, fleet))
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.

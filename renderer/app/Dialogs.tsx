@@ -3,6 +3,8 @@ import { ConfirmDialog } from '../dialogs/ConfirmDialog'
 import { MessageDialog } from '../dialogs/MessageDialog'
 import { RenameDialog } from '../dialogs/RenameDialog'
 import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
+import { ImportDialog } from '../import/ImportDialog'
+import { LaunchEnvDialog } from '../import/LaunchEnvDialog'
 import { Palette } from '../palette/Palette'
 import { EditPeerDialog } from '../peer-form/EditPeerDialog'
 import { NewPeerDialog } from '../peer-form/NewPeerDialog'
@@ -27,6 +29,10 @@ export function Dialogs(): ReactNode {
       return <ShortcutsDialog />
     case 'new-peer':
       return <NewPeerDialog />
+    case 'import':
+      return <ImportDialog />
+    case 'launch-env':
+      return <LaunchEnvDialog peer={dialog.peer} />
     case 'edit-peer':
       return <EditPeerDialog peer={dialog.peer} />
     case 'rename':

@@ -8,6 +8,7 @@ import {
   FilePlus,
   Globe,
   History,
+  Import,
   Inbox,
   Keyboard,
   LayoutGrid,
@@ -121,6 +122,11 @@ function stepFontSize(step: 1 | -1): void {
 /** What the window can do that is not done to a peer. Every shortcut is among these. */
 export const commands = {
   newPeer: { label: 'New peer…', icon: Plus, run: () => openDialog({ type: 'new-peer' }) },
+  importIapeer: {
+    label: 'Import from iapeer…',
+    icon: Import,
+    run: () => openDialog({ type: 'import' }),
+  },
   nextWaiting: { label: 'Next peer that needs you', icon: SkipForward, run: goToNextWaiting },
   focusApprovals: { label: 'Go to approvals', icon: Inbox, run: focusApprovals },
   nextTab: { label: 'Next tab', icon: PanelsTopLeft, run: showNextTab },

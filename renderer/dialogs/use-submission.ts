@@ -6,6 +6,7 @@ import { closeDialog } from '../state/view'
 interface Submission {
   busy: boolean
   error: string | null
+  clearError(): void
   /** `onDone` runs only if the dialog was still open when the work succeeded. */
   submit<T>(work: () => Promise<T>, onDone?: (result: T) => void): void
 }
@@ -25,6 +26,7 @@ export function useSubmission(): Submission {
   return {
     busy,
     error,
+    clearError: () => setError(null),
     submit: async (work, onDone) => {
       if (busy) return
       setBusy(true)

@@ -6,6 +6,7 @@ import { relativeTo } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
+import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
 import { describeMail, LeniencyMark, MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
@@ -132,6 +133,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           {peer.pinned && <Pin role="img" aria-label="Pinned" />}
           <MutedMark peer={peer} />
           <LeniencyMark peer={peer} />
+          <LaunchEnvMark peer={peer} />
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />
         </p>

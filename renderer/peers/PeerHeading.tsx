@@ -5,6 +5,7 @@ import { isRunning, type Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { countOf } from '../controls/wording'
+import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
 import { useRuntime, useStanding, useUserHome } from '../state/fleet'
 import { peerActions } from './actions'
@@ -29,6 +30,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       {peer.pinned && <Pin role="img" aria-label="Pinned" />}
       <MutedMark peer={peer} />
       <LeniencyMark peer={peer} />
+      <LaunchEnvMark peer={peer} />
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
       </span>

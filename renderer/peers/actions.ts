@@ -5,6 +5,7 @@ import {
   BellOff,
   Copy,
   Eraser,
+  FileDiff,
   FoldVertical,
   Hand,
   Layers,
@@ -230,6 +231,13 @@ export const peerActions = {
     section: 'arrange',
     applies: always,
     ...one((peer) => chooseSubject(peer.id)),
+  },
+  reviewLaunchEnv: {
+    label: 'Review launch.env…',
+    icon: FileDiff,
+    section: 'arrange',
+    applies: (peer) => peer.launchEnv !== null,
+    ...one((peer) => openDialog({ type: 'launch-env', peer })),
   },
   rename: {
     label: 'Rename…',

@@ -18,6 +18,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     restartNeeded: false,
     prompt: { drifted: false, problem: null },
     reloadWaitsFor: null,
+    launchEnv: null,
     repository: null,
     task: null,
     lastMessage: null,

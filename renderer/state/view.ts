@@ -20,7 +20,8 @@ export interface Confirmation {
 }
 
 export type OpenDialog =
-  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' }
+  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' | 'import' }
+  | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }
   | { type: 'message'; peers: Peer[] }

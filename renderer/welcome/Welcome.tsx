@@ -1,4 +1,4 @@
-import { FlaskConical, Plus } from 'lucide-react'
+import { FlaskConical, Import, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/refusal'
 import icon from '../../assets/icon.svg'
@@ -27,6 +27,13 @@ export function Welcome(): ReactNode {
         <kbd>{keysFor('newPeer')}</kbd>
       </button>
       {!desktop.demo && <Demo />}
+      <button type="button" className="welcome-option" onClick={commands.importIapeer.run}>
+        <Import />
+        <span className="spacer">
+          <strong>Import from iapeer</strong>
+          Its peers and prompts, with its files left as they are
+        </span>
+      </button>
       <dl className="welcome-runtimes">
         {runtimes
           .filter(({ kind }) => kind === 'agent')

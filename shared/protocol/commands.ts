@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Approval, Decision, Surface } from '../approval'
 import { AuditQuery } from '../audit'
+import { ImportChoice, ImportPlan, LaunchEnvReview } from '../iapeer'
 import { Message, MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
@@ -40,6 +41,8 @@ const OnePath = Draft.pick({ path: true })
 const Watch = z.object({ watch: z.number().int() })
 /** An absolute path. The file is read once and its variables are kept; null removes them. */
 const EnvFile = z.string().startsWith('/', 'give an absolute path').nullable().optional()
+/** Shows the values that are masked because they may be secrets. */
+const Reveal = z.object({ reveal: z.boolean().optional() })
 
 export const commands = {
   'engine.info': anyone(None, EngineInfo),
@@ -166,6 +169,17 @@ export const commands = {
     None,
     z.object({ dir: z.string(), files: z.array(PromptFile), deleted: z.array(z.string()) }),
   ),
+
+  /** What an import would do with each entry of iapeer's registry. */
+  'iapeer.plan': owner(Reveal, ImportPlan),
+  /** Does nothing if the plan has another revision by now. Gives the chosen peers. */
+  'iapeer.import': owner(
+    z.object({ revision: z.string(), choices: z.array(ImportChoice) }),
+    z.array(Peer),
+  ),
+  'launchEnv.review': owner(Reveal.extend(OnePeer.shape), LaunchEnvReview),
+  /** Does nothing if the file has another digest by now. */
+  'launchEnv.accept': owner(OnePeer.extend({ digest: z.string() }), Peer),
 
   /** Returns once the message is stored. It wakes a sleeping agent. */
   'mail.send': anyone(OnePeer.extend({ body: MessageBody }), Message),

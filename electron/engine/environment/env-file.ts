@@ -2,10 +2,10 @@ import { Refusal } from '#shared/refusal'
 import { readTextFile } from '../files/text'
 import { type Environment, VARIABLE_NAME } from './inherited'
 
-const MAX_BYTES = 64 * 1024
+export const MAX_ENV_FILE_BYTES = 64 * 1024
 
 export function readEnvFile(path: string): Environment {
-  return parseEnvFile(readTextFile(path, MAX_BYTES), path)
+  return parseEnvFile(readTextFile(path, MAX_ENV_FILE_BYTES), path)
 }
 
 /** `KEY=VALUE` lines, parsed and never sourced: nothing is expanded, and the last duplicate wins. */
@@ -21,7 +21,7 @@ export function parseEnvFile(text: string, source: string): Environment {
     if (!VARIABLE_NAME.test(name)) throw refuse('is not KEY=VALUE')
     const quoted = /^(["'])(.*?)\1(?:\s+#.*)?$/s.exec(value)
     if (!quoted && /^["']/.test(value)) throw refuse('opens a quote that it does not end with')
-    pairs.set(name, quoted?.[2] ?? value.replace(/\s+#.*$/s, ''))
+    pairs.set(name, quoted?.[2] ?? value.replace(/\s#.*$/s, '').trimEnd())
   }
   return Object.fromEntries(pairs)
 }

@@ -48,9 +48,13 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
     return this.all().map(({ id }) => this.view(id))
   }
 
-  add(fields: Pick<PeerRecord, 'config' | 'env' | 'conversation'>): string {
+  add(
+    fields: Pick<PeerRecord, 'config' | 'env' | 'conversation'> &
+      Partial<Pick<PeerRecord, 'imported'>>,
+  ): string {
     const id = newId('p')
     this.#save({
+      imported: null,
       ...fields,
       id,
       status: { state: 'asleep' },

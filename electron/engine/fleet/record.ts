@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { LaunchSettings } from '#shared/iapeer'
 import {
   DEFAULT_CONFIG,
   Exit,
@@ -18,6 +19,22 @@ export const PeerRecord = z.object({
     .looseObject({})
     .transform((stored) => PeerConfig.parse({ ...DEFAULT_CONFIG, ...stored })),
   env: z.record(z.string(), z.string()),
+  /** Set on a peer from iapeer. */
+  imported: z
+    .object({
+      /** In iapeer's registry, whatever it is called here. */
+      name: z.string(),
+      /** The `launch.env` that the owner last accepted, and what in `config` and `env` it set. */
+      accepted: z
+        .object({
+          digest: z.string(),
+          settings: z.array(LaunchSettings.keyof()),
+          variables: z.array(z.string()),
+        })
+        .nullable(),
+    })
+    .nullable()
+    .default(null),
   status: PeerStatus,
   since: z.number(),
   conversation: z
@@ -46,13 +63,17 @@ export const PeerRecord = z.object({
 export type PeerRecord = z.infer<typeof PeerRecord>
 
 /** What other features know of a peer, and work out again after a restart. */
-export type PeerNotes = Pick<Peer, 'repository' | 'mail' | 'prompt' | 'reloadWaitsFor'>
+export type PeerNotes = Pick<
+  Peer,
+  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv'
+>
 
 export const NO_NOTES: PeerNotes = {
   repository: null,
   mail: { waiting: 0, reason: null },
   prompt: { drifted: false, problem: null },
   reloadWaitsFor: null,
+  launchEnv: null,
 }
 
 /** Changes with every setting that takes effect only at launch. */
@@ -78,7 +99,7 @@ export function leniencyAtStart({ approval }: PeerConfig): string | null {
 }
 
 export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
-  const { config, env, conversation, launch, ...rest } = record
+  const { config, env, conversation, launch, imported: _imported, ...rest } = record
   return {
     ...rest,
     ...config,

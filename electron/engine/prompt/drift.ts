@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Composition, composePrompt, essenceOf } from '#shared/prompt/compose'
 import { Serial } from '#shared/serial'
+import { SETTLE_MS } from '../files/watch'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { digestOf } from './read'
 import type { Reading } from './reading'
 import { watchPrompts } from './watch'
-
-/** An editor's save, or a checkout, is several events. */
-const SETTLE_MS = 50
 
 /** What a launch records, and drift is measured against. */
 export function essenceDigest(composition: Composition): string {

@@ -1,0 +1,52 @@
+import { Refusal } from '#shared/refusal'
+import type { Fleet } from '../fleet/fleet'
+import { thisHost } from '../prompt/host'
+import type { Router } from '../server/router'
+import { accepting, type Imported, readLaunchEnv, reviewOf } from './acceptance'
+import { followLaunchEnvs } from './follow'
+import { outcomeOf, planOf, survey } from './plan'
+
+/** Returns the way to stop. */
+export function serveIapeer(router: Router, fleet: Fleet): () => void {
+  const importedPeer = (id: string): Imported => {
+    const { config, env, imported } = fleet.get(id)
+    if (imported) return { config, env, imported }
+    throw new Refusal('invalid', `${config.name} was not imported, so it reads no launch.env.`)
+  }
+
+  router.handle('iapeer.plan', async ({ reveal = false }) =>
+    planOf(survey((await thisHost()).globalDir, fleet.all()), reveal),
+  )
+  router.handle('iapeer.import', async ({ revision, choices }) => {
+    const now = survey((await thisHost()).globalDir, fleet.all())
+    if (planOf(now, false).revision !== revision) {
+      throw new Refusal(
+        'conflict',
+        'The plan has changed since it was shown, so nothing is imported. Look at it again.',
+      )
+    }
+    return outcomeOf(now, choices).map(({ id, peer }) => {
+      if (id) fleet.update(id, peer)
+      return fleet.view(id ?? fleet.add({ ...peer, conversation: null }))
+    })
+  })
+
+  router.handle('launchEnv.review', ({ peer: id, reveal = false }) => {
+    const peer = importedPeer(id)
+    return reviewOf(peer, readLaunchEnv(peer.config), reveal)
+  })
+  router.handle('launchEnv.accept', ({ peer: id, digest }) => {
+    const peer = importedPeer(id)
+    const file = readLaunchEnv(peer.config)
+    const accepted = accepting(peer, file)
+    if (file.digest !== digest) {
+      throw new Refusal(
+        'conflict',
+        `${file.path} is not as it was shown, so it is not accepted. Review it again.`,
+      )
+    }
+    fleet.update(id, accepted)
+    return fleet.view(id)
+  })
+  return followLaunchEnvs(fleet)
+}
