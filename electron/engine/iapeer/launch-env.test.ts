@@ -52,6 +52,12 @@ test('variables that would disguise or ungate the peer are left out', () => {
   expect(notes.at(-1)).toMatch(/^PATH is passed as written/)
 })
 
+test('quotes that an editor has curled are pointed out, since the value is masked', () => {
+  expect(effectOf({ KEY: '“a”' }, adapterFor('codex')).notes).toEqual([
+    expect.stringMatching(/^KEY keeps its typographic quotes/),
+  ])
+})
+
 test('no line gives a bypass flag, or anything that the adapter would refuse', () => {
   const words = fc.constantFrom(
     ...['--dangerously-skip-permissions', '--yolo', '--auto', '--permission-mode=auto', '-c', '-a'],

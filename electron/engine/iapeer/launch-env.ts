@@ -49,6 +49,8 @@ export function effectOf(pairs: Environment, adapter: Adapter): LaunchEffect {
   for (const [name, value] of Object.entries(variables)) {
     if (/(^|:)(~\/|\$\{?[A-Z_]+\}?([/:]|$))/.test(value))
       effect.notes.push(`${name} is passed as written: neither $ nor ~ is expanded.`)
+    if (/^[“‘„«]/.test(value))
+      effect.notes.push(`${name} keeps its typographic quotes. Use straight ones.`)
   }
   return effect
 }

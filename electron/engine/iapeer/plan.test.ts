@@ -69,6 +69,8 @@ test('a profile, with its older keys, wins over the registry but cannot widen th
     ...{ runtime: 'codex', approval: 'gated', cwd: join(root, 'ada'), args: [] },
     description: `a ${'b'.repeat(447)}…`,
   })
+  put(PROFILE, JSON.stringify({ personality: 'Ada', runtime: ' Codex', description: 'Padded\0' }))
+  expect(importAda(false).config).toMatchObject({ runtime: 'codex', description: 'Padded' })
   put(PROFILE, JSON.stringify({ personality: 'bo', runtime: 'codex' }))
   expect(importAda(false).config).toMatchObject({ runtime: 'claude', description: 'Stale' })
 })

@@ -101,7 +101,7 @@ function readProfile(name: string, cwd: string, notes: string[]): Profile | null
     return null
   }
   const profile = parseFrom(path, Profile, readObject(path))
-  if ((profile.personality ?? name) === name) return profile
+  if ((profile.personality?.toLowerCase() ?? name) === name) return profile
   notes.push(`The profile in its folder is ${profile.personality}'s, so only the registry is read.`)
   return null
 }
@@ -126,7 +126,7 @@ function runtimeOf({ default_runtime, runtime, runtimes }: Profile): string | un
 }
 
 function descriptionOf(text: string, notes: string[]): string {
-  const line = text.replace(/[\r\n]+/g, ' ')
+  const line = text.replace(/[\r\n\0]+/g, ' ').trim()
   if (line.length <= MAX_DESCRIPTION) return line
   notes.push(`Its description is cut to ${MAX_DESCRIPTION} characters.`)
   return `${line.slice(0, MAX_DESCRIPTION - 1).replace(/\p{Cs}$/u, '')}…`
