@@ -71,4 +71,8 @@ test('the window imports a fleet, and accepts only a launch.env that it has show
   await expect(entry('Skipped')).toContainText('It is imported already.')
   await ui.submit('Import 1 peer')
   await expect(ui.row('cy')).toBeVisible()
+
+  await ui.act('cy', 'Edit prompt')
+  await page.getByRole('button', { name: 'Import from iapeer' }).click()
+  await expect(dialog).toContainText('There is no new peer')
 })

@@ -1,4 +1,4 @@
-import { History, Plus } from 'lucide-react'
+import { History, Import, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { relativeTo, withTilde } from '#shared/paths'
 import type { Composition } from '#shared/prompt/compose'
@@ -22,6 +22,11 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
       <header className="view-header">
         <Subject />
         <IconButton icon={Plus} label="New file" onClick={() => newFile()} />
+        <IconButton
+          icon={Import}
+          label="Import from iapeer"
+          onClick={() => openDialog({ type: 'import' })}
+        />
       </header>
       <div className="prompt-sections">
         <Stack {...props} />
