@@ -49,7 +49,7 @@ export const ImportEntry = z.discriminatedUnion('outcome', [
     name: z.string(),
     peer: PeerId,
     approval: PeerConfig.shape.approval,
-    /** Only one that waits to be accepted. */
+    /** Only one that has never been accepted. */
     launchEnv: LaunchEnvReview.nullable(),
   }),
   z.object({ outcome: z.literal('skip'), name: z.string(), reason: z.string() }),

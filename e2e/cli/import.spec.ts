@@ -71,6 +71,7 @@ test('an imported agent starts with what was accepted, and with nothing else', a
   await ada.becomes({ launchEnv: 'changed' })
   expectRefusal(await ada.run('launch-env', '--accept', digest), /not as it was shown/)
   expect((await ada.run('launch-env')).stdout).toContain('~ model: sonnet -> haiku')
+  await sandbox.json(['import', 'iapeer', '--accept-env'])
   await engine.stop()
   await sandbox.serve()
   expect(await ada.row()).toMatchObject({ launchEnv: 'changed' })

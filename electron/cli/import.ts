@@ -35,6 +35,10 @@ const SIGNS: Record<LaunchItem['change'], string> = {
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`)
 
+/** A line break in a name or a path must not pass for another line of the plan. */
+const textOf = (lines: string[]): string =>
+  lines.map((line) => line.replaceAll('\n', '<U+000A>')).join('\n')
+
 function itemLine({ kind, name, change, before, after }: LaunchItem): string {
   const value = change === 'changed' ? `${before} -> ${after}` : (after ?? before)
   return `${SIGNS[change]} ${name}${kind === 'setting' ? ': ' : '='}${value}`
@@ -72,7 +76,7 @@ async function importFleet(engine: Client, names: string[], options: ImportOptio
   const report = (peers: Peer[], lines: string[]): void => {
     const shown = [plan.registry, '', ...entries.flatMap((entry) => entryLines(entry, yolo))]
     const value = { ...plan, entries, ...summaryOf(entries, peers) }
-    print(options, value, [...shown, '', ...lines].join('\n'))
+    print(options, value, textOf([...shown, '', ...lines]))
   }
   if (options.dryRun)
     return report([], [`Nothing is imported yet. For exactly this: --revision ${plan.revision}`])
@@ -119,7 +123,7 @@ async function review(engine: Client, peer: Peer, options: ReviewOptions): Promi
       ? 'There is nothing to accept.'
       : `It is accepted${now.restartNeeded ? `, and applies after: muster restart ${name}` : '.'}`
   const hint = shown.masked ? ['To see the masked values, add --reveal.'] : []
-  const text = [...reviewLines(shown), '', ...hint, standing].join('\n')
+  const text = textOf([...reviewLines(shown), '', ...hint, standing])
   print(options, { name, state: now.launchEnv, ...shown }, text)
 }
 

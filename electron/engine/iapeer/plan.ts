@@ -80,8 +80,9 @@ function entryOf(step: Step, reveal: boolean): ImportEntry {
     : { outcome: 'create', name, runtime, cwd, description, notes: step.notes, launchEnv }
 }
 
+/** A change to accepted content has its own review, so that repeating an import never accepts one. */
 function waits({ peer, file }: { peer: Imported; file: LaunchEnv }): boolean {
-  return launchEnvWaits({ launchEnv: standingOf(peer, file) })
+  return !peer.imported.accepted && launchEnvWaits({ launchEnv: standingOf(peer, file) })
 }
 
 /** The peers to store, with an id where one is there already. One bad choice refuses them all. */
