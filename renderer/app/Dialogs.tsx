@@ -3,12 +3,14 @@ import { ConfirmDialog } from '../dialogs/ConfirmDialog'
 import { MessageDialog } from '../dialogs/MessageDialog'
 import { RenameDialog } from '../dialogs/RenameDialog'
 import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
+import { DriftDialog } from '../drift/DriftDialog'
 import { ImportDialog } from '../import/ImportDialog'
 import { LaunchEnvDialog } from '../import/LaunchEnvDialog'
 import { Palette } from '../palette/Palette'
 import { EditPeerDialog } from '../peer-form/EditPeerDialog'
 import { NewPeerDialog } from '../peer-form/NewPeerDialog'
 import { AppliedDialog, ChangeDialog } from '../prompts/ChangeDialog'
+import { CompareDialog } from '../prompts/compare/CompareDialog'
 import { HistoryDialog } from '../prompts/HistoryDialog'
 import { NameDialog } from '../prompts/NameDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
@@ -37,6 +39,10 @@ export function Dialogs(): ReactNode {
       return <EditPeerDialog peer={dialog.peer} />
     case 'rename':
       return <RenameDialog peer={dialog.peer} />
+    case 'drift':
+      return <DriftDialog peer={dialog.peer} />
+    case 'compare':
+      return <CompareDialog peers={dialog.peers} />
     case 'message':
       return <MessageDialog peers={dialog.peers} />
     case 'always':

@@ -7,7 +7,12 @@ import { useFleet } from '../state/fleet'
 import { select, useView } from '../state/view'
 
 /** The rest are in the menu. */
-const COMMON: PeerAction[] = [peerActions.start, peerActions.sleep, peerActions.stop]
+const COMMON: PeerAction[] = [
+  peerActions.start,
+  peerActions.reload,
+  peerActions.sleep,
+  peerActions.stop,
+]
 
 export function SelectionBar(): ReactNode {
   const selection = useView((view) => view.selection)

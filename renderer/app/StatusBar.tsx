@@ -2,6 +2,7 @@ import { Keyboard } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { IconButton } from '../controls/Button'
+import { MarkCounts } from '../drift/PromptMark'
 import { StandingIcon } from '../peers/StandingIcon'
 import { STANDINGS, standingLabel } from '../peers/standing'
 import { standingIn, useFleet } from '../state/fleet'
@@ -37,6 +38,7 @@ export function StatusBar(): ReactNode {
             </button>
           )
         })}
+        <MarkCounts />
         {connected && counts.length === 0 && <span>No peers</span>}
       </div>
       {!connected && <span>Connecting…</span>}

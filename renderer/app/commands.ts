@@ -21,6 +21,7 @@ import {
   PanelRight,
   PanelsTopLeft,
   Plus,
+  RefreshCw,
   Search,
   Settings as SettingsIcon,
   ShieldPlus,
@@ -32,6 +33,7 @@ import { Settings } from '#shared/settings'
 import { type Action, describeShortcut } from '#shared/shortcuts'
 import { focusApprovals } from '../approvals/focus'
 import { type AppAction, desktop, engine } from '../bridge'
+import { reloadAllAffected } from '../drift/actions'
 import { byUrgency, neighbour } from '../peers/order'
 import { chooseSubject, newFile } from '../prompts/store'
 import { standingIn, useFleet } from '../state/fleet'
@@ -142,6 +144,7 @@ export const commands = {
   },
   globalPrompt: { label: 'Edit the global prompt', icon: Globe, run: () => chooseSubject(null) },
   newPromptFile: { label: 'New prompt file…', icon: FilePlus, run: () => newFile() },
+  reloadAll: { label: 'Reload all affected', icon: RefreshCw, run: reloadAllAffected },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {

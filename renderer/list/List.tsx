@@ -6,6 +6,7 @@ import { relativeTo } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
+import { PromptMark } from '../drift/PromptMark'
 import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
 import { describeMail, LeniencyMark, MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
@@ -137,7 +138,10 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />
         </p>
-        <p className="list-branch list-second truncate">{peer.repository?.branch}</p>
+        <p className="list-branch list-second">
+          {peer.repository && <span className="truncate">{peer.repository.branch}</span>}
+          <PromptMark peer={peer} tabIndex={-1} />
+        </p>
       </div>
       <div role="gridcell">
         <p className="truncate">{visibleText(task)}</p>

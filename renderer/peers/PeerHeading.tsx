@@ -5,6 +5,8 @@ import { isRunning, type Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { countOf } from '../controls/wording'
+import { markOf } from '../drift/marks'
+import { PromptMark } from '../drift/PromptMark'
 import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
 import { useRuntime, useStanding, useUserHome } from '../state/fleet'
@@ -23,6 +25,10 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
     peer.repository?.branch ?? folder,
   ]
   const detail = isRunning(peer.status) ? peer.status.detail : null
+  const mark = markOf(peer)
+  // A waiting reload applies the settings too, and a broken prompt would refuse the restart.
+  const offersRestart =
+    peer.restartNeeded && isRunning(peer.status) && mark !== 'waiting' && mark !== 'problem'
   return (
     <div className="peer-heading">
       <StandingIcon standing={standing} />
@@ -34,7 +40,8 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
       </span>
-      {peer.restartNeeded && isRunning(peer.status) && (
+      <PromptMark peer={peer} compact={offersRestart} />
+      {offersRestart && (
         <button
           type="button"
           className="peer-restart"

@@ -7,6 +7,7 @@ import {
   Eraser,
   FileDiff,
   FoldVertical,
+  GitCompareArrows,
   Hand,
   Layers,
   type LucideIcon,
@@ -30,6 +31,7 @@ import { messageOf, Refusal } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
 import { engine } from '../bridge'
 import { countOf } from '../controls/wording'
+import { driftActions } from '../drift/actions'
 import { chooseSubject } from '../prompts/store'
 import { runtimeIn, useFleet } from '../state/fleet'
 import { toast } from '../state/toasts'
@@ -40,7 +42,7 @@ import { stepOrder, stepTarget } from './reorder'
 export interface PeerAction {
   label: string
   icon: LucideIcon
-  section: 'open' | 'session' | 'process' | 'arrange' | 'remove'
+  section: 'open' | 'session' | 'process' | 'prompt' | 'arrange' | 'remove'
   /** Offered for one peer only, not for a selection. */
   single?: boolean
   applies(peer: Peer, runtime: Runtime | undefined): boolean
@@ -217,6 +219,14 @@ export const peerActions = {
       'Stop',
       each((peer) => engine.call('peer.stop', { peer: peer.id })),
     ),
+  },
+  ...driftActions,
+  compare: {
+    label: 'Compare prompts…',
+    icon: GitCompareArrows,
+    section: 'prompt',
+    applies: () => useFleet.getState().peers.length > 1,
+    run: (peers) => openDialog({ type: 'compare', peers: peers.map(({ id }) => id) }),
   },
   edit: {
     label: 'Edit…',

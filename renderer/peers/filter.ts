@@ -1,8 +1,10 @@
 import type { Peer } from '#shared/peer'
+import { MARK_WORDS, markOf } from '../drift/marks'
 import { type Standing, standingLabel } from './standing'
 
 /** Every word must appear in what the views say about the peer. `is:idle` asks for a standing. */
 export function matchesFilter(filter: string, peer: Peer, standing: Standing): boolean {
+  const mark = markOf(peer)
   const text = [
     peer.name,
     peer.description,
@@ -13,6 +15,7 @@ export function matchesFilter(filter: string, peer: Peer, standing: Standing): b
     peer.task,
     peer.approval === 'yolo' ? 'yolo' : null,
     standingLabel(standing),
+    mark && MARK_WORDS[mark],
   ]
     .join('\n')
     .toLowerCase()

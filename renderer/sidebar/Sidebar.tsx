@@ -2,11 +2,12 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { Elapsed } from '../controls/Elapsed'
+import { PromptMark } from '../drift/PromptMark'
 import { type Group, groupPeers } from '../peers/order'
 import { MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
 import { PeerContextMenu } from '../peers/PeerMenu'
 import { dragHandle, useDropTarget } from '../peers/reorder'
-import { clickSelects, onRowKey } from '../peers/rows'
+import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
 import { standingIn, useFleet, useStanding } from '../state/fleet'
@@ -34,7 +35,7 @@ export function Sidebar(): ReactNode {
         onClick={(event) => {
           const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
           const peer = row && rows.find(({ id }) => id === row.getAttribute('data-peer-id'))
-          if (!peer || clickSelects(event, peer, rows)) return
+          if (!peer || !onBareSurface(event) || clickSelects(event, peer, rows)) return
           select([])
           goTo(peer.id)
         }}
@@ -100,6 +101,7 @@ const Row = memo(function Row({ peer }: { peer: Peer }): ReactNode {
     >
       <StandingIcon standing={standing} />
       <span className="truncate spacer">{peer.name}</span>
+      <PromptMark peer={peer} compact tabIndex={-1} />
       <MutedMark peer={peer} />
       <MailBadge peer={peer} />
       <UnreadBadge peer={peer} />

@@ -24,6 +24,8 @@ export type OpenDialog =
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }
+  | { type: 'drift'; peer: string }
+  | { type: 'compare'; peers: string[] }
   | { type: 'message'; peers: Peer[] }
   | { type: 'always'; approval: Approval; proposal: RuleProposal }
   | { type: 'rule'; rule: Rule | null }
