@@ -12,6 +12,7 @@ import { NewPeerDialog } from '../peer-form/NewPeerDialog'
 import { AppliedDialog, ChangeDialog } from '../prompts/ChangeDialog'
 import { CompareDialog } from '../prompts/compare/CompareDialog'
 import { HistoryDialog } from '../prompts/HistoryDialog'
+import { UseDialog } from '../prompts/library/UseDialog'
 import { NameDialog } from '../prompts/NameDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
 import { EditRuleDialog } from '../rules/EditRuleDialog'
@@ -43,6 +44,8 @@ export function Dialogs(): ReactNode {
       return <DriftDialog peer={dialog.peer} />
     case 'compare':
       return <CompareDialog peers={dialog.peers} />
+    case 'library-use':
+      return <UseDialog path={dialog.path} peer={dialog.peer} />
     case 'message':
       return <MessageDialog peers={dialog.peers} />
     case 'always':

@@ -12,6 +12,7 @@ import {
   Inbox,
   Keyboard,
   LayoutGrid,
+  Library,
   ListFilter,
   type LucideIcon,
   Maximize2,
@@ -35,6 +36,7 @@ import { focusApprovals } from '../approvals/focus'
 import { type AppAction, desktop, engine } from '../bridge'
 import { reloadAllAffected } from '../drift/actions'
 import { byUrgency, neighbour } from '../peers/order'
+import { searchLibrary } from '../prompts/library/store'
 import { chooseSubject, newFile } from '../prompts/store'
 import { standingIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
@@ -145,6 +147,7 @@ export const commands = {
   globalPrompt: { label: 'Edit the global prompt', icon: Globe, run: () => chooseSubject(null) },
   newPromptFile: { label: 'New prompt file…', icon: FilePlus, run: () => newFile() },
   reloadAll: { label: 'Reload all affected', icon: RefreshCw, run: reloadAllAffected },
+  searchLibrary: { label: 'Search the library', icon: Library, run: searchLibrary },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {

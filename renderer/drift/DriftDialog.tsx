@@ -2,17 +2,18 @@ import { Hourglass } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
 import { composePrompt } from '#shared/prompt/compose'
+import { unifiedDiff } from '#shared/unified-diff'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Segmented } from '../controls/Segmented'
 import { useSubmission } from '../dialogs/use-submission'
 import { inOwnersOrder } from '../peers/order'
+import { PromptDiff } from '../prompts/PromptDiff'
 import { peerIn, runtimeIn, useFleet } from '../state/fleet'
 import { usePromptQuery } from '../state/prompt-query'
 import { closeDialog } from '../state/view'
 import { reload } from './actions'
 import { awaitsReload, describeWait, isAffected, isDrifted, needsReload } from './marks'
-import { PromptDiff } from './PromptDiff'
 import './drift.css'
 
 /** What a reload would change, for one affected peer after another. */
@@ -110,8 +111,8 @@ function Changes({ peer: { id: peer } }: { peer: Peer }): ReactNode {
       client.call('prompt.launched', { peer }),
       client.call('prompt.compose', { peer }),
     ])
-    return { before, after: composePrompt(sources).text }
+    return unifiedDiff('at its start → now', before, composePrompt(sources).text)
   })
   if (error) return <p className="field-problem">{error}</p>
-  return value && <PromptDiff title="at its start → now" {...value} />
+  return value && <PromptDiff text={value} />
 }

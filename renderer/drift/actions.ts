@@ -1,7 +1,9 @@
 import { FileDiff, FileX, RefreshCw, RefreshCwOff } from 'lucide-react'
 import type { Peer } from '#shared/peer'
+import { switchOf } from '#shared/prompt/files'
 import { engine } from '../bridge'
 import type { PeerAction } from '../peers/actions'
+import { chooseSubject, openFile } from '../prompts/store'
 import { useFleet } from '../state/fleet'
 import { toast, toastError } from '../state/toasts'
 import { openDialog } from '../state/view'
@@ -21,8 +23,13 @@ export function showDrift({ id }: Peer): void {
   openDialog({ type: 'drift', peer: id })
 }
 
-export function showProblem(peer: Peer): void {
-  showDrift(peer)
+/** Opens the first file that keeps the peer's prompt from being composed. */
+export function showProblem({ id }: Peer): void {
+  engine.call('prompt.open', { peer: id }).then(({ sources: { files, off } }) => {
+    const file = files.find((file) => file.problem && !off.includes(switchOf(file)))
+    chooseSubject(id)
+    if (file) openFile(file.path)
+  }, toastError)
 }
 
 export const driftActions = {

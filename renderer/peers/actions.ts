@@ -220,6 +220,13 @@ export const peerActions = {
       each((peer) => engine.call('peer.stop', { peer: peer.id })),
     ),
   },
+  editPrompt: {
+    label: 'Edit prompt',
+    icon: Layers,
+    section: 'prompt',
+    applies: always,
+    ...one((peer) => chooseSubject(peer.id)),
+  },
   ...driftActions,
   compare: {
     label: 'Compare prompts…',
@@ -234,13 +241,6 @@ export const peerActions = {
     section: 'arrange',
     applies: (_peer, runtime) => runtime !== undefined,
     ...one((peer) => openDialog({ type: 'edit-peer', peer })),
-  },
-  editPrompt: {
-    label: 'Edit prompt',
-    icon: Layers,
-    section: 'arrange',
-    applies: always,
-    ...one((peer) => chooseSubject(peer.id)),
   },
   reviewLaunchEnv: {
     label: 'Review launch.env…',

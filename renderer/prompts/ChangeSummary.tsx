@@ -1,19 +1,15 @@
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { withTilde } from '#shared/paths'
 import { isRunning } from '#shared/peer'
 import type { PromptChange } from '#shared/prompt/change'
 import type { PromptFile } from '#shared/prompt/files'
 import { oneLine, unifiedDiff } from '#shared/unified-diff'
-import { Button } from '../controls/Button'
-import { Diff } from '../controls/Diff'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { inOwnersOrder } from '../peers/order'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingIn, useFleet, useUserHome } from '../state/fleet'
-
-/** Each line of a diff is several elements, so a long one is drawn in parts of this many characters. */
-const PART = 40_000
+import { PromptDiff } from './PromptDiff'
 
 function diffOf(change: PromptChange, before: string, home: string): string {
   const path = withTilde(change.path, home)
@@ -25,18 +21,10 @@ function diffOf(change: PromptChange, before: string, home: string): string {
 export function ChangeDiff(props: { change: PromptChange; disk: PromptFile | null }): ReactNode {
   const { change, disk } = props
   const home = useUserHome()
-  const [limit, setLimit] = useState(PART)
   const text = useMemo(() => diffOf(change, disk?.text ?? '', home), [change, disk, home])
   return (
     <>
-      <div className="prompt-diff">
-        <Diff text={text} limit={Math.min(limit, text.length)} />
-        {text.length > limit && (
-          <Button tone="ghost" onClick={() => setLimit(limit * 2)}>
-            Show more ({countOf(text.length - limit, 'character')} left)
-          </Button>
-        )}
-      </div>
+      <PromptDiff text={text} />
       {disk?.problem && (
         <p className="muted">
           <VisibleText text={disk.problem.message} /> History cannot hold it, so it is set aside

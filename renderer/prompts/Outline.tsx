@@ -1,18 +1,18 @@
-import { History, Import, Plus } from 'lucide-react'
+import { GitCompareArrows, Import, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { relativeTo, withTilde } from '#shared/paths'
 import type { Composition } from '#shared/prompt/compose'
-import { placeOf } from '#shared/prompt/files'
 import { IconButton } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { inOwnersOrder } from '../peers/order'
 import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { openDialog } from '../state/view'
+import { Deleted } from './Deleted'
+import { Library } from './library/Library'
 import { Scopes } from './Scopes'
 import { Stack } from './Stack'
-import { chooseSubject, newFile, type Opened, usePrompts } from './store'
-import { SCOPE_LABELS } from './wording'
+import { chooseSubject, newFile, type Opened } from './store'
 
 /** The left column: whose prompt it is, and all that it is made of. */
 export function Outline(props: { opened: Opened; composition: Composition }): ReactNode {
@@ -21,6 +21,11 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
     <aside className="prompt-outline" aria-label="Prompt files">
       <header className="view-header">
         <Subject />
+        <IconButton
+          icon={GitCompareArrows}
+          label="Compare prompts"
+          onClick={() => openDialog({ type: 'compare', peers: opened.peer ? [opened.peer] : [] })}
+        />
         <IconButton icon={Plus} label="New file" onClick={() => newFile()} />
         <IconButton
           icon={Import}
@@ -32,7 +37,8 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
         <Stack {...props} />
         <Scopes sources={opened.sources} />
         <Native opened={opened} />
-        <Deleted opened={opened} />
+        <Deleted title="Deleted files" paths={opened.deleted} roots={opened.sources.roots} />
+        <Library />
       </div>
     </aside>
   )
@@ -77,32 +83,5 @@ function Native({ opened: { native, sources } }: { opened: Opened }): ReactNode 
         ))}
       </ul>
     </section>
-  )
-}
-
-function Deleted({ opened: { deleted, sources } }: { opened: Opened }): ReactNode {
-  const drafts = usePrompts((prompts) => prompts.drafts)
-  const gone = deleted.filter((path) => !drafts.has(path))
-  if (gone.length === 0) return null
-  return (
-    <details className="prompt-deleted">
-      <summary className="section-title">Deleted files ({gone.length})</summary>
-      {gone.map((path) => {
-        const place = placeOf(path, sources.roots)
-        return (
-          place && (
-            <div key={path} className="prompt-row">
-              <History className="muted" />
-              <button type="button" onClick={() => openDialog({ type: 'prompt-history', path })}>
-                <span className="truncate spacer">
-                  <VisibleText text={place.name} />
-                </span>
-                <span className="prompt-scope">{SCOPE_LABELS[place.scope]}</span>
-              </button>
-            </div>
-          )
-        )
-      })}
-    </details>
   )
 }

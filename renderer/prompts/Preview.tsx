@@ -6,6 +6,7 @@ import { Layer } from '#shared/prompt/files'
 import { Segmented } from '../controls/Segmented'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
+import { DriftNotice } from '../drift/DriftNotice'
 import { useRuntime } from '../state/fleet'
 import { originOf, sourceOf } from './entries'
 import { configure } from './file-actions'
@@ -34,6 +35,7 @@ export const Preview = memo(function Preview({ composition, drafted }: PreviewPr
         </h2>
         <span className="muted">about {countOf(estimateTokens(text), 'token')}</span>
       </header>
+      <DriftNotice peer={peer} />
       <Proportions composition={composition} />
       {problems.map((problem) => (
         <Notice key={problem}>

@@ -2,6 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react'
 import { composePrompt } from '#shared/prompt/compose'
 import { Main } from '../app/Main'
 import { withDrafts } from './entries'
+import { DropTargets } from './library/DropTargets'
 import { Notice } from './Notice'
 import { Outline } from './Outline'
 import { Preview } from './Preview'
@@ -34,6 +35,7 @@ function Composer({ opened }: { opened: Opened }): ReactNode {
         <Outline opened={opened} composition={composition} />
         <Source composition={composition} />
         <Preview composition={composition} drafted={drafted} />
+        <DropTargets />
       </div>
     </div>
   )

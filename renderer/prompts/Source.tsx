@@ -10,6 +10,7 @@ import { useUserHome } from '../state/fleet'
 import { type Entry, isOvertaken, textOf } from './entries'
 import { FileMenuButton } from './FileMenu'
 import { actionsFor, configure, discard, setSwitch, showHistory } from './file-actions'
+import { LibraryText } from './library/LibraryText'
 import { MarkdownEditor } from './MarkdownEditor'
 import { Notice } from './Notice'
 import { ReadOnlyText } from './ReadOnlyText'
@@ -59,6 +60,16 @@ function File({ entry }: { entry: Entry }): ReactNode {
   const preview = (): void => {
     if (draft) proposeChange({ type: 'write', ...draft })
   }
+  const editor =
+    disk?.problem && !draft ? (
+      <div className="spacer" />
+    ) : (
+      <MarkdownEditor
+        text={textOf(entry)}
+        onEdit={(text) => editFile(entry, text)}
+        onSave={preview}
+      />
+    )
   return (
     <>
       <header className="view-header">
@@ -74,14 +85,10 @@ function File({ entry }: { entry: Entry }): ReactNode {
         <FileMenuButton actions={actionsFor(entry, roots ?? [], peer)} />
       </header>
       <Notices entry={entry} onCompare={preview} />
-      {disk?.problem && !draft ? (
-        <div className="spacer" />
+      {scope === 'library' && !disk?.problem ? (
+        <LibraryText entry={entry}>{editor}</LibraryText>
       ) : (
-        <MarkdownEditor
-          text={textOf(entry)}
-          onEdit={(text) => editFile(entry, text)}
-          onSave={preview}
-        />
+        editor
       )}
       <footer className="prompt-footer">
         <span className="muted truncate spacer" title={shown}>

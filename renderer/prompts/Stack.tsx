@@ -6,7 +6,7 @@ import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { type Entry, entriesOf, textOf } from './entries'
 import { FileContextMenu } from './FileMenu'
-import { actionsFor, setSwitch } from './file-actions'
+import { actionsFor, type FileAction, setSwitch } from './file-actions'
 import { DRAGGED_FILE } from './Scopes'
 import { type Opened, openFile, useOpenSource, usePrompts, useSubject } from './store'
 import { LAYER_LABELS, SCOPE_LABELS } from './wording'
@@ -53,7 +53,7 @@ export function Stack(props: { opened: Opened; composition: Composition }): Reac
   )
 }
 
-function stepRows(event: KeyboardEvent<HTMLElement>): void {
+export function stepRows(event: KeyboardEvent<HTMLElement>): void {
   const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-source]')]
   const from = event.target instanceof HTMLElement ? rows.indexOf(event.target) : -1
   const step = STEPS[event.key]
@@ -63,7 +63,16 @@ function stepRows(event: KeyboardEvent<HTMLElement>): void {
   rows[from + step]?.click()
 }
 
-function Tokens({ text }: { text: string }): ReactNode {
+export function runRowKey(event: KeyboardEvent, path: string, actions: FileAction[]): void {
+  const pressed = event.altKey ? `Alt+${event.key}` : event.key.replace('Backspace', 'Delete')
+  const run =
+    pressed === 'Enter' ? () => openFile(path, 0) : actions.find(({ key }) => key === pressed)?.run
+  if (!run) return
+  event.preventDefault()
+  run()
+}
+
+export function Tokens({ text }: { text: string }): ReactNode {
   const count = useMemo(() => estimateTokens(text), [text])
   return (
     <span className="prompt-tokens" title={`About ${countOf(count, 'token')}`}>
@@ -98,16 +107,6 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
   const current = useOpenSource() === path
   const off = peer?.promptOff.includes(switchOf(entry)) ?? false
   const actions = actionsFor(entry, roots, peer)
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const pressed = event.altKey ? `Alt+${event.key}` : event.key.replace('Backspace', 'Delete')
-    const run =
-      pressed === 'Enter'
-        ? () => openFile(path, 0)
-        : actions.find(({ key }) => key === pressed)?.run
-    if (!run) return
-    event.preventDefault()
-    run()
-  }
   return (
     <FileContextMenu actions={actions}>
       <div className="prompt-row" data-file={switchOf(entry)} data-current={current} data-off={off}>
@@ -127,7 +126,7 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
           data-source={path}
           aria-current={current}
           onClick={() => openFile(path)}
-          onKeyDown={onKeyDown}
+          onKeyDown={(event) => runRowKey(event, path, actions)}
           onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_FILE, path)}
         >
           <span className="truncate">

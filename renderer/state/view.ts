@@ -26,6 +26,7 @@ export type OpenDialog =
   | { type: 'rename'; peer: Peer }
   | { type: 'drift'; peer: string }
   | { type: 'compare'; peers: string[] }
+  | { type: 'library-use'; path: string; peer: string | null }
   | { type: 'message'; peers: Peer[] }
   | { type: 'always'; approval: Approval; proposal: RuleProposal }
   | { type: 'rule'; rule: Rule | null }

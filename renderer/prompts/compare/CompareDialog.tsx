@@ -2,13 +2,14 @@ import { ArrowLeftRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
 import { composePrompt } from '#shared/prompt/compose'
+import { unifiedDiff } from '#shared/unified-diff'
 import { IconButton } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
-import { PromptDiff } from '../../drift/PromptDiff'
 import { inOwnersOrder } from '../../peers/order'
 import { useFleet } from '../../state/fleet'
 import { usePromptQuery } from '../../state/prompt-query'
 import { closeDialog } from '../../state/view'
+import { PromptDiff } from '../PromptDiff'
 import { FileTable } from './FileTable'
 import { fileRows } from './file-rows'
 import './compare.css'
@@ -70,27 +71,24 @@ function Comparison({ first, second }: { first: Peer; second: Peer }): ReactNode
       client.call('prompt.open', { peer: first.id }),
       client.call('prompt.open', { peer: second.id }),
     ])
+    const [before, after] = [composePrompt(one.sources), composePrompt(other.sources)]
     return {
       rows: fileRows(one.sources, other.sources),
-      before: composePrompt(one.sources),
-      after: composePrompt(other.sources),
+      problems: [...new Set([...before.problems, ...after.problems])],
+      diff: unifiedDiff(`${first.name} → ${second.name}`, before.text, after.text),
     }
   })
   if (!value) return error && <p className="field-problem">{error}</p>
-  const { rows, before, after } = value
+  const { rows, problems, diff } = value
   return (
     <>
       <FileTable names={[first.name, second.name]} rows={rows} />
-      {[...new Set([...before.problems, ...after.problems])].map((problem) => (
+      {problems.map((problem) => (
         <p key={problem} className="field-problem">
           Missing from the diff: {problem}
         </p>
       ))}
-      <PromptDiff
-        title={`${first.name} → ${second.name}`}
-        before={before.text}
-        after={after.text}
-      />
+      <PromptDiff text={diff} />
     </>
   )
 }

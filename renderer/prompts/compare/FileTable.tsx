@@ -3,6 +3,7 @@ import { estimateTokens } from '#shared/prompt/compose'
 import { switchOf } from '#shared/prompt/files'
 import { visibleText } from '#shared/visible-text'
 import { countOf } from '../../controls/wording'
+import { SCOPE_LABELS } from '../wording'
 import type { FileRow, Holding } from './file-rows'
 
 interface FileTableProps {
@@ -33,7 +34,8 @@ export function FileTable({ names: [first, second], rows }: FileTableProps): Rea
         {rows.map((row) => (
           <tr key={switchOf(row)} data-verdict={row.verdict}>
             <td>
-              {visibleText(row.name)} <span className="muted">{row.scope}</span>
+              {visibleText(row.name)}{' '}
+              <span className="prompt-scope">{SCOPE_LABELS[row.scope]}</span>
             </td>
             <Cell holding={row.holdings[0]} />
             <Cell holding={row.holdings[1]} />

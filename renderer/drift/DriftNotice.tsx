@@ -1,0 +1,27 @@
+import { FileDiff, Hourglass } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Peer } from '#shared/peer'
+import { Button } from '../controls/Button'
+import { inOwnersOrder } from '../peers/order'
+import { Notice } from '../prompts/Notice'
+import { useFleet } from '../state/fleet'
+import { showDrift } from './actions'
+import { awaitsReload, describeWait, isAffected } from './marks'
+
+/** Who does not run on the prompt that the composer shows: this peer, or with null anyone. */
+export function DriftNotice({ peer }: { peer: Peer | null }): ReactNode {
+  const everyone = inOwnersOrder(useFleet((fleet) => fleet.peers))
+  const affected = (peer ? [peer] : everyone).filter(isAffected)
+  const [first] = affected
+  if (!first) return null
+  const names = affected.map((one) => (awaitsReload(one) ? `${one.name} (reload waits)` : one.name))
+  const waits = peer && awaitsReload(peer)
+  return (
+    <Notice
+      icon={waits ? Hourglass : FileDiff}
+      action={<Button onClick={() => showDrift(first)}>Show changes</Button>}
+    >
+      {waits ? describeWait(peer) : `Running on an older prompt: ${names.join(', ')}.`}
+    </Notice>
+  )
+}

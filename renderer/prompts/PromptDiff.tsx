@@ -1,0 +1,22 @@
+import { type ReactNode, useState } from 'react'
+import { Button } from '../controls/Button'
+import { Diff } from '../controls/Diff'
+import { countOf } from '../controls/wording'
+import './prompt-dialogs.css'
+
+/** Each line of a diff is several elements, so a long one is drawn in parts of this many characters. */
+const PART = 40_000
+
+export function PromptDiff({ text }: { text: string }): ReactNode {
+  const [limit, setLimit] = useState(PART)
+  return (
+    <div className="prompt-diff">
+      <Diff text={text} limit={Math.min(limit, text.length)} />
+      {text.length > limit && (
+        <Button tone="ghost" onClick={() => setLimit(limit * 2)}>
+          Show more ({countOf(text.length - limit, 'character')} left)
+        </Button>
+      )}
+    </div>
+  )
+}
