@@ -6,6 +6,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { ApprovalStore } from '../approvals/store'
 import { Fleet } from '../fleet/fleet'
 import { MailStore } from '../mail/store'
+import { PromptStore } from '../prompt/store'
+import { Rulebook } from '../rules/rulebook'
 import { openDatabase } from './database'
 import { MIGRATIONS } from './migrations'
 
@@ -34,13 +36,26 @@ test('what version 1 stored opens whole', () => {
       model: 'sonnet',
       sessionId: expect.any(String),
       envNames: ['REGION'],
+      promptOff: ['global/test-first.md'],
     },
   ])
   const approvals = new ApprovalStore(database, null)
   expect(approvals.pending()).toMatchObject([{ peerName: 'ada', content: 'touch two' }])
   expect(approvals.latestSettled(5)).toMatchObject([
     { content: 'touch one', outcome: { decision: { reason: 'not that' } } },
+    { content: 'touch zero', outcome: { by: { type: 'rule' } } },
   ])
+  expect(fleet.all()[0].imported).toMatchObject({
+    name: 'ada',
+    accepted: { variables: ['REGION'] },
+  })
+  expect(new Rulebook(database, fleet, notify).all()).toMatchObject([
+    { effect: 'allow', match: { pattern: 'touch zero' }, scope: { type: 'peer' } },
+  ])
+  const prompts = new PromptStore(database)
+  const [draft] = prompts.drafts()
+  expect(draft.text).toBe('Not applied yet.\n')
+  expect(prompts.textOf(prompts.versions(draft.path)[0].id)).toMatch(/^# Test first/)
   expect(new MailStore(database).list().map(({ status }) => status)).toEqual([
     'delivered',
     'queued',
