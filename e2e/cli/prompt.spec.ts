@@ -1,13 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from '../harness/test'
 import { hold } from '../model'
+import { put } from '../world/repository'
 import { addClaude, addCommand, addPeer, expectRefusal, started } from './fleet'
 
-function put(path, content) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-}
 const SHOW_PROMPT = 'cp "$MUSTER_PROMPT_FILE" "$HOME/got"; echo copied; exec sleep 600'
 
 test('a program gets the printed bytes, drifts with any outside edit, and reloads', async ({

@@ -4,6 +4,17 @@ export const UNROUNDED_TOTAL = '  return net * (1 + taxRate)'
 export const ROUNDED_TOTAL = `  const gross = net * (1 + taxRate)
   return Math.round(gross)`
 
+/** The global scope of the demo's prompts. */
+export const TEAM_PROMPT: Files = {
+  'IAPEER.md': `# Team rules
+
+- Work in your own worktree.
+- Ask before you change an interface that another peer uses.
+- Run the tests before you report a result.
+`,
+  'STYLE.md': '# Style\n\nShort functions and plain names. A comment says why.\n',
+}
+
 /** The repository that the demo's agents work on. Its scripts run, and its bug is real. */
 export const SHOP: Files = {
   'README.md': `# shop
@@ -13,6 +24,8 @@ A small web shop. Every price is a whole number of cents.
     node scripts/migrate.js    apply new migrations
     node test/cart.js          check the cart
 `,
+  '.iapeer/IAPEER.md': 'You work on the shop. Money is whole cents, never a float.\n',
+  '.iapeer/fragments/memory.md': 'Applied migrations are listed in db/applied.json.\n',
   '.gitignore': 'db/applied.json\n',
   'package.json': '{ "name": "shop", "private": true, "type": "module" }\n',
   'src/cart.js': `export function subtotal(items) {

@@ -3,10 +3,10 @@ import { pinnedAgents } from '../../scripts/setup/agents.mjs'
 import { findProgram } from '../../scripts/setup/programs.mjs'
 import { trustFolder } from '../world/claude-config'
 import { displayVariables, type Environment, furnish } from '../world/environment'
-import { createRepository, git } from '../world/repository'
+import { createRepository, git, writeFiles } from '../world/repository'
 import type { Scratch } from '../world/scratch'
 import { AGENTS, PROGRAMS } from './cast'
-import { SHOP } from './shop'
+import { SHOP, TEAM_PROMPT } from './shop'
 
 const NEEDED_PROGRAMS = ['tmux', 'git', 'curl', 'bash', 'node']
 
@@ -25,6 +25,7 @@ export function setStage(scratch: Scratch, electron: string, modelUrl: string): 
   }
   const env = furnish(scratch, { electron, agents: pinnedAgents(), onPath }, modelUrl)
 
+  writeFiles(join(scratch.home, '.iapeer'), TEAM_PROMPT)
   const main = worktree(scratch, 'main')
   createRepository(main, SHOP, env)
   for (const branch of new Set([...AGENTS, ...PROGRAMS].map((member) => member.branch))) {

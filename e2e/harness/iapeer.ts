@@ -1,16 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { put } from '../world/repository'
 import type { Sandbox } from './sandbox'
 
 interface Member {
   entry?: object
   profile?: object
   launchEnv?: string | Buffer
-}
-
-function put(path: string, content: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
 }
 
 /** The files of an iapeer fleet, in the sandbox's home. */

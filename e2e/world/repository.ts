@@ -9,13 +9,20 @@ export function git(folder: string, args: string[], env: SpawnOptions['env']): v
   execFileSync('git', args, { cwd: folder, env, stdio: 'pipe' })
 }
 
+/** Writes a file, and the folders that it needs. */
+export function put(path: string, content: string | Buffer): void {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content)
+}
+
+export function writeFiles(folder: string, files: Files): void {
+  mkdirSync(folder, { recursive: true })
+  for (const [path, content] of Object.entries(files)) put(join(folder, path), content)
+}
+
 /** Makes a repository on `main` with these files in its one commit. */
 export function createRepository(folder: string, files: Files, env: SpawnOptions['env']): void {
-  mkdirSync(folder, { recursive: true })
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), content)
-  }
+  writeFiles(folder, files)
   git(folder, ['init'], env)
   git(folder, ['add', '--all'], env)
   git(folder, ['commit', '--allow-empty', '--message', 'Start the project'], env)
