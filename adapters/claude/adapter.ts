@@ -4,6 +4,7 @@ import type { Adapter } from '../contract'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readBootScreen } from './boot-screens'
 import { readDialog } from './dialogs'
+import { ownInstructions } from './instructions'
 import { planLaunch } from './plan'
 import { ClaudeSession } from './session'
 
@@ -81,6 +82,7 @@ export const claude: Adapter = {
   },
 
   settingsFromFlag,
+  ownInstructions,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -32,8 +32,15 @@ export function readComposer(screen: string): Composer {
   // Blank rows are a draft too, and may be the end of one whose text is off the screen.
   if (text === '' && box.end - box.first === 1) return { state: 'empty' }
   if (text === '' && suggested) return { state: 'empty' }
+  return { state: 'draft', text, stashed: hasStash(screen) }
+}
+
+export function hasStash(screen: string): boolean {
+  const rows = plainRows(screen)
+  const box = findComposer(rows)
+  if (!box) return false
   const around = rows.slice(Math.max(0, box.first - 2), box.first).concat(rows.slice(box.end))
-  return { state: 'draft', text, stashed: around.some((row) => /\bstashed\b/.test(row)) }
+  return around.some((row) => /\bstashed\b/.test(row))
 }
 
 /**

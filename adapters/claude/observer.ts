@@ -53,6 +53,11 @@ export class Observer extends EventEmitter<{ change: [] }> {
     return this.activity === 'idle' || this.activity === 'limited'
   }
 
+  /** It is at its prompt, with a command running in the background. */
+  get runsCommand(): boolean {
+    return this.#statusFile?.read()?.status === 'shell'
+  }
+
   /** Reads all the evidence there is. It is level-triggered, so looking again is always safe. */
   look(): void {
     if (this.#closed) return

@@ -1,8 +1,10 @@
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
-import type { Courier, Gate, Session, SessionContext } from '../contract'
+import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
 import { envelope } from '../envelope'
+import { UNSAVED, unsavedIn } from '../unsaved'
 import { until } from '../until'
+import { hasStash, readComposer } from './composer'
 import { Observer } from './observer'
 import { Typist } from './typist'
 
@@ -13,6 +15,7 @@ const TURN_MS = 10 * 60_000
 
 export class ClaudeSession implements Session {
   readonly #observer: Observer
+  readonly #pane: PaneAccess
   readonly #typist: Typist
   readonly #interrupts = new Serial()
   readonly #commands = new Serial()
@@ -20,6 +23,7 @@ export class ClaudeSession implements Session {
 
   constructor(context: SessionContext) {
     this.#observer = new Observer(context)
+    this.#pane = context.pane
     this.#typist = new Typist(context.pane, this.#observer)
   }
 
@@ -47,6 +51,13 @@ export class ClaudeSession implements Session {
   serveHook(key: string): Promise<string> {
     this.#observer.look()
     return this.#observer.asks.reply(key)
+  }
+
+  async unsaved(): Promise<string | null> {
+    this.#observer.look()
+    if (this.#observer.runsCommand) return UNSAVED.command
+    const screen = await this.#pane.screen()
+    return hasStash(screen) ? UNSAVED.draft : unsavedIn(readComposer(screen).state)
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readDialog } from './dialogs'
+import { ownInstructions } from './instructions'
 import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { cannotFind, readBootScreen } from './screens'
@@ -55,6 +56,7 @@ export const codex: Adapter = {
   },
 
   settingsFromFlag,
+  ownInstructions,
   plan: planLaunch,
   readBootScreen,
   readDialog,

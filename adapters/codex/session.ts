@@ -2,7 +2,9 @@ import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
 import { envelope } from '../envelope'
+import { unsavedIn } from '../unsaved'
 import { until } from '../until'
+import { backgroundWork } from './background'
 import { readNotes, type Served } from './launch-notes'
 import { Observer } from './observer'
 import { textInput } from './protocol'
@@ -80,6 +82,11 @@ class CodexSession implements Session {
     check: async (key, decision) => this.#observer.requests.check(key, decision),
     answer: (key, decision) =>
       this.#observer.requests.answer(this.#observer.channel, key, decision),
+  }
+
+  async unsaved(): Promise<string | null> {
+    const work = await backgroundWork(this.#observer.channel)
+    return work ?? unsavedIn(readComposer(await this.#pane.screen()))
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import type { Adapter } from '../contract'
 import { SessionId } from './api'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readDialog } from './dialogs'
+import { ownInstructions } from './instructions'
 import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { readBootScreen } from './screens'
@@ -64,6 +65,7 @@ export const opencode: Adapter = {
   },
 
   settingsFromFlag,
+  ownInstructions,
   plan: planLaunch,
   readBootScreen,
   readDialog,

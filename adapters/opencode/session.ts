@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Gate, PaneAccess, Session, SessionContext } from '../contract'
+import { unsavedIn } from '../unsaved'
 import { Agents, SessionInfo } from './api'
 import { Channel, nullIfMissing } from './channel'
 import { HttpCourier } from './courier'
@@ -9,7 +10,7 @@ import { type Launch, LaunchFiles } from './launch-files'
 import { Observer } from './observer'
 import { OpenAsks } from './open-asks'
 import { areGated } from './plugin/gating'
-import { readView } from './screens'
+import { readComposer, readView } from './screens'
 import { type Voice, voiceOf } from './voice'
 
 /** A compaction waits for the turn before it, and then for the model. */
@@ -67,6 +68,10 @@ class OpenCodeSession implements Session {
     interrupt: () => this.#interrupt(),
     compact: () => this.#commands.run(() => this.#compact()),
     clear: () => this.#commands.run(() => this.#clear()),
+  }
+
+  async unsaved(): Promise<string | null> {
+    return unsavedIn(readComposer(await this.#pane.screen()))
   }
 
   close(): void {

@@ -1,25 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { WebSocket } from 'ws'
 import { expect, test } from '../harness/test'
 import { bash } from '../model'
 import { addClaude, addCommand, expectRefusal, started } from './fleet'
-
-const socketOf = (sandbox) => join(sandbox.musterHome, 'run', 'engine.sock')
-
-/** Resolves to the open socket, or to the status that refused it. */
-function connect(sandbox, headers) {
-  const socket = new WebSocket(`ws+unix://${socketOf(sandbox)}:/v1`, { headers })
-  return new Promise((resolve) => {
-    socket.once('open', () => resolve(socket))
-    socket.once('unexpected-response', (_, response) => resolve(response.statusCode))
-  })
-}
-
-function call(socket, name, params) {
-  socket.send(JSON.stringify({ type: 'call', id: 1, name, params }))
-  return new Promise((resolve) => socket.once('message', (data) => resolve(JSON.parse(data))))
-}
+import { call, connect, socketOf } from './protocol'
 
 async function shellPeer(sandbox) {
   const peer = await started(

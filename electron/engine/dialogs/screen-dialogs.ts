@@ -27,6 +27,7 @@ export class ScreenDialogs implements Session {
   readonly controls: Session['controls']
   readonly courier: Session['courier']
   readonly serveHook: Session['serveHook']
+  readonly unsaved: Session['unsaved']
   /** Keys are being pressed. */
   answering = false
   readonly #parts: DialogParts
@@ -56,6 +57,7 @@ export class ScreenDialogs implements Session {
     this.controls = this.#session.controls
     this.courier = this.#session.courier
     this.serveHook = this.#session.serveHook?.bind(this.#session)
+    this.unsaved = this.#session.unsaved?.bind(this.#session)
     if (this.#request) this.#showWaiting()
   }
 

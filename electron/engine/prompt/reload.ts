@@ -8,6 +8,8 @@ import type { Runs } from '../lifecycle/runs'
 
 /** While the owner types, the pane is looked at no more often than this. */
 const TYPING_PAUSE_MS = 500
+/** Background work can end without a sign in the pane. */
+const RECHECK_MS = 3000
 
 interface ReloadParts {
   fleet: Fleet
@@ -88,10 +90,16 @@ export class Reloader {
         const redrawn = new Promise<void>((resolve) => {
           drawn = resolve
         })
+        const lookedAt = Date.now()
         const unsaved = await run.session.unsaved?.()
-        if (!unsaved) return await lifecycle.restart(peer, false, due)
-        fleet.annotate(peer, { reloadWaitsFor: unsaved })
-        await redrawn
+        // A key that is this recent may not have been on the screen.
+        const untouched = (): boolean => run.pane.lastTypedAt < lookedAt - TYPING_PAUSE_MS
+        if (unsaved) {
+          fleet.annotate(peer, { reloadWaitsFor: unsaved })
+          await Promise.race([redrawn, sleep(RECHECK_MS, undefined, { ref: false })])
+        } else if (untouched()) {
+          return await lifecycle.restart(peer, false, () => due() && untouched())
+        }
         await sleep(TYPING_PAUSE_MS)
       }
     } finally {

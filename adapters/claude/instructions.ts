@@ -1,0 +1,81 @@
+import { readdirSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import picomatch from 'picomatch'
+import { z } from 'zod'
+import type { Adapter } from '../contract'
+import { attempt, foldersDownTo, isFile, realPathOf, textOf } from '../instruction-files'
+
+const MANAGED_DIR =
+  process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
+
+const OWN_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md']
+/** Read only where no folder has one of Claude's own. */
+const FALLBACK_NAMES = ['AGENTS.md', '.claude/AGENTS.md']
+
+const IMPORT_DEPTH = 4
+const CODE = /^ *```[\s\S]*?^ *```|`[^`\n]*`/gm
+const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g
+const FRONT_MATTER = /^---\r?\n([\s\S]*?)^---/m
+
+const Settings = z.object({ claudeMdExcludes: z.array(z.string().min(1)) })
+
+export const ownInstructions: Adapter['ownInstructions'] = ({ cwd, trust }, env) => {
+  const home = env.HOME ?? ''
+  const userDir = realPathOf(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
+  const folders = foldersDownTo(cwd)
+  const userFile = join(userDir, 'CLAUDE.md')
+  const named = (names: string[]): string[] =>
+    folders
+      .flatMap((folder) => names.map((name) => join(folder, name)))
+      .filter((path) => path !== userFile && isFile(path))
+  const own = named(OWN_NAMES)
+  const project = [
+    ...(own.length > 0 ? own : named(FALLBACK_NAMES)),
+    ...folders.flatMap((folder) => rulesIn(join(folder, '.claude/rules'))),
+  ]
+
+  const excluded = exclusions(userDir, cwd)
+  const found = new Set([join(MANAGED_DIR, 'CLAUDE.md')].filter(isFile))
+  const add = (path: string, mayImport: (path: string) => boolean, depth = 0): void => {
+    if (found.has(path) || !isFile(path) || excluded(path)) return
+    found.add(path)
+    if (depth === IMPORT_DEPTH) return
+    for (const imported of importsOf(path, home).filter(mayImport))
+      add(imported, mayImport, depth + 1)
+  }
+  for (const path of [userFile, ...rulesIn(join(userDir, 'rules'))]) add(path, () => true)
+  const inside = `${folders.at(-1)}/`
+  for (const path of project) add(path, (imported) => trust.imports || imported.startsWith(inside))
+  return [...found]
+}
+
+/** Without those that name `paths`, which Claude loads only once it reads such a file. */
+function rulesIn(folder: string): string[] {
+  const names = attempt(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []
+  return names
+    .filter((name) => name.endsWith('.md'))
+    .sort()
+    .map((name) => join(folder, name))
+    .filter((path) => {
+      const matter = FRONT_MATTER.exec(textOf(path))
+      return matter?.index !== 0 || !/^paths:/m.test(matter[1] ?? '')
+    })
+}
+
+function importsOf(path: string, home: string): string[] {
+  return [...textOf(path).replace(CODE, '').matchAll(IMPORT)].map(([, target = '']) => {
+    const name = target.replaceAll('\\ ', ' ')
+    return name.startsWith('~/') ? join(home, name.slice(2)) : resolve(dirname(path), name)
+  })
+}
+
+function exclusions(userDir: string, cwd: string): (path: string) => boolean {
+  const patterns = [
+    join(userDir, 'settings.json'),
+    join(cwd, '.claude/settings.json'),
+    join(cwd, '.claude/settings.local.json'),
+  ].flatMap(
+    (file) => attempt(() => Settings.parse(JSON.parse(textOf(file))).claudeMdExcludes) ?? [],
+  )
+  return picomatch(patterns, { dot: true })
+}

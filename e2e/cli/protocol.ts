@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { WebSocket } from 'ws'
+
+export const socketOf = (sandbox) => join(sandbox.musterHome, 'run', 'engine.sock')
+
+/** Resolves to the open socket, or to the status that refused it. */
+export function connect(sandbox, headers) {
+  const socket = new WebSocket(`ws+unix://${socketOf(sandbox)}:/v1`, { headers })
+  return new Promise((resolve) => {
+    socket.once('open', () => resolve(socket))
+    socket.once('unexpected-response', (_, response) => resolve(response.statusCode))
+  })
+}
+
+export function call(socket, name, params) {
+  socket.send(JSON.stringify({ type: 'call', id: 1, name, params }))
+  return new Promise((resolve) => socket.once('message', (data) => resolve(JSON.parse(data))))
+}
+
+/** For a command that the window has and the CLI lacks. */
+export async function callAsOwner(sandbox, name, params) {
+  const token = readFileSync(join(sandbox.musterHome, 'run', 'owner.token'), 'utf8')
+  const socket = await connect(sandbox, { authorization: `Bearer ${token}` })
+  const { type, value, message } = await call(socket, name, params)
+  socket.close()
+  if (type === 'error') throw new Error(message)
+  return value
+}
