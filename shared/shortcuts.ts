@@ -21,6 +21,7 @@ const table = {
   find: { label: 'Find in Terminal', key: 'KeyF' },
   toggleSidebar: { label: 'Show or Hide Sidebar', key: 'KeyB' },
   focusApprovals: { label: 'Go to Approvals', key: 'KeyI' },
+  editPrompt: { label: 'Edit Prompt', key: 'KeyE' },
   nextTab: { label: 'Next Tab', key: 'KeyT' },
   copy: { label: 'Copy', key: 'KeyC' },
   paste: { label: 'Paste', key: 'KeyV' },

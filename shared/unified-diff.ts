@@ -3,10 +3,15 @@ import { type StructuredPatchHunk, structuredPatch } from 'diff'
 /** Diffing shares a thread with keystrokes. Past this, every line is shown as replaced. */
 const DIFF_BUDGET_MS = 25
 
-export function unifiedDiff(path: string, before: string, after: string): string {
+export function unifiedDiff(
+  path: string,
+  before: string,
+  after: string,
+  budgetMs = DIFF_BUDGET_MS,
+): string {
   const patch = structuredPatch('', '', before, after, '', '', {
     context: 3,
-    timeout: DIFF_BUDGET_MS,
+    timeout: budgetMs,
   })
   const hunks = patch?.hunks ?? [replaceAll(before, after)]
   const range = (start: number, count: number): string =>

@@ -52,6 +52,7 @@ export function installMenu(send: (action: Action) => void): void {
     submenu: [
       item('nextWaiting'),
       item('focusApprovals'),
+      item('editPrompt'),
       item('nextTab'),
       separator,
       item('nextPeer'),

@@ -29,8 +29,9 @@ const MODES = [
 ] as const
 
 export function TopBar(): ReactNode {
-  const onFleet = useLayout((layout) => layout.topTab === 'fleet')
-  const showsPeers = useFleet((fleet) => fleet.peers.length > 0) && onFleet
+  const topTab = useLayout((layout) => layout.topTab)
+  const hasPeers = useFleet((fleet) => fleet.peers.length > 0)
+  const showsPeers = hasPeers && topTab === 'fleet'
   const mode = useLayout((layout) => layout.mode)
   const sidebarWidth = useLayout((layout) => (layout.sidebarOpen ? layout.sidebarWidth : undefined))
   return (
@@ -68,7 +69,7 @@ export function TopBar(): ReactNode {
         <span className="top-palette-label">{commands.palette.label}</span>
         <kbd>{keysFor('palette')}</kbd>
       </Button>
-      {showsPeers && <ApprovalsToggle />}
+      {hasPeers && topTab !== 'approvals' && <ApprovalsToggle />}
       <IconButton
         icon={Settings}
         label="Settings"

@@ -30,6 +30,16 @@ const ON_CARDS = [
   ['Clear the selection', 'Escape'],
 ] as const
 
+const IN_PROMPTS = [
+  ['Preview and apply', mac ? '⌘S' : 'Ctrl+S'],
+  ['Find', mac ? '⌘F' : 'Ctrl+F'],
+  ['Edit the file or the span', 'Enter'],
+  ['Switch a file off or on', 'Space'],
+  ['Wider, narrower scope', mac ? '⌥↑ ↓' : 'Alt+↑ ↓'],
+  ['Rename', 'F2'],
+  ['Delete', 'Delete'],
+] as const
+
 function labelOf(action: Action): string {
   if (action === 'copy') return 'Copy from a terminal'
   return action === 'paste' ? 'Paste into a terminal' : commands[action].label.replace('…', '')
@@ -41,6 +51,7 @@ export function ShortcutsDialog(): ReactNode {
       <Keys title="Anywhere" rows={ACTIONS.map((action) => [labelOf(action), keysFor(action)])} />
       <Keys title="On a card" rows={ON_CARDS} />
       <Keys title="In the sidebar and the list" rows={IN_ROWS} />
+      <Keys title="In the Prompts tab" rows={IN_PROMPTS} />
     </Dialog>
   )
 }

@@ -11,11 +11,14 @@ import { StandingIcon } from '../peers/StandingIcon'
 import { standingIn, useFleet, useUserHome } from '../state/fleet'
 import { PromptDiff } from './PromptDiff'
 
+/** Nobody types behind this dialog, so a close diff is worth a wait. */
+const DIFF_BUDGET_MS = 1000
+
 function diffOf(change: PromptChange, before: string, home: string): string {
   const path = withTilde(change.path, home)
   if (change.type === 'move')
     return `--- ${oneLine(path)}\n+++ ${oneLine(withTilde(change.to, home))}`
-  return unifiedDiff(path, before, change.type === 'write' ? change.text : '')
+  return unifiedDiff(path, before, change.type === 'write' ? change.text : '', DIFF_BUDGET_MS)
 }
 
 export function ChangeDiff(props: { change: PromptChange; disk: PromptFile | null }): ReactNode {

@@ -1,11 +1,14 @@
 import { history, historyKeymap } from '@codemirror/commands'
 import { markdown } from '@codemirror/lang-markdown'
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
+import { EditorState } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useRef } from 'react'
+import { MAX_DRAFT_LENGTH } from '#shared/prompt/change'
+import { toast } from '../state/toasts'
 import { usePrompts } from './store'
-import { fromOutside, useTextView } from './text-view'
+import { fromOutside, useTextView, wholeText } from './text-view'
 
 const colours = HighlightStyle.define([
   { tag: tags.heading, color: 'var(--accent)', fontWeight: '600' },
@@ -14,6 +17,13 @@ const colours = HighlightStyle.define([
   { tag: [tags.monospace, tags.url], color: 'var(--good)' },
   { tag: [tags.processingInstruction, tags.comment, tags.quote], color: 'var(--muted)' },
 ])
+
+/** What no draft could hold never gets in. */
+const withinLimit = EditorState.changeFilter.of(({ changes }) => {
+  if (changes.newLength <= MAX_DRAFT_LENGTH) return true
+  toast('error', 'That text was not inserted: a prompt file holds at most 1 MB.')
+  return false
+})
 
 interface MarkdownEditorProps {
   text: string
@@ -30,6 +40,7 @@ export function MarkdownEditor(props: MarkdownEditorProps): ReactNode {
   }
   const [mount, view] = useTextView('Editor', props.text, () => [
     history(),
+    withinLimit,
     // A prompt is exact text, so nothing is completed or rewritten on the way in.
     markdown().language,
     syntaxHighlighting(colours),
@@ -37,7 +48,7 @@ export function MarkdownEditor(props: MarkdownEditorProps): ReactNode {
     keymap.of([{ key: 'Mod-s', run: save }, { key: 'Mod-Enter', run: save }, ...historyKeymap]),
     EditorView.updateListener.of(({ transactions, state }) => {
       if (transactions.some((step) => step.docChanged && !step.annotation(fromOutside)))
-        latest.current.onEdit(state.doc.toString())
+        latest.current.onEdit(state.field(wholeText))
     }),
   ])
 

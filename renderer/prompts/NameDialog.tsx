@@ -13,18 +13,20 @@ import { closeDialog } from '../state/view'
 import { isTaken, moveFile } from './file-actions'
 import { openFile, rootsIn, useEntry, usePrompts, useSubject } from './store'
 import { editFile } from './sync'
-import { LAYER_LABELS, reachOf, SCOPE_LABELS } from './wording'
+import { LAYER_LABELS, reachOf, SCOPE_NAMES } from './wording'
 
 interface NameDialogProps {
   /** The path of the file to rename. Without it, a file is made. */
   renamed?: string | undefined
+  /** What the field starts with. */
+  name?: string | undefined
   scope?: Scope | undefined
 }
 
 export function NameDialog(props: NameDialogProps): ReactNode {
   const entry = useEntry(props.renamed)
   const peer = useSubject()
-  const [typed, setTyped] = useState(entry?.name ?? '')
+  const [typed, setTyped] = useState(entry?.name ?? props.name ?? '')
   const [chosen, setChosen] = useState(entry?.scope ?? props.scope)
   const [tried, setTried] = useState(false)
   const inLibrary = chosen === 'library'
@@ -74,7 +76,7 @@ export function NameDialog(props: NameDialogProps): ReactNode {
               key={scope}
               type="radio"
               name="scope"
-              label={`The ${SCOPE_LABELS[scope]} scope`}
+              label={`In ${SCOPE_NAMES[scope]}`}
               hint={`Reaches ${reachOf(scope, peer?.name)}.`}
               checked={scope === root.scope}
               onChange={() => setChosen(scope)}

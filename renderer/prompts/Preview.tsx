@@ -1,3 +1,4 @@
+import { EditorState, type StateEffect } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
 import { memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
@@ -24,27 +25,31 @@ interface PreviewProps {
 
 /** The right column: the composed prompt, byte for byte. */
 export const Preview = memo(function Preview({ composition, drafted }: PreviewProps): ReactNode {
-  const { text, problems } = composition
+  const { problems } = composition
+  const shares = sharesOf(composition)
+  const total = shares.reduce((sum, { tokens }) => sum + tokens, 0)
   const peer = useSubject()
-  const verb = drafted ? 'would get' : 'gets'
+  const verb = drafted || problems.length > 0 ? 'would get' : 'gets'
   return (
     <section className="prompt-preview" aria-label="Preview">
       <header className="view-header">
         <h2 className="truncate spacer">
           {peer ? `Exactly what ${peer.name} ${verb}` : `What every peer ${verb}`}
         </h2>
-        <span className="muted">about {countOf(estimateTokens(text), 'token')}</span>
+        <span className="muted">about {countOf(total, 'token')}</span>
       </header>
       <DriftNotice peer={peer} />
-      <Proportions composition={composition} />
-      {problems.map((problem) => (
-        <Notice key={problem}>
-          <strong>
-            {peer ? `${peer.name} cannot start.` : 'No peer that uses this file can start.'}
-          </strong>{' '}
-          <VisibleText text={problem} />
-        </Notice>
-      ))}
+      <div className="prompt-problems">
+        {problems.map((problem) => (
+          <Notice key={problem}>
+            <strong>
+              {peer ? `${peer.name} cannot start.` : 'No peer that uses this file can start.'}
+            </strong>{' '}
+            <VisibleText text={problem} />
+          </Notice>
+        ))}
+      </div>
+      <Proportions shares={shares} />
       <Composed composition={composition} />
       <footer className="prompt-footer">
         {peer ? (
@@ -57,19 +62,23 @@ export const Preview = memo(function Preview({ composition, drafted }: PreviewPr
   )
 })
 
-function Proportions({ composition: { text, spans } }: { composition: Composition }): ReactNode {
-  const shares = Layer.options
-    .map((layer) => ({
-      layer,
-      tokens: spans
-        .filter((span) => span.layer === layer)
-        .reduce((sum, { start, end }) => sum + estimateTokens(text.slice(start, end)), 0),
-    }))
-    .filter(({ tokens }) => tokens > 0)
-    .map((share) => ({
-      ...share,
-      label: `${LAYER_LABELS[share.layer]}: ${countOf(share.tokens, 'token')}`,
-    }))
+interface Share {
+  layer: Layer
+  tokens: number
+  label: string
+}
+
+function sharesOf({ text, spans }: Composition): Share[] {
+  return Layer.options.flatMap((layer) => {
+    const tokens = spans
+      .filter((span) => span.layer === layer)
+      .reduce((sum, { start, end }) => sum + estimateTokens(text.slice(start, end)), 0)
+    const label = `${LAYER_LABELS[layer]}: ${countOf(tokens, 'token')}`
+    return tokens > 0 ? { layer, tokens, label } : []
+  })
+}
+
+function Proportions({ shares }: { shares: Share[] }): ReactNode {
   return (
     <div className="prompt-bar" role="img" aria-label={shares.map(({ label }) => label).join(', ')}>
       {shares.map(({ layer, tokens, label }) => (
@@ -78,6 +87,16 @@ function Proportions({ composition: { text, spans } }: { composition: Compositio
     </div>
   )
 }
+
+/** What is being typed in the editor stays in sight here. */
+const followTyping = EditorState.transactionExtender.of(({ changes }) => {
+  if (!document.activeElement?.closest('.prompt-source .cm-content')) return null
+  const effects: StateEffect<unknown>[] = []
+  changes.iterChangedRanges((_fromBefore, _toBefore, from) => {
+    effects.push(EditorView.scrollIntoView(from, { yMargin: 48 }))
+  })
+  return { effects }
+})
 
 function Composed({ composition }: { composition: Composition }): ReactNode {
   const latest = useRef(composition)
@@ -92,6 +111,7 @@ function Composed({ composition }: { composition: Composition }): ReactNode {
   const [mount, view] = useTextView('Composed prompt', composition.text, () => [
     readOnly,
     spanMarks,
+    followTyping,
     keymap.of([{ key: 'Enter', run: openAtCursor }]),
     EditorView.domEventHandlers({ click: (_, clicked) => openAtCursor(clicked) }),
   ])

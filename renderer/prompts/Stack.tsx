@@ -1,9 +1,17 @@
-import { CircleX, Lock } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useMemo } from 'react'
+import { CircleX, Lock, Plus } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { type Composition, estimateTokens } from '#shared/prompt/compose'
-import { Layer, layerOf, type Root, switchOf } from '#shared/prompt/files'
+import {
+  DOCTRINE_FILE,
+  FRAGMENTS_DIR,
+  Layer,
+  layerOf,
+  type Root,
+  switchOf,
+} from '#shared/prompt/files'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
+import { openDialog, useView } from '../state/view'
 import { type Entry, entriesOf, textOf } from './entries'
 import { FileContextMenu } from './FileMenu'
 import { actionsFor, type FileAction, setSwitch } from './file-actions'
@@ -34,22 +42,40 @@ export function Stack(props: { opened: Opened; composition: Composition }): Reac
             {made && (
               <GeneratedRow
                 layer={layer}
-                label={layer === 'peers' ? countOf(sources.known.length, 'peer') : 'Name and host'}
+                label={layer === 'peers' ? countOf(sources.known.length, 'peer') : 'Facts'}
                 text={text.slice(made.start, made.end)}
               />
             )}
             {files.map((entry) => (
               <FileRow key={entry.path} entry={entry} roots={sources.roots} />
             ))}
-            {!made && files.length === 0 && (
-              <p className="prompt-none">
-                {layer === 'identity' ? 'Written for each peer' : 'None'}
-              </p>
-            )}
+            {!made && files.length === 0 && <Vacancy layer={layer} />}
           </section>
         )
       })}
     </nav>
+  )
+}
+
+const FIRST_NAMES: Partial<Record<Layer, string>> = {
+  doctrine: DOCTRINE_FILE,
+  domains: '',
+  fragments: `${FRAGMENTS_DIR}/notes.md`,
+}
+
+function Vacancy({ layer }: { layer: Layer }): ReactNode {
+  const name = FIRST_NAMES[layer]
+  if (name === undefined)
+    return (
+      <p className="prompt-none">{layer === 'identity' ? 'Written for each peer' : 'None yet'}</p>
+    )
+  return (
+    <div className="prompt-row muted">
+      <Plus />
+      <button type="button" onClick={() => openDialog({ type: 'prompt-name', name })}>
+        Add a file
+      </button>
+    </div>
   )
 }
 
@@ -107,6 +133,16 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
   const current = useOpenSource() === path
   const off = peer?.promptOff.includes(switchOf(entry)) ?? false
   const actions = actionsFor(entry, roots, peer)
+  const button = useRef<HTMLButtonElement>(null)
+  const covered = useView((view) => view.dialog !== null)
+  const isNew = useRef(true)
+  // A file that has moved is a new row, and the keyboard follows it there.
+  useEffect(() => {
+    if (covered) return
+    if (isNew.current && current && document.activeElement === document.body)
+      button.current?.focus()
+    isNew.current = false
+  }, [current, covered])
   return (
     <FileContextMenu actions={actions}>
       <div className="prompt-row" data-file={switchOf(entry)} data-current={current} data-off={off}>
@@ -122,6 +158,7 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
         )}
         <button
           type="button"
+          ref={button}
           draggable
           data-source={path}
           aria-current={current}

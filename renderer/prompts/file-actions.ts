@@ -15,7 +15,7 @@ import { openDialog } from '../state/view'
 import type { Entry } from './entries'
 import { openFile, proposeChange, usePrompts } from './store'
 import { discardDraft, moveDraft } from './sync'
-import { SCOPE_LABELS } from './wording'
+import { SCOPE_NAMES } from './wording'
 
 export interface FileAction {
   label: string
@@ -66,7 +66,7 @@ export function actionsFor(entry: Entry, roots: Root[], peer: Peer | null): File
   if (!disk && !draft) return [history]
   const here = roots.findIndex(({ scope }) => scope === entry.scope)
   const moves = roots.map(({ scope, dir }, index) => ({
-    label: `Move to the ${SCOPE_LABELS[scope]} scope…`,
+    label: `Move to ${SCOPE_NAMES[scope]}…`,
     icon: FolderInput,
     key: { [here - 1]: 'Alt+ArrowUp', [here + 1]: 'Alt+ArrowDown' }[index],
     run: () => moveFile(entry, `${dir}/${entry.name}`),

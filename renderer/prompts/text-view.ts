@@ -1,6 +1,6 @@
 import { defaultKeymap } from '@codemirror/commands'
 import { search, searchKeymap } from '@codemirror/search'
-import { Annotation, EditorState, type Extension, Transaction } from '@codemirror/state'
+import { Annotation, EditorState, type Extension, StateField, Transaction } from '@codemirror/state'
 import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view'
 import { type RefCallback, useCallback, useLayoutEffect, useState } from 'react'
 import { HIDDEN, spell } from '#shared/visible-text'
@@ -17,7 +17,21 @@ export const readOnly: Extension = [
   EditorState.lineSeparator.of('\n'),
 ]
 
+/** The document as one string. Splicing it is far quicker than joining all its lines anew. */
+export const wholeText = StateField.define<string>({
+  create: ({ doc }) => doc.toString(),
+  update(before, { changes }) {
+    let [after, kept] = ['', 0]
+    changes.iterChanges((from, to, _fromAfter, _toAfter, inserted) => {
+      after += before.slice(kept, from) + inserted.toString()
+      kept = to
+    })
+    return after + before.slice(kept)
+  },
+})
+
 const common: Extension = [
+  wholeText,
   EditorView.lineWrapping,
   search({ top: true }),
   keymap.of([...searchKeymap, ...defaultKeymap]),
@@ -57,7 +71,7 @@ export function useTextView(
     [state],
   )
   useLayoutEffect(() => {
-    const changes = view && differenceOf(view.state.doc.toString(), text)
+    const changes = view && differenceOf(view.state.field(wholeText), text)
     const annotations = [fromOutside.of(true), Transaction.addToHistory.of(false)]
     if (changes) view.dispatch({ changes, annotations })
   }, [view, text])

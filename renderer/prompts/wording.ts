@@ -15,6 +15,13 @@ export const SCOPE_LABELS: Record<Scope, string> = {
   library: 'library',
 }
 
+export const SCOPE_NAMES: Record<Scope, string> = {
+  global: 'the global scope',
+  folder: 'the folder’s scope',
+  peer: 'the peer’s own scope',
+  library: 'the library',
+}
+
 /** Whom a file in this scope reaches. */
 export function reachOf(scope: Scope, peerName = 'this peer'): string {
   return {

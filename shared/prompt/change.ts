@@ -5,7 +5,8 @@ import type { PromptSources } from './sources'
 
 const Path = z.string().max(4096)
 /** A draft may be too long to apply, and is still kept. */
-const Text = z.string().max(4 * MAX_PROMPT_FILE_BYTES, 'is far over the limit of 1 MB')
+export const MAX_DRAFT_LENGTH = 4 * MAX_PROMPT_FILE_BYTES
+const Text = z.string().max(MAX_DRAFT_LENGTH, 'is far over the limit of 1 MB')
 
 /** An edit that is not applied yet. `base` is the revision that it began from, or null for a new file. */
 export const Draft = z.object({ path: Path, text: Text, base: z.string().nullable() })
