@@ -14,9 +14,11 @@ function put(path, content) {
 }
 const read = (path) => readFileSync(path, 'utf8')
 const globalFile = (sandbox, name) => join(sandbox.home, '.iapeer', name)
-const shot = async (ui, name) => { await ui.page.screenshot({ path: `/tmp/wtp-${name}.png` }) } // SHOT
 
-test('a global edit reaches the model of every runtime, in the same conversation', async ({ ui, sandbox }) => {
+test('a global edit reaches the model of every runtime, in the same conversation', async ({
+  ui,
+  sandbox,
+}) => {
   test.slow()
   put(globalFile(sandbox, 'IAPEER.md'), '# Team rules\n')
   put(globalFile(sandbox, 'fragments/memory.md'), 'Orders live in Postgres.\n')
@@ -45,12 +47,13 @@ test('a global edit reaches the model of every runtime, in the same conversation
   const previewed = new Map()
   for (const { name } of peers) {
     await view.choose(name)
-    await expect(view.outline.getByRole('region', { name: 'Loaded by the runtime' })).toContainText(/(CLAUDE|AGENTS)\.md/)
+    await expect(view.outline.getByRole('region', { name: 'Loaded by the runtime' })).toContainText(
+      /(CLAUDE|AGENTS)\.md/,
+    )
     await expect(view.preview.getByRole('radio', { name: 'Adds to' })).toBeChecked()
     previewed.set(name, await view.previewedText())
     expect(previewed.get(name)).toContain(rule)
   }
-  await shot(ui, 'agents') // SHOT
   await view.propose()
   await expect(ui.dialog).toContainText('3 peers; 3 are running on the old one')
   await view.next('Apply')
@@ -68,10 +71,16 @@ test('a global edit reaches the model of every runtime, in the same conversation
   const [first] = peers
   await view.choose(first.name)
   await view.preview.getByRole('radio', { name: 'Replaces' }).click()
-  await expect.poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].promptMode).toBe('replace')
+  await expect
+    .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].promptMode)
+    .toBe('replace')
 })
 
-test('an outside edit between Preview and Apply loses neither version', async ({ ui, sandbox, backstage }) => {
+test('an outside edit between Preview and Apply loses neither version', async ({
+  ui,
+  sandbox,
+  backstage,
+}) => {
   const path = put(globalFile(sandbox, 'IAPEER.md'), 'First.\n')
   await backstage.start(await backstage.program('ada', sandbox.repo('shop')))
   await backstage.program('bo', sandbox.repo('docs'))
@@ -86,13 +95,11 @@ test('an outside edit between Preview and Apply loses neither version', async ({
   await view.propose()
   await expect(ui.dialog).toContainText('+Mine.')
   await expect(view.reached).toHaveText(['ada running', 'bo'])
-  await shot(ui, 'change') // SHOT
   put(path, 'Theirs.\r\n')
   await view.next('Apply')
   await expect(view.side('On disk now')).toHaveText('Theirs.')
   await expect(view.side('Yours')).toHaveText('Second.Mine.')
   expect(read(path)).toBe('Theirs.\r\n')
-  await shot(ui, 'conflict') // SHOT
   await view.next('Continue with mine…')
   await expect(ui.dialog).toContainText('-Theirs.')
   await view.next('Apply')
@@ -111,7 +118,6 @@ test('an outside edit between Preview and Apply loses neither version', async ({
   await expect(view.side('Text of the version')).toHaveText('Second.Mine.Abandoned.')
   await ui.dialog.getByRole('radio', { name: 'Written outside Muster' }).check()
   await expect(view.side('Text of the version')).toHaveText('Theirs.')
-  await shot(ui, 'history') // SHOT
   await view.next('Restore…')
   await expect(ui.dialog).toContainText('-Theirs again.')
   await view.next('Apply')
@@ -120,20 +126,22 @@ test('an outside edit between Preview and Apply loses neither version', async ({
   await expect.poll(() => muster(sandbox, 'prompt', 'ada', '--launched')).toContain('Theirs.\n')
 })
 
-test('files are made, moved, renamed, switched off, deleted and restored', async ({ ui, sandbox, backstage }) => {
+test('files are made, moved, renamed, switched off, deleted and restored', async ({
+  ui,
+  sandbox,
+  backstage,
+}) => {
   const cwd = sandbox.repo('shop')
   const ada = await backstage.program('ada', cwd)
   await backstage.program('bo', sandbox.repo('docs'))
   const view = new PromptsPage(ui)
   await ui.act('ada', 'Edit prompt')
   await expect(view.preview).toContainText('Exactly what ada gets')
-  await shot(ui, 'empty') // SHOT
 
   await ui.command('new prompt file')
   await ui.field('Name').fill('../up')
   await view.next('Create')
   await expect(ui.dialog).toContainText('a name holds no slash')
-  await shot(ui, 'name') // SHOT
   await ui.submit('Cancel')
   await view.create('STYLE')
   await ui.page.keyboard.type('Short names.')
@@ -149,7 +157,10 @@ test('files are made, moved, renamed, switched off, deleted and restored', async
   await ui.submit('Move')
   expect([existsSync(own), read(join(cwd, '.iapeer', 'STYLE.md'))]).toEqual([false, 'Short names.'])
   await expect(view.row('folder/STYLE.md').getByRole('button')).toBeFocused()
-  await view.row('folder/STYLE.md').getByRole('button').dragTo(view.outline.locator('[data-prompt-scope="global"]'))
+  await view
+    .row('folder/STYLE.md')
+    .getByRole('button')
+    .dragTo(view.outline.locator('[data-prompt-scope="global"]'))
   await expect(view.reached).toHaveText(['ada', 'bo'])
   await ui.submit('Move')
 
@@ -180,17 +191,22 @@ test('files are made, moved, renamed, switched off, deleted and restored', async
   expect(read(path)).toBe('Short names.')
 })
 
-test('the preview is exact, leads to its sources, and names bad files', async ({ ui, sandbox, backstage }) => {
+test('the preview is exact, leads to its sources, and names bad files', async ({
+  ui,
+  sandbox,
+  backstage,
+}) => {
   const cwd = sandbox.repo('shop')
   const rules = put(globalFile(sandbox, 'IAPEER.md'), '# Team rules\n\n- Be\u200b **brief** -->\n')
   put(join(cwd, '.iapeer', 'STYLE.md'), 'One\nTwo\nThree\n')
-  put(join(cwd, '.iapeer', 'fragments', 'memory.md'), 'Orders live in `Postgres`.\n') // SHOT
   await backstage.program('ada', cwd)
   const view = new PromptsPage(ui)
   await view.choose('ada')
   expect(await view.previewedText()).toBe(await muster(sandbox, 'prompt', 'ada'))
   await expect(view.composed.locator('[data-layer="doctrine"] mark')).toHaveText('U+200B')
-  await expect(view.preview.getByRole('img')).toHaveAccessibleName(/^Identity: \d+ tokens, Doctrine/)
+  await expect(view.preview.getByRole('img')).toHaveAccessibleName(
+    /^Identity: \d+ tokens, Doctrine/,
+  )
 
   await view.composed.press('ControlOrMeta+Home')
   await view.composed.press('Enter')
@@ -201,8 +217,6 @@ test('the preview is exact, leads to its sources, and names bad files', async ({
   await expect(view.editor).toBeFocused()
   await ui.page.keyboard.type(' more')
   await expect(view.composed).toContainText('OneTwo moreThree')
-  await shot(ui, 'main') // SHOT
-  await callEngine(sandbox, 'settings.update', { theme: 'dark' }); await ui.page.waitForTimeout(300); await shot(ui, 'dark') // SHOT
   await ui.window.setClipboard('x'.repeat(5_000_000))
   await ui.page.keyboard.press('ControlOrMeta+v')
   await expect(ui.toasts).toContainText('at most 1 MB')
@@ -218,7 +232,6 @@ test('the preview is exact, leads to its sources, and names bad files', async ({
   await expect(view.row('global/logo.md').getByRole('img', { name: 'Error' })).toBeVisible()
   await view.open('folder/notes.md')
   await expect(view.source.getByRole('alert')).toContainText(outside)
-  await ui.window.resize(1150, 720); await ui.page.waitForTimeout(500); await shot(ui, 'bad'); await ui.window.resize(1600, 900) // SHOT
   await buttonIn(view.source, 'Accept').click()
   await expect(view.editor).toHaveText('From afar.')
   rmSync(binary)
@@ -229,9 +242,7 @@ test('the preview is exact, leads to its sources, and names bad files', async ({
   await view.open('global/IAPEER.md')
   await expect(view.editor).toContainText('Twenty-five')
   await view.append('Last')
-  const cdp = await ui.page.context().newCDPSession(ui.page); await cdp.send('Performance.enable', { timeDomain: 'threadTicks' }); await ui.page.waitForTimeout(3000); const m = async () => Object.fromEntries((await cdp.send('Performance.getMetrics')).metrics.map((x) => [x.name, x.value])); await cdp.send('Profiler.enable'); await cdp.send('Profiler.start'); const m0 = await m(); const t0 = Date.now() // SHOT
   await ui.page.keyboard.type(' of a megabyte.')
-  console.log('ms/key', (Date.now() - t0) / 15); const m1 = await m(); console.log(['TaskDuration','ScriptDuration','LayoutDuration'].map((k) => (m1[k] - m0[k]) * 1000 / 15)); const { profile } = await cdp.send('Profiler.stop'); const by = {}; for (const n of profile.nodes) { const c = n.callFrame; const k = `${c.functionName} ${c.lineNumber}:${c.columnNumber}`; by[k] = (by[k] ?? 0) + n.hitCount }; console.log(Object.entries(by).sort((a, b) => b[1] - a[1]).slice(0, 14)) // SHOT
   await expect(view.composed).toContainText('Last of a megabyte.')
   expect(await ui.page.locator('.cm-line').count()).toBeLessThan(1000)
   await view.propose()

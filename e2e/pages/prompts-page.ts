@@ -20,13 +20,17 @@ export class PromptsPage {
     this.editor = this.source.getByRole('textbox', { name: 'Editor' })
     this.preview = page.getByRole('region', { name: 'Preview', exact: true })
     this.composed = this.preview.getByRole('textbox', { name: 'Composed prompt' })
-    this.reached = ui.dialog.getByRole('list', { name: 'Peers that it changes' }).getByRole('listitem')
+    this.reached = ui.dialog
+      .getByRole('list', { name: 'Peers that it changes' })
+      .getByRole('listitem')
   }
 
   /** With null, the global scope. */
   async choose(peer: string | null): Promise<void> {
     await this.page.getByRole('tab', { name: 'Prompts' }).click()
-    await this.outline.getByLabel('Prompt of', { exact: true }).selectOption({ label: peer ?? 'Global scope' })
+    await this.outline
+      .getByLabel('Prompt of', { exact: true })
+      .selectOption({ label: peer ?? 'Global scope' })
     await expect(this.preview.getByRole('heading')).toContainText(` ${peer ?? 'every peer'} `)
   }
 

@@ -1,7 +1,7 @@
 import { history, historyKeymap } from '@codemirror/commands'
 import { markdown } from '@codemirror/lang-markdown'
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
-import { EditorState } from '@codemirror/state'
+import { Compartment, EditorState, type Extension } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useRef } from 'react'
@@ -17,6 +17,20 @@ const colours = HighlightStyle.define([
   { tag: [tags.monospace, tags.url], color: 'var(--good)' },
   { tag: [tags.processingInstruction, tags.comment, tags.quote], color: 'var(--muted)' },
 ])
+
+/** Past this many characters, parsing would be most of what a keystroke costs. */
+const MAX_PARSED = 200_000
+
+/** Only the grammar: a prompt is exact text, so nothing is completed or rewritten on the way in. */
+const { language } = markdown()
+const grammar = new Compartment()
+const grammarFor = (length: number): Extension => (length <= MAX_PARSED ? language : [])
+
+const fitGrammar = EditorState.transactionExtender.of(({ changes: { length, newLength } }) =>
+  length <= MAX_PARSED === newLength <= MAX_PARSED
+    ? null
+    : { effects: grammar.reconfigure(grammarFor(newLength)) },
+)
 
 /** What no draft could hold never gets in. */
 const withinLimit = EditorState.changeFilter.of(({ changes }) => {
@@ -41,8 +55,8 @@ export function MarkdownEditor(props: MarkdownEditorProps): ReactNode {
   const [mount, view] = useTextView('Editor', props.text, () => [
     history(),
     withinLimit,
-    // A prompt is exact text, so nothing is completed or rewritten on the way in.
-    markdown().language,
+    grammar.of(grammarFor(props.text.length)),
+    fitGrammar,
     syntaxHighlighting(colours),
     placeholder('Write in Markdown. Nothing reaches a peer until you apply it.'),
     keymap.of([{ key: 'Mod-s', run: save }, { key: 'Mod-Enter', run: save }, ...historyKeymap]),
