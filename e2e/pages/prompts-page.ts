@@ -53,7 +53,7 @@ export class PromptsPage {
 
   async append(text: string): Promise<void> {
     await this.editor.press('ControlOrMeta+End')
-    await this.page.keyboard.insertText(text)
+    await this.page.keyboard.type(text)
   }
 
   async propose(): Promise<void> {
