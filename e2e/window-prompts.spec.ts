@@ -47,6 +47,9 @@ test('a global edit reaches the model of every runtime, in the same conversation
   const previewed = new Map()
   for (const { name } of peers) {
     await view.choose(name)
+    await expect(view.outline.getByRole('region', { name: 'Loaded by the runtime' })).toContainText(
+      /(CLAUDE|AGENTS)\.md/,
+    )
     await expect(view.preview.getByRole('radio', { name: 'Adds to' })).toBeChecked()
     previewed.set(name, await view.previewedText())
     expect(previewed.get(name)).toContain(`# Team rules\n\n${rule}\n`)
