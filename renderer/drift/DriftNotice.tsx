@@ -1,4 +1,4 @@
-import { FileDiff, Hourglass } from 'lucide-react'
+import { FileClock, Hourglass } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Peer } from '#shared/peer'
 import { Button } from '../controls/Button'
@@ -18,7 +18,7 @@ export function DriftNotice({ peer }: { peer: Peer | null }): ReactNode {
   const waits = peer && awaitsReload(peer)
   return (
     <Notice
-      icon={waits ? Hourglass : FileDiff}
+      icon={waits ? Hourglass : FileClock}
       action={<Button onClick={() => showDrift(first)}>Show changes</Button>}
     >
       {waits ? describeWait(peer) : `Running on an older prompt: ${names.join(', ')}.`}

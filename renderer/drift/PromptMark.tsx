@@ -1,4 +1,4 @@
-import { FileDiff, FileX, Hourglass, type LucideIcon } from 'lucide-react'
+import { FileClock, FileX, Hourglass, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Peer } from '#shared/peer'
 import { useFleet } from '../state/fleet'
@@ -15,7 +15,7 @@ interface Look {
 
 const LOOKS: Record<Mark, Look> = {
   older: {
-    Icon: FileDiff,
+    Icon: FileClock,
     explain: () => 'Its prompt changed after it started.',
     count: (peers) => `${peers} on an older prompt`,
     open: (peer) => showDrift(peer),

@@ -1,4 +1,4 @@
-import { FileDiff, FileX, RefreshCw, RefreshCwOff } from 'lucide-react'
+import { FileClock, FileX, RefreshCw, RefreshCwOff } from 'lucide-react'
 import type { Peer } from '#shared/peer'
 import { switchOf } from '#shared/prompt/files'
 import { engine } from '../bridge'
@@ -43,7 +43,7 @@ export const driftActions = {
   },
   showDrift: {
     label: 'Show prompt changes…',
-    icon: FileDiff,
+    icon: FileClock,
     section: 'prompt',
     single: true,
     applies: isAffected,
