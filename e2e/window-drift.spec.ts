@@ -1,15 +1,11 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Sandbox } from './harness/sandbox'
 import { callEngine, muster, startScript } from './harness/window-peers'
 import { hold } from './model'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
-
-function put(path: string, content: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-}
+import { put } from './world/repository'
 
 const doctrineOf = (sandbox: Sandbox): string => join(sandbox.home, '.iapeer', 'IAPEER.md')
 

@@ -1,15 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { callEngine, muster } from './harness/window-peers'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
+import { put } from './world/repository'
 
 const read = (path: string): string | null => (existsSync(path) ? readFileSync(path, 'utf8') : null)
-
-function put(path: string, content: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-}
 
 test('library texts are found, read, edited and given to peers', async ({
   ui,
@@ -117,7 +113,8 @@ test('library texts are found, read, edited and given to peers', async ({
     await ui.field('Name').fill('terse')
     await buttonIn(ui.dialog, 'Rename').click()
     await ui.submit('Move')
-    await row('terse.md').press('Delete')
+    await expect(row('terse.md')).toBeFocused()
+    await page.keyboard.press('Delete')
     await ui.submit('Delete')
     expect(readdirSync(shelved('')).sort()).toEqual([
       'coordinator.md',

@@ -1,5 +1,5 @@
 import { CircleX, Lock, Plus } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { type Composition, estimateTokens } from '#shared/prompt/compose'
 import {
   DOCTRINE_FILE,
@@ -11,15 +11,14 @@ import {
 } from '#shared/prompt/files'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
-import { openDialog, useView } from '../state/view'
+import { openDialog } from '../state/view'
 import { type Entry, entriesOf, textOf } from './entries'
 import { FileContextMenu } from './FileMenu'
-import { actionsFor, type FileAction, setSwitch } from './file-actions'
+import { actionsFor, setSwitch } from './file-actions'
+import { runRowKey, stepRows, useFocusOnArrival } from './row-keys'
 import { DRAGGED_FILE } from './Scopes'
 import { type Opened, openFile, useOpenSource, usePrompts, useSubject } from './store'
 import { LAYER_LABELS, SCOPE_LABELS } from './wording'
-
-const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
 
 /** The five layers in the order of the prompt, each with its files. */
 export function Stack(props: { opened: Opened; composition: Composition }): ReactNode {
@@ -79,25 +78,6 @@ function Vacancy({ layer }: { layer: Layer }): ReactNode {
   )
 }
 
-export function stepRows(event: KeyboardEvent<HTMLElement>): void {
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-source]')]
-  const from = event.target instanceof HTMLElement ? rows.indexOf(event.target) : -1
-  const step = STEPS[event.key]
-  if (from < 0 || !step || event.altKey) return
-  event.preventDefault()
-  rows[from + step]?.focus()
-  rows[from + step]?.click()
-}
-
-export function runRowKey(event: KeyboardEvent, path: string, actions: FileAction[]): void {
-  const pressed = event.altKey ? `Alt+${event.key}` : event.key.replace('Backspace', 'Delete')
-  const run =
-    pressed === 'Enter' ? () => openFile(path, 0) : actions.find(({ key }) => key === pressed)?.run
-  if (!run) return
-  event.preventDefault()
-  run()
-}
-
 export function Tokens({ text }: { text: string }): ReactNode {
   const count = useMemo(() => estimateTokens(text), [text])
   return (
@@ -133,16 +113,7 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
   const current = useOpenSource() === path
   const off = peer?.promptOff.includes(switchOf(entry)) ?? false
   const actions = actionsFor(entry, roots, peer)
-  const button = useRef<HTMLButtonElement>(null)
-  const covered = useView((view) => view.dialog !== null)
-  const isNew = useRef(true)
-  // A file that has moved is a new row, and the keyboard follows it there.
-  useEffect(() => {
-    if (covered) return
-    if (isNew.current && current && document.activeElement === document.body)
-      button.current?.focus()
-    isNew.current = false
-  }, [current, covered])
+  const button = useFocusOnArrival(current)
   return (
     <FileContextMenu actions={actions}>
       <div className="prompt-row" data-file={switchOf(entry)} data-current={current} data-off={off}>

@@ -4,7 +4,8 @@ import { VisibleText } from '../../controls/VisibleText'
 import { type Entry, textOf } from '../entries'
 import { FileContextMenu } from '../FileMenu'
 import { actionsFor, type FileAction } from '../file-actions'
-import { runRowKey, Tokens } from '../Stack'
+import { runRowKey, useFocusOnArrival } from '../row-keys'
+import { Tokens } from '../Stack'
 import { openFile, useOpenSource, useSubject } from '../store'
 import { DRAGGED_TEXT } from './DropTargets'
 import { askWhere, isUsable } from './placement'
@@ -18,6 +19,7 @@ export function LibraryRow({ entry, excerpt }: { entry: Entry; excerpt: string }
   const { path, name, disk, draft } = entry
   const peer = useSubject()
   const current = useOpenSource() === path
+  const button = useFocusOnArrival(current)
   const usable = isUsable(entry)
   const use: FileAction = {
     label: 'Use…',
@@ -39,6 +41,7 @@ export function LibraryRow({ entry, excerpt }: { entry: Entry; excerpt: string }
       <div className="prompt-row library-row" data-file={`library/${name}`} data-current={current}>
         <button
           type="button"
+          ref={button}
           draggable={usable}
           data-source={path}
           aria-current={current}
