@@ -81,7 +81,9 @@ test('peers on an older prompt are marked, show the diff, and reload', async ({
     await buttonIn(ui.row('bo'), 'prompt problem').click()
     const source = ui.page.getByRole('region', { name: 'Source', exact: true })
     await expect(source.getByRole('alert')).toContainText('notes.md is not UTF-8')
-    await expect(ui.page.getByRole('heading', { name: 'Exactly what bo gets' })).toBeVisible()
+    await expect(ui.page.getByLabel('Prompt of', { exact: true }).locator(':checked')).toHaveText(
+      'bo',
+    )
     rmSync(bad)
     await expect(ui.statusBar).not.toContainText('prompt problem')
   })

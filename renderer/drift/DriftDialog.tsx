@@ -94,13 +94,14 @@ function Outlook({ peer, programs }: { peer: Peer; programs: Peer[] }): ReactNod
     )
   }
   if (!isDrifted(peer)) return <p className="muted">{name} is not on an older prompt.</p>
+  const others = programs.filter((other) => other !== peer).map((other) => other.name)
   return (
     <p className="muted">
-      {!programs.includes(peer) &&
-        `Reload restarts ${name} into the same conversation, once it is idle. `}
-      {programs.length > 0 &&
-        `Reload restarts a program at once: ${programs.map(({ name }) => name).join(', ')}. `}
-      {restartNeeded && `The changed settings of ${name} then apply too.`}
+      {programs.includes(peer)
+        ? `${name} is a program, so Reload restarts it at once.`
+        : `Reload restarts ${name} into the same conversation, once it is idle.`}
+      {restartNeeded && ' That applies its changed settings too.'}
+      {others.length > 0 && ` Reloading all restarts these programs at once: ${others.join(', ')}.`}
     </p>
   )
 }
