@@ -123,7 +123,10 @@ test('an outside edit between Preview and Apply loses neither version', async ({
   await view.next('Apply')
   await ui.submit('Reload 1 peer')
   expect(read(path)).toBe('Theirs.\n')
-  await expect.poll(() => muster(sandbox, 'prompt', 'ada', '--launched')).toContain('Theirs.\n')
+  // In the middle of the reload it is not running, and the command is refused.
+  await expect
+    .poll(async () => (await sandbox.muster(['prompt', 'ada', '--launched'])).stdout)
+    .toContain('Theirs.\n')
 })
 
 test('files are made, moved, renamed, switched off, deleted and restored', async ({
