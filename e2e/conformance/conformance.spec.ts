@@ -54,6 +54,13 @@ for (const runtime of Object.keys(RUNTIMES)) {
       expectRefusal(await sandbox.muster(['deny', command.id]), /Too late/)
       await ada.becomes({ activity: 'idle' })
 
+      const allow = `node ${sandbox.cli} allow ${command.id}`
+      await ada.tell(bash(`${allow}; env -u MUSTER_PEER_TOKEN ${allow}`))
+      await sandbox.json(['allow', (await ada.request()).id])
+      await modelHeard(sandbox, 'Only the owner')
+      await modelHeard(sandbox, 'inside the peer ada')
+      await ada.becomes({ activity: 'idle' })
+
       await ada.tell(bash('touch denied'))
       await sandbox.json(['deny', (await ada.request()).id, '--reason', 'use the staging copy'])
       await modelHeard(sandbox, 'use the staging copy')

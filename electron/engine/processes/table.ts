@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { readdir, readFile } from 'node:fs/promises'
+import { readdir, readFile, readlink } from 'node:fs/promises'
 import { promisify } from 'node:util'
 
 /** Every process of a peer inherits this variable, with the peer's id as its value. */
@@ -22,8 +22,12 @@ const ENVIRON_MARK = new RegExp(`(?:^|\\0)${PEER_MARK}=([^\\0]+)`)
 /** All live processes, or just these. Zombies count as gone. */
 export async function listProcesses(pids?: number[]): Promise<ProcessInfo[]> {
   if (process.platform !== 'linux') return fromPs(pids)
-  const all = pids ?? (await readdir('/proc')).map(Number).filter(Number.isInteger)
+  const all = pids ?? (await allPids())
   return (await Promise.all(all.map(fromProc))).filter((info) => info !== null)
+}
+
+async function allPids(): Promise<number[]> {
+  return (await readdir('/proc')).map(Number).filter(Number.isInteger)
 }
 
 async function fromProc(pid: number): Promise<ProcessInfo | null> {
@@ -65,8 +69,25 @@ export function parsePs(output: string): ProcessInfo[] {
   }))
 }
 
-/** The peers under which a process runs, by its own mark and those of its ancestors. */
-export async function peersAbove(pid: number): Promise<string[]> {
+/** Names the namespace in which a process counts pids. Empty where there is none to be seen. */
+export function pidSpaceOf(pid: number | 'self'): Promise<string> {
+  return readlink(`/proc/${pid}/ns/pid`).catch(() => '')
+}
+
+/**
+ * The peers under which a process runs. In an agent's sandbox its pid is a number that means another
+ * process here, so all that share its namespace stand for it.
+ */
+export async function peersAround(pid: number, space: string): Promise<string[]> {
+  if (space === '' || space === (await pidSpaceOf('self'))) return peersAbove(pid)
+  const found = (await allPids()).map(async (other) =>
+    (await pidSpaceOf(other)) === space ? peersAbove(other) : [],
+  )
+  return (await Promise.all(found)).flat()
+}
+
+/** By its own mark and those of its ancestors. */
+async function peersAbove(pid: number): Promise<string[]> {
   const table = process.platform === 'linux' ? null : await listProcesses()
   const peers: string[] = []
   for (let next = pid; next > 1; ) {

@@ -4,9 +4,9 @@ import writeFileAtomic from 'write-file-atomic'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
-import { peersAbove } from '../processes/table'
+import { peersAround } from '../processes/table'
 import type { Caller } from './router'
-import { PID_HEADER } from './wire'
+import { PID_HEADER, PID_SPACE_HEADER } from './wire'
 
 /** Only the digest is kept, and comparing digests gives nothing away by its timing. */
 export function newCredential(): { token: string; digest: string } {
@@ -41,7 +41,8 @@ export class Credentials {
         'The credential is missing, or belongs to a launch that has ended.',
       )
     }
-    const above = await peersAbove(Number(headers[PID_HEADER]))
+    const space = String(headers[PID_SPACE_HEADER] ?? '')
+    const above = await peersAround(Number(headers[PID_HEADER]), space)
     const inside = this.#fleet.all().find((record) => above.includes(record.id))
     if (!inside) return { role: 'owner' }
     throw new Refusal(

@@ -5,7 +5,15 @@ import { WebSocket } from 'ws'
 import { EngineFrame, type Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import type { Home } from '../home'
-import { decodeFrame, encodeFrame, PID_HEADER, PROTOCOL_PATH, TOKEN_VARIABLE } from './wire'
+import { pidSpaceOf } from '../processes/table'
+import {
+  decodeFrame,
+  encodeFrame,
+  PID_HEADER,
+  PID_SPACE_HEADER,
+  PROTOCOL_PATH,
+  TOKEN_VARIABLE,
+} from './wire'
 
 const HANDSHAKE_MS = 15_000
 
@@ -26,7 +34,11 @@ export async function connectToEngine(home: Home): Promise<Link> {
     (await readFile(home.runFile('owner.token'), 'utf8').catch(() => ''))
   const socket = new WebSocket(`ws://muster${PROTOCOL_PATH}`, {
     createConnection: () => stream,
-    headers: { authorization: `Bearer ${token}`, [PID_HEADER]: String(process.pid) },
+    headers: {
+      authorization: `Bearer ${token}`,
+      [PID_HEADER]: String(process.pid),
+      [PID_SPACE_HEADER]: await pidSpaceOf('self'),
+    },
     perMessageDeflate: false,
   })
   await opened(socket, home)

@@ -6,6 +6,8 @@ export const PROTOCOL_PATH = `/v${PROTOCOL_VERSION}`
 export const HOOK_PATH = '/v1/hook/'
 /** The client's own pid, by which the engine sees whether it runs under a peer. */
 export const PID_HEADER = 'x-muster-pid'
+/** The namespace in which that pid counts. */
+export const PID_SPACE_HEADER = 'x-muster-pid-space'
 /** A peer's own credential, which the CLI prefers to the owner's. */
 export const TOKEN_VARIABLE = 'MUSTER_PEER_TOKEN'
 
