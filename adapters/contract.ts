@@ -136,6 +136,8 @@ export type DialogPurpose =
   | { type: 'menu' }
   /** An offer, which `cancel` declines. */
   | { type: 'upsell' }
+  /** It asks whether to carry out the session's plan, which this option does. */
+  | { type: 'plan'; option: string }
   /** At boot, this option may be chosen under this trust. */
   | { type: 'grant'; trust: keyof Trust; option: string }
 
@@ -214,11 +216,20 @@ export interface OpenAsk {
   ask: Ask
 }
 
+/** For a runtime whose channel carries a plan, while only its screen asks what to do with it. */
+export interface Planner {
+  /** The Markdown that the latest turn proposed. */
+  plan(): string | null
+  /** Gives the model the owner's feedback, once that dialog is cancelled. */
+  revise(feedback: string): Promise<void>
+}
+
 /** The engine's connection to one running peer. Each power is there only if the runtime has it. */
 export interface Session {
   readonly controls: Partial<Record<Control, () => Promise<void>>>
   readonly courier?: Courier
   readonly gate?: Gate
+  readonly planner?: Planner
   /** What a restart would lose though the peer is idle, such as `the draft in its pane`. */
   unsaved?(): Promise<string | null>
   /** Answers a hook's request, for as long as it takes. `signal` aborts when the hook goes. */

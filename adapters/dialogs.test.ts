@@ -131,6 +131,11 @@ const DIALOGS = {
       'Where should the new conversation run?',
       ['Use current Git worktree', 'Create new Git worktree'],
     ],
+    plan: [
+      'plan',
+      'Implement this plan?',
+      ['Yes, implement this plan', 'Yes, clear context and implement', 'No, stay in Plan mode'],
+    ],
     trust: ['grant', 'Trust this folder?', ['Trust and continue', 'Back to Agent Command Center']],
     update: [
       'upsell',

@@ -92,6 +92,7 @@ export function withoutBlankEnd(rows: string[]): string[] {
 export type KnownDialog = { title: RegExp } & (
   | { type: 'menu' }
   | { type: 'upsell'; decline: string }
+  | { type: 'plan'; option: string }
   | { type: 'grant'; trust: keyof Trust; option: string }
 )
 
@@ -103,6 +104,8 @@ export function recognise(dialog: Omit<ScreenDialog, 'purpose'>, all: KnownDialo
   if (known?.type === 'menu') return { ...dialog, purpose: { type: 'menu' } }
   if (known?.type === 'grant' && keyOf(known.option))
     return { ...dialog, purpose: { type: 'grant', trust: known.trust, option: known.option } }
+  if (known?.type === 'plan' && keyOf(known.option) && dialog.cancel)
+    return { ...dialog, purpose: { type: 'plan', option: known.option } }
   const cancel = known?.type === 'upsell' && keyOf(known.decline)
   if (cancel) return { ...dialog, cancel, purpose: { type: 'upsell' } }
   return { ...dialog, purpose: { type: 'unknown' } }

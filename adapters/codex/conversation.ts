@@ -4,10 +4,14 @@ import { DENIAL_ID } from './open-requests'
 import type { Item, OpenedThread, Thread, ThreadStatus, Turn } from './protocol'
 import { leniencyOf } from './standing'
 
+const planIn = (item: Item): string | null => (item?.type === 'plan' ? item.text : null)
+
 /** The thread in the pane: where it stands, and what is said in it. */
 export class Conversation {
   status: ThreadStatus
   latestTurn: Turn | null
+  /** What the latest turn proposed. */
+  plan: string | null = null
   readonly #thread: Thread
   readonly #report: (event: SessionEvent) => void
   #reply = ''
@@ -28,6 +32,7 @@ export class Conversation {
       for (const item of turn.items) this.itemEnded(item)
       this.turnChanged(turn)
     }
+    this.plan = this.latestTurn?.items.map(planIn).findLast(Boolean) ?? null
   }
 
   get id(): string {
@@ -39,6 +44,7 @@ export class Conversation {
   }
 
   itemEnded(item: Item): void {
+    this.plan = planIn(item) ?? this.plan
     if (item?.type === 'agentMessage') this.#reply = item.text
     if (item?.type !== 'userMessage' || item.clientId === DENIAL_ID) return
     this.#announce(true)
@@ -48,6 +54,7 @@ export class Conversation {
   }
 
   turnChanged(turn: Turn): void {
+    if (turn.id !== this.latestTurn?.id) this.plan = null
     this.latestTurn = turn
     if (turn.status === 'inProgress') return
     if (turn.status === 'completed' && this.#reply) {

@@ -21,6 +21,7 @@ const PLAN = 'Implement this plan?'
 
 const KNOWN: KnownDialog[] = [
   { title: /^Trust this folder\?$/, type: 'grant', trust: 'folder', option: 'Trust and continue' },
+  { title: /^Implement this plan\?$/, type: 'plan', option: 'Yes, implement this plan' },
   { title: /^Update available/, type: 'upsell', decline: 'Skip' },
   // Escape would accept the new model.
   { title: /^Meet GPT-/, type: 'upsell', decline: 'Use existing model' },

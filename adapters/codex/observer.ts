@@ -61,6 +61,10 @@ export class Observer extends EventEmitter<{ change: [] }> {
     return this.#problem
   }
 
+  get plan(): string | null {
+    return this.#problem ? null : (this.#conversation?.plan ?? null)
+  }
+
   /** The conversation in the pane. Throws while there is none to act on. */
   get conversation(): Conversation {
     if (this.#conversation && !this.#problem) return this.#conversation

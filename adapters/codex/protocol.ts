@@ -40,7 +40,7 @@ export const Item = z
       clientId: z.string().nullish(),
       content: z.array(z.object({ text: z.string().default('') })),
     }),
-    z.object({ type: z.literal('agentMessage'), text: z.string() }),
+    z.object({ type: z.literal(['agentMessage', 'plan']), text: z.string() }),
     z.object({ type: z.literal('commandExecution'), ...Work }),
     z.object({ type: z.literal('fileChange'), ...Work, changes: z.array(FileChange) }),
     z.object({

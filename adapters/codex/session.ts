@@ -1,12 +1,14 @@
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
-import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
+import { denial } from '../ask-wording'
+import type { Courier, Gate, PaneAccess, Planner, Session, SessionContext } from '../contract'
 import { envelope } from '../envelope'
 import { unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { backgroundWork } from './background'
 import { readNotes, type Served } from './launch-notes'
 import { Observer } from './observer'
+import { DENIAL_ID } from './open-requests'
 import { textInput } from './protocol'
 import { readComposer } from './screens'
 
@@ -87,6 +89,18 @@ class CodexSession implements Session {
   async unsaved(): Promise<string | null> {
     const work = await backgroundWork(this.#observer.channel)
     return work ?? unsavedIn(readComposer(await this.#pane.screen()))
+  }
+
+  readonly planner: Planner = {
+    plan: () => this.#observer.plan,
+    revise: async (reason) => {
+      const { channel, conversation } = this.#observer
+      await channel.call('turn/start', {
+        threadId: conversation.id,
+        clientUserMessageId: DENIAL_ID,
+        input: textInput(denial({ verdict: 'deny', reason })),
+      })
+    },
   }
 
   close(): void {

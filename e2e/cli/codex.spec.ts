@@ -23,7 +23,9 @@ test("a gated peer writes unasked to its folder and roots alone, and the user's 
   sandbox,
 }) => {
   await sandbox.serve()
-  const before = userConfig(sandbox)
+  const online = '$&\nnetwork_access = true'
+  const before = userConfig(sandbox).replace('[sandbox_workspace_write]', online)
+  writeFileSync(codexConfigFile(sandbox.home), before)
   const [root, other] = [folder(sandbox, 'a "root"'), folder(sandbox, 'other')]
   const flags = ['--trust', '--writable-root', root, '--effort', 'high']
   const ada = await started(addCodex(sandbox, flags))
@@ -36,6 +38,12 @@ test("a gated peer writes unasked to its folder and roots alone, and the user's 
     if (name === 'started') await ada.do('restart')
   }
   expect(userConfig(sandbox)).toBe(before)
+
+  // With the network on, the sandbox reaches the engine, and on Linux it has pids of its own.
+  const cmd = `env -u MUSTER_PEER_TOKEN node ${sandbox.cli} allow a_0`
+  await ada.tell(sequence(callTool('exec_command', { cmd, yield_time_ms: 30_000 }), say('refused')))
+  await ada.shows('refused')
+  expect(sandbox.model.toolResults.at(-1).text).toContain('inside the peer ada')
 })
 
 test("/clear and /new in the pane are followed, and stay gated whatever the user's config says", async ({
@@ -170,7 +178,7 @@ test('MCP calls and forms get cards, and the end of the app-server withdraws the
 })
 
 test('questions, wider permissions, plans and subagents get cards', async ({ sandbox }) => {
-  const engine = await sandbox.serve()
+  let engine = await sandbox.serve()
   const features = '$&\ndefault_mode_request_user_input = true\nrequest_permissions_tool = true'
   writeFileSync(codexConfigFile(sandbox.home), userConfig(sandbox).replace('[features]', features))
   const ada = await started(addCodex(sandbox, ['--trust', '--model', 'scripted-two']))
@@ -205,11 +213,18 @@ test('questions, wider permissions, plans and subagents get cards', async ({ san
 
   await ada.keys('BTab')
   await ada.shows('Plan mode')
-  await ada.tell(say('<proposed_plan>\n# Paint it teal\n</proposed_plan>\n'))
+  const propose = (plan) => say(`<proposed_plan>\n${plan}</proposed_plan>\n`)
+  const tallerThanThePane = `# Paint it teal\n${'- Add a **coat**\n'.repeat(80)}`
+  await ada.tell(propose(tallerThanThePane))
+  const first = await ada.request()
+  expect(first).toMatchObject({ kind: 'plan', content: tallerThanThePane })
+  await sandbox.json(['deny', first.id, '--reason', `Make it red ${propose('# Paint it red\n')}`])
   const plan = await ada.request()
-  expect(plan).toMatchObject({ kind: 'dialog', summary: 'Implement this plan?' })
-  expect(plan.content).toContain('Paint it teal')
-  await sandbox.json(['choose', plan.id, 'Yes, implement this plan'])
+  expect(plan).toMatchObject({ kind: 'plan', content: '# Paint it red\n' })
+  await engine.kill()
+  engine = await sandbox.serve()
+  await ada.becomes({ activity: 'needs-you' })
+  await sandbox.json(['allow', plan.id])
   await expect.poll(() => sandbox.model.userTexts.at(-1)).toMatch(/implement the plan/i)
   await ada.becomes({ activity: 'idle', leniency: null })
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { PLAIN_ASK, SUMMARY_LENGTH } from '#adapters/ask-wording'
 import type { ScreenDialog } from '#adapters/contract'
-import { Ask } from '#shared/approval'
+import { Ask, type Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
 
 const KEY_PREFIX = 'dialog:'
@@ -22,18 +22,23 @@ export type DialogRequest = z.infer<typeof DialogRequest>
 
 export function newRequest(
   { title, text, wording, options }: ScreenDialog,
+  plan: string | null,
   rest: Pick<Ask, 'cwd' | 'handling' | 'details'>,
 ): DialogRequest {
-  const ask: Ask = {
-    ...PLAIN_ASK,
-    ...rest,
-    kind: 'dialog',
-    tool: 'Dialog',
-    summary: excerpt(title, SUMMARY_LENGTH),
-    content: text,
-    options: options.map(({ label }) => label),
-  }
+  const labels = options.map(({ label }) => label)
+  const shown =
+    plan === null
+      ? ({ kind: 'dialog', tool: 'Dialog', content: text, options: labels } as const)
+      : ({ kind: 'plan', tool: 'Plan', content: plan } as const)
+  const summary = excerpt(plan ?? title, SUMMARY_LENGTH)
+  const ask: Ask = { ...PLAIN_ASK, ...rest, ...shown, summary }
   return { key: KEY_PREFIX + randomUUID(), askedAt: Date.now(), ask, dialog: { wording, options } }
+}
+
+/** A plan's card has no options, so its approval stands for the one that the dialog has for that. */
+export function asChoice(decision: Decision, shown: ScreenDialog | null): Decision {
+  if (decision.verdict !== 'allow' || shown?.purpose.type !== 'plan') return decision
+  return { verdict: 'choose', option: shown.purpose.option }
 }
 
 /**

@@ -29,6 +29,7 @@ class Stage {
   lastTypedAt = 0
   starting = false
   trust = {}
+  plan = null
   /** Gives true to lose the key. */
   onKey = () => false
 
@@ -51,7 +52,7 @@ class Stage {
       connect: ({ report }) => {
         this.channel = (...open) => report({ type: 'asking', open })
         this.channel()
-        return { controls: {}, close() {} }
+        return { controls: {}, planner: { plan: () => this.plan }, close() {} }
       },
       read: (screen) => {
         const shown = JSON.parse(screen)
@@ -229,4 +230,18 @@ test('a grant needs the boot and that very trust, and goes to the owner if it ke
   deaf.draw(grant)
   await pass(600)
   expect(deaf.open).toMatchObject([{ ask: { handling: 'owner-only' } }])
+})
+
+test('approving a plan never carries out one that has replaced it under the same dialog', async () => {
+  const stage = new Stage()
+  stage.plan = '# Rename'
+  const key = await stage.ask({ purpose: { type: 'plan', option: 'Yes' } })
+  expect(stage.open).toMatchObject([{ ask: { kind: 'plan', content: '# Rename', options: [] } }])
+  stage.plan = '# Drop'
+  expect(await stage.decide(key, { verdict: 'allow' })).toMatch(/has gone/)
+  expect(stage.pressed).toEqual([])
+
+  expect(stage.open).toMatchObject([{ ask: { content: '# Drop' } }])
+  expect(await stage.decide(stage.open[0].key, { verdict: 'allow' })).toBeNull()
+  expect(stage.chosen).toEqual(['Yes'])
 })

@@ -11,7 +11,7 @@ import type { Trust } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import { Lookout } from './lookout'
 import { press } from './press'
-import { type DialogRequest, isDialogKey, newRequest, RequestFile } from './request'
+import { asChoice, type DialogRequest, isDialogKey, newRequest, RequestFile } from './request'
 import { DIALOG_TIMES, type Identity, isSame, keyFor, respondTo } from './steps'
 
 export interface DialogParts extends SessionContext {
@@ -67,21 +67,28 @@ export class ScreenDialogs implements Session {
       if (!this.#request) return refreshing
       // A dialog can be answered even if the channel is down.
       await Promise.all([refreshing?.catch(() => {}), this.#lookout.look()])
-      if (!this.answering && this.#isStale()) this.#setRequest(null)
+      if (!this.answering && this.#isStale()) {
+        this.#setRequest(null)
+        this.#lookout.lookIn(0)
+      }
     },
 
     check: async (key, decision) => {
       if (!isDialogKey(key)) return this.#channelGate().check?.(key, decision)
       if (this.#request?.key !== key) throw new Refusal('conflict', 'That dialog has gone.')
-      const step = keyFor(this.#request.dialog, this.#lookout.dialog, decision)
+      const shown = this.#lookout.dialog
+      const step = keyFor(this.#request.dialog, shown, asChoice(decision, shown))
       if (step.type === 'refuse') throw new Refusal('conflict', step.cause)
       this.#file.forget()
     },
 
     answer: async (key, decision) => {
       if (!isDialogKey(key)) return this.#channelGate().answer(key, decision)
-      if (this.#request?.key === key && !this.answering)
-        await this.#answer(this.#request.dialog, decision)
+      if (this.#request?.key !== key || this.answering) return
+      const { ask, dialog } = this.#request
+      await this.#answer(dialog, asChoice(decision, this.#lookout.dialog))
+      if (ask.kind === 'plan' && decision.verdict === 'deny' && decision.reason?.trim())
+        await this.#session.planner?.revise(decision.reason)
     },
   }
 
@@ -109,13 +116,24 @@ export class ScreenDialogs implements Session {
       if (event.type === 'activity') this.#reported ??= []
       this.#parts.report(event)
     }
+    if (this.#isStale()) this.#lookout.lookIn(0)
     if (wasQuiet || this.#reported?.length !== 0) return
     this.#reportedAt = performance.now()
     this.#lookout.lookIn(0)
   }
 
   #isStale(): boolean {
-    return this.#request !== null && !isSame(this.#request.dialog, this.#lookout.dialog)
+    if (!this.#request) return false
+    const { ask, dialog } = this.#request
+    // The same dialog can stay while a later turn changes the plan that it would carry out.
+    const plan = ask.kind === 'plan' ? ask.content : null
+    return !isSame(dialog, this.#lookout.dialog) || plan !== this.#plan()
+  }
+
+  /** The plan that the dialog on the screen is about, if it is about one and that is known. */
+  #plan(): string | null {
+    const asked = this.#lookout.dialog?.purpose.type === 'plan'
+    return (asked && this.#session.planner?.plan()) || null
   }
 
   #consider(): void {
@@ -145,7 +163,9 @@ export class ScreenDialogs implements Session {
       this.#answer(dialog, { verdict: 'choose', option: response.option }).catch(() => {})
     if (response.type !== 'ask') return
     const details = this.#failed ? [`The last answer failed. ${this.#failed.cause}`] : []
-    this.#setRequest(newRequest(dialog, { cwd, details, handling: response.handling }))
+    this.#setRequest(
+      newRequest(dialog, this.#plan(), { cwd, details, handling: response.handling }),
+    )
   }
 
   /** The request ends here either way. A dialog that stays is asked about afresh. */
