@@ -6,6 +6,7 @@ import { excerpt } from '#shared/visible-text'
 import { PLAIN_ASK, type Shown, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
 import type { PermissionRequest } from './api'
+import { asWritten } from './plugin/gating'
 
 export interface ToolCall {
   tool: string
@@ -91,10 +92,11 @@ function describe(
 }
 
 function describeCommand(
-  { command, directories }: z.infer<typeof Command>,
+  { command: line, directories }: z.infer<typeof Command>,
   call: ToolCall | null,
   cwd: string,
 ): Shown {
+  const command = asWritten(line)
   const input = CommandInput.safeParse(call?.input).data
   const folder = resolve(cwd, input?.workdir ?? '.')
   const where = input ? `runs in ${folder}` : 'OpenCode did not say in which folder it runs'

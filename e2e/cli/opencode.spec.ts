@@ -70,7 +70,7 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   await test.step('a denied command is not offered, and a bare redirection asks', async () => {
     await ada.tell(bash('rm kept.txt'))
     await lastResult(sandbox).toContain('rule')
-    await settle(bash('> kept.txt'), { content: 'true; > kept.txt' }, 'deny')
+    await settle(bash('> kept.txt'), { content: '> kept.txt' }, 'deny')
     expect(readFileSync(ada.file('kept.txt'), 'utf8')).toBe('kept\n')
   })
 

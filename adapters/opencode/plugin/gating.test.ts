@@ -1,6 +1,15 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { areGated, askable, type Config, FALLBACK, gate, matches, type Permissions } from './gating'
+import {
+  areGated,
+  askable,
+  asWritten,
+  type Config,
+  FALLBACK,
+  gate,
+  matches,
+  type Permissions,
+} from './gating'
 
 /** What OpenCode decides from these layers, lowest first. */
 function verdict(layers: (Permissions | undefined)[], tool: string, subject: string): string {
@@ -44,13 +53,14 @@ test('for any config, allowed commands and edits ask, and all else is as it was'
 })
 
 test.each(['npm test', 'ls', './run.sh > log', 'echo a\necho b'])('%j is left alone', (command) => {
-  expect(askable(command)).toBe(command)
+  expect([askable(command), asWritten(command)]).toEqual([command, command])
 })
 
 test.each(['> a', '2> a', 'A=1 > a', 'cd . > a', 'export A > a', '(> a)', 'f () { >a; }', '#\n>a'])(
   '%j gets a program to ask about',
   (command) => {
     expect(askable(command)).toBe(`true; ${command}`)
+    expect(asWritten(askable(command))).toBe(command)
   },
 )
 

@@ -96,6 +96,8 @@ export function matches(wildcard: string, text: string): boolean {
 const NO_PROGRAM =
   /^(cd|chdir|pushd|popd|(set|push|pop)-location|export|declare|typeset|readonly|local|unset|unsetenv|if|for|select|while|until|case|function)$/i
 
+const HARMLESS = 'true; '
+
 /**
  * OpenCode asks about the programs in a command line, so one with none, such as `> file`, runs
  * unasked. This puts a harmless program in front of any line that may be of that kind.
@@ -103,5 +105,11 @@ const NO_PROGRAM =
 export function askable(command: string): string {
   const first = /^\s*([a-z./][\w./-]*)(?:[ \t]+[^\s(]|\s*$)/i.exec(command)?.[1]
   const runsProgram = first !== undefined && !NO_PROGRAM.test(first)
-  return runsProgram ? command : `true; ${command}`
+  return runsProgram ? command : HARMLESS + command
+}
+
+/** The line without that program, which changes nothing and so needs no rule. */
+export function asWritten(command: string): string {
+  const rest = command.slice(HARMLESS.length)
+  return askable(rest) === command ? rest : command
 }
