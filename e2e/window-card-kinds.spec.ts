@@ -51,6 +51,8 @@ test('edits, questions and subagents each have their card, and a card can run ou
       options,
     }))
     await backstage.send(api, callTool('AskUserQuestion', { questions }))
+    // A click on a notification finds its card by this.
+    await expect(card).toHaveAttribute('data-request', /^a_/)
     const [colour, stripes, border] = questions.map(({ question }) =>
       card.getByRole('group', { name: question }),
     )

@@ -72,6 +72,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
     <CardFrame
       ref={element}
       testId="card"
+      request={id}
       peer={{ id: approval.peer, name }}
       wish={wishOf(approval)}
       since={approval.askedAt}

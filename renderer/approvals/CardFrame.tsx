@@ -6,7 +6,6 @@ import { restFocus } from './focus'
 import './card.css'
 
 export interface Selectable {
-  id: string
   selected: boolean
   toggle(): void
 }
@@ -14,6 +13,8 @@ export interface Selectable {
 interface CardFrameProps {
   ref: RefObject<HTMLElement | null>
   testId: string
+  /** Its id. A peer that waits only in its pane has none. */
+  request?: string
   peer: Pick<Peer, 'id' | 'name'>
   wish: string
   since: number
@@ -22,7 +23,7 @@ interface CardFrameProps {
 }
 
 export function CardFrame(props: CardFrameProps): ReactNode {
-  const { ref, testId, peer, wish, since, selectable, children } = props
+  const { ref, testId, request, peer, wish, since, selectable, children } = props
   // A card can end elsewhere while it has the focus, and the arrow keys should go on working.
   useLayoutEffect(() => {
     const card = ref.current
@@ -40,7 +41,7 @@ export function CardFrame(props: CardFrameProps): ReactNode {
       aria-current={useIsCurrent(peer.id)}
       data-testid={testId}
       data-peer={peer.name}
-      data-request={selectable?.id}
+      data-request={request}
       data-selected={selectable?.selected}
     >
       <header className="card-header">

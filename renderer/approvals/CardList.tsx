@@ -38,7 +38,7 @@ export function CardList(): ReactNode {
   const cardOf = (approval: Approval): ReactNode => {
     const { id } = approval
     const selected = selection.approvals.includes(approval)
-    const selectable = { id, selected, toggle: () => selection.toggle(id) }
+    const selectable = { selected, toggle: () => selection.toggle(id) }
     return (
       <Card
         key={id}
