@@ -117,6 +117,8 @@ const WISHES: Record<Exclude<Ask['kind'], 'tool'>, string> = {
 }
 
 /** What follows the peer's name at the head of a card or a notification. */
-export function wishOf({ kind, tool }: Pick<Ask, 'kind' | 'tool'>): string {
+export function wishOf(ask: Pick<Ask, 'kind' | 'tool' | 'paths'>): string {
+  const { kind, tool, paths } = ask
+  if (kind === 'edit' && paths.length > 1) return 'wants to change files'
   return kind === 'tool' ? `wants to use ${visibleText(tool)}` : WISHES[kind]
 }

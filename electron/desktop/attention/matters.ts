@@ -48,14 +48,14 @@ export function agendaOf(peers: Peer[], waiting: Approval[]): Agenda {
   return { matters: [...matters.filter(waits), ...matters.filter((one) => !waits(one))], dormant }
 }
 
-function request(peer: Peer, { id, kind, tool, summary }: Approval): Matter {
-  const wish = wishOf({ kind, tool: 'a tool' })
+function request(peer: Peer, { id, kind, tool, summary, paths }: Approval): Matter {
+  const wish = wishOf({ kind, tool: 'a tool', paths })
   const text = kind === 'tool' && !summary.startsWith(tool) ? `${tool} ${summary}` : summary
   return { key: `request ${id}`, kind: 'request', peer, approval: id, wish, text }
 }
 
 function pane(peer: Peer): Matter {
-  const wish = wishOf({ kind: 'dialog', tool: '' })
+  const wish = wishOf({ kind: 'dialog', tool: '', paths: [] })
   const text = (isRunning(peer.status) && peer.status.detail) || ''
   return { key: paneKey(peer), kind: 'pane', peer, approval: null, wish, text }
 }
