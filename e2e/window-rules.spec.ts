@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { callEngine, muster } from './harness/window-peers'
-import { bash, sequence } from './model'
+import { bash, sequence, writeFile } from './model'
 import { ApprovalsPage } from './pages/approvals-page'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -118,6 +118,22 @@ test('a rule made from a card decides later requests, until it is edited or revo
     await expect(ui.field('Pattern')).toHaveValue('npm run lint')
     await ui.submit('Cancel')
     await expect(view.rule('npm')).toBeHidden()
+  })
+
+  await test.step("an edit's rule is its path, which can be widened to a folder", async () => {
+    const files = ['src/a.ts', 'src/deep/b.ts', 'src/../beside.ts']
+    await backstage.send(
+      api,
+      sequence(...files.map((file) => writeFile(`${api.cwd}/${file}`, 'x'))),
+    )
+    await buttonIn(card, 'Always…').click()
+    await expect(ui.field('Pattern')).toHaveValue(/src\/a\.ts$/)
+    await ui.fill({ Pattern: 'src/**' })
+    await expect(dialog).toContainText('Saving will allow this request.')
+    await ui.submit('Always allow')
+    await expect(card).toContainText('beside.ts')
+    expect(files.map(made)).toEqual([true, true, false])
+    await ui.deny('api', '')
   })
 
   await test.step('a rule is marked once its session is over', async () => {
