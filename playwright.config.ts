@@ -10,8 +10,8 @@ export default defineConfig({
   reporter: 'list',
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
-  // One test runs an app, an engine and several agents, which keeps about two cores busy.
-  workers: Math.max(1, Math.floor(availableParallelism() / 2)),
+  // Elsewhere than on Linux, all windows share the one real screen.
+  workers: process.platform === 'linux' ? Math.min(availableParallelism(), 6) : 1,
   // These limits only catch a hang; no test measures time.
   timeout: process.env.MUSTER_TEST_LONG ? 900_000 : 180_000,
   expect: { timeout: 30_000 },

@@ -1,6 +1,5 @@
 import { delimiter } from 'node:path'
 import { ensureAgents } from './setup/agents.mjs'
-import { withVirtualDisplay } from './setup/display.mjs'
 import { tmuxesUnderTest } from './setup/pinned-tmux.mjs'
 import { prepare } from './setup/prepare.mjs'
 import { run, tool } from './setup/programs.mjs'
@@ -54,7 +53,5 @@ export function unitTests({ electron, env }, args) {
  * @returns {Promise<number>}
  */
 export function endToEndTests({ env }, args) {
-  return withVirtualDisplay((display) =>
-    run(process.execPath, [tool('playwright'), 'test', ...args], { env: { ...env, ...display } }),
-  )
+  return run(process.execPath, [tool('playwright'), 'test', ...args], { env })
 }

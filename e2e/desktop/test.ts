@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { sessionBus } from 'dbus-native'
-import { withVirtualDisplay } from '../../scripts/setup/display.mjs'
 import type { Sandbox } from '../harness/sandbox'
 import { test as base, expect } from '../pages/test'
 import { NotificationServer } from './notification-server'
@@ -38,16 +37,15 @@ async function startBus(sandbox: Sandbox): Promise<string> {
   return output.stdout.trim()
 }
 
-/** A Linux desktop: a private bus, and a screen on which no other test takes the focus. */
+/** A Linux desktop: a private bus, with a notification server and a panel on it. */
 export const test = base.extend<{ desktop: Desktop }>({
-  desktop: ({ sandbox }, use) =>
-    withVirtualDisplay(async ({ DISPLAY = '' }) => {
-      const busAddress = await startBus(sandbox)
-      const bus = sessionBus({ busAddress })
-      const notifications = new NotificationServer(bus)
-      await notifications.start()
-      const env = { DISPLAY, DBUS_SESSION_BUS_ADDRESS: busAddress }
-      await use({ env, notifications, panel: new Panel(bus) })
-      await bus.close()
-    }),
+  desktop: async ({ sandbox }, use) => {
+    const busAddress = await startBus(sandbox)
+    const bus = sessionBus({ busAddress })
+    const notifications = new NotificationServer(bus)
+    await notifications.start()
+    const env = { DBUS_SESSION_BUS_ADDRESS: busAddress }
+    await use({ env, notifications, panel: new Panel(bus) })
+    await bus.close()
+  },
 })

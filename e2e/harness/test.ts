@@ -1,4 +1,5 @@
 import { test as base } from '@playwright/test'
+import { withVirtualDisplay } from '../../scripts/setup/display.mjs'
 import { ScriptedModel } from '../model'
 import { Sandbox } from './sandbox'
 
@@ -8,9 +9,21 @@ export type { Sandbox }
 /** Set by `npm run test:long`, under which big scenarios run at full size. */
 export const LONG = Boolean(process.env.MUSTER_TEST_LONG)
 
-export const test = base.extend<{ sandbox: Sandbox }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  sandbox: async ({}, use, testInfo) => {
+export const test = base.extend<{ sandbox: Sandbox }, { display: null }>({
+  // Windows on one display would take each other's focus and clipboard.
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    ({}, use) =>
+      withVirtualDisplay((variables) => {
+        for (const [name, value] of Object.entries(variables)) {
+          if (value === undefined) delete process.env[name]
+          else process.env[name] = value
+        }
+        return use(null)
+      }),
+    { scope: 'worker' },
+  ],
+  sandbox: async ({ display: _ }, use, testInfo) => {
     const model = await ScriptedModel.start()
     const sandbox = new Sandbox(model)
     await use(sandbox)
