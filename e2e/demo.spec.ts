@@ -39,7 +39,9 @@ function demoIn(sandbox: Sandbox, root: string) {
 }
 
 async function ready(sandbox: Sandbox, { output, child }: Running) {
-  await expect.poll(() => child.exitCode !== null || /^ready$/m.test(output.stdout)).toBe(true)
+  const settled = (): boolean => child.exitCode !== null || /^ready$/m.test(output.stdout)
+  // A whole fleet starts in this one wait.
+  await expect.poll(settled, { timeout: 120_000 }).toBe(true)
   expect(output.stderr).toBe('')
   return demoIn(sandbox, output.stdout.match(/^Making .* in (\/.*)$/m)?.[1] ?? '')
 }
