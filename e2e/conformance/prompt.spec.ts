@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { addCommand, addPeer, expectRefusal, started } from '../cli/fleet'
 import { callAsOwner } from '../cli/protocol'
 import { expect, LONG, test } from '../harness/test'
-import { callTool, say, sequence } from '../model'
+import { callTool, hold, say, sequence } from '../model'
 import { codexConfigFile } from '../world/codex-config'
 import { RUNTIMES } from './runtimes'
 
@@ -229,3 +229,16 @@ for (const [runtime, script] of Object.entries(IN_BACKGROUND)) {
     expect((await ada.row()).pid).not.toBe(pid)
   })
 }
+
+test("a reload waits for codex's subagent", async ({ sandbox }) => {
+  await sandbox.serve()
+  const ada = await started(agent(sandbox, 'codex', ['--model', RUNTIMES.codex.flag]))
+  const { pid } = await ada.row()
+  await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: hold('at work') }))
+  await expect.poll(() => sandbox.model.held).toBe(1)
+  await ada.do('reload')
+  await ada.becomes({ pid, prompt: { reloadWaitsFor: 'its subagents' } })
+  sandbox.model.release()
+  await ada.becomes({ activity: 'idle', prompt: { reloadWaitsFor: null } })
+  expect((await ada.row()).pid).not.toBe(pid)
+})
