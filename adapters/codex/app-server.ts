@@ -34,7 +34,7 @@ export async function startAppServer(
       return channel
     } catch (error) {
       channel.close()
-      if (signal(dir, 0) === 'gone') throw new Error(lastWords(dir))
+      if (signal(dir, 0) === 'gone' || isZombie(dir)) throw new Error(lastWords(dir))
       if (!isNobodyThere(error) || performance.now() > deadline) throw error
     }
     await sleep(LISTEN_WAIT.everyMs)
@@ -68,6 +68,12 @@ function signal(dir: string, name: NodeJS.Signals | 0): 'sent' | 'gone' | 'not-s
   } catch {
     return 'gone'
   }
+}
+
+/** On Linux, tmux can miss the end of a child, which then still takes signals. */
+function isZombie(dir: string): boolean {
+  const pid = Number(textOf(dir, PID_FILE))
+  return /\) Z [^)]*$/.test(textOf(`/proc/${pid}`, 'stat'))
 }
 
 function textOf(dir: string, file: string): string {
