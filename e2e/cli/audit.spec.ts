@@ -70,6 +70,7 @@ test("a yolo peer's breaker asks, and expires if nobody answers", async ({ sandb
   const request = await ada.request()
   expect(request).toMatchObject({ handling: 'breaker', deadline: { ending: 'expired' } })
   expect(request.details).toEqual([expect.stringContaining('Dangerous rm')])
+  expect((await user.muster(['approvals'])).stdout).toMatch(/recursive delete.*expires in \d+ s/)
   // Claude's two minutes cannot be shortened.
   if (!process.env.MUSTER_TEST_LONG) await user.json(['deny', request.id])
   await expect.poll(() => sandbox.model.toolResults, { timeout: 180_000 }).toHaveLength(1)

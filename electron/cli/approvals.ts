@@ -6,6 +6,12 @@ import { requestRow } from './requests'
 
 const VERBS = { allow: 'Allowed', deny: 'Denied', choose: 'Answered' }
 
+function countdown({ deadline }: Approval): string {
+  if (!deadline) return ''
+  const seconds = Math.max(0, Math.round((deadline.at - Date.now()) / 1000))
+  return ` (${deadline.ending === 'expired' ? 'expires' : 'denied'} in ${seconds} s)`
+}
+
 /** Every line that the agent wrote is set off, so that none can pass for the start of another request. */
 function card(approval: Approval): string {
   const { id, peerName, kind, tool, cwd, subagent, content, details, risks, options } = approval
@@ -13,7 +19,7 @@ function card(approval: Approval): string {
   const wish = kind === 'dialog' ? 'shows a dialog' : `asks for ${tool} in ${cwd}`
   const flags = risks.map((risk) => ` [${RISK_LABELS[risk]}]`).join('')
   const choices = options.map((option) => `option: ${option}`)
-  return [`${id}  ${asker} ${wish}${flags}`, content, ...details, ...choices]
+  return [`${id}  ${asker} ${wish}${flags}${countdown(approval)}`, content, ...details, ...choices]
     .join('\n')
     .replaceAll('\n', '\n  | ')
 }
