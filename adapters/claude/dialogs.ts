@@ -34,6 +34,13 @@ const KNOWN: KnownDialog[] = [
     trust: 'folder',
     option: 'Yes, I trust this folder',
   },
+  // In a subfolder of one.
+  {
+    title: /^Trust this repository\?$/,
+    type: 'grant',
+    trust: 'folder',
+    option: 'Yes, I trust this repository',
+  },
   { title: /^\d+ new MCP servers found/, type: 'grant', trust: 'mcp', option: 'Enable selected' },
   { title: /^New MCP server found/, type: 'grant', trust: 'mcp', option: 'Use this MCP server' },
   {

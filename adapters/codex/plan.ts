@@ -43,6 +43,8 @@ async function serve(launch: LaunchContext, promptFlags: string[]): Promise<Serv
   const { name, cwd } = launch.config
   const channel = await startAppServer(launch, promptFlags)
   try {
+    // With a file that it cannot parse, the server runs on defaults and would seem logged out.
+    await channel.call('config/read', {})
     const { account, requiresOpenaiAuth } = await channel.read('account/read', {}, Account)
     if (requiresOpenaiAuth && !account) throw new Hopeless('failed', NO_LOGIN)
     const obstacle = await promptObstacle(channel, cwd)

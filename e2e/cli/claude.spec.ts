@@ -161,6 +161,8 @@ test('/exit puts the peer to sleep, and a kill is recorded as a failure', async 
 test('the trust dialog is answered only if the owner chose that', async ({ sandbox }) => {
   await sandbox.serve()
   await started(addClaude(sandbox, 'trusting', ['--trust'], {}))
+  const subfolder = join(sandbox.repo('shop', { files: { 'web/index.html': '' } }), 'web')
+  await started(addPeer(sandbox, 'web', subfolder, ['--runtime', 'claude', '--trust']))
 
   const wary = await addClaude(sandbox, 'wary', [], {})
   expectRefusal(await wary.run('start'), /waits at "Trust this folder\?".*muster attach wary/)

@@ -211,6 +211,9 @@ test('questions, wider permissions, plans and subagents get cards', async ({ san
     expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
   }
 
+  // The TUI ignores the key until it has drawn the turn's end.
+  await ada.becomes({ activity: 'idle' })
+  await expect.poll(() => ada.screen()).not.toContain('to interrupt')
   await ada.keys('BTab')
   await ada.shows('Plan mode')
   const propose = (plan) => say(`<proposed_plan>\n${plan}</proposed_plan>\n`)
@@ -248,6 +251,8 @@ test('trust is left to the owner, and a missing login fails the start', async ({
   const needsLogin = userConfig(sandbox).replace(/^env_key.*/m, 'requires_openai_auth = true')
   writeFileSync(codexConfigFile(sandbox.home), needsLogin)
   expectRefusal(await ada.run('start'), /not logged in/)
+  writeFileSync(codexConfigFile(sandbox.home), '[a]\n[a]\n')
+  expectRefusal(await ada.run('start'), /config\.toml.*duplicate key/)
 })
 
 test('doctor tells of a login where it can', async ({ sandbox }) => {
