@@ -3,6 +3,13 @@ import { type StructuredPatchHunk, structuredPatch } from 'diff'
 /** Diffing shares a thread with keystrokes. Past this, every line is shown as replaced. */
 const DIFF_BUDGET_MS = 25
 
+/** Nobody types behind a prompt's diff, and a megabyte takes far longer than that. */
+const PROMPT_DIFF_BUDGET_MS = 1000
+
+export function promptDiff(path: string, before: string, after: string): string {
+  return unifiedDiff(path, before, after, PROMPT_DIFF_BUDGET_MS)
+}
+
 export function unifiedDiff(
   path: string,
   before: string,

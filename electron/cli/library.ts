@@ -4,7 +4,7 @@ import { estimateTokens, inOrder } from '#shared/prompt/compose'
 import type { PromptFile, Scope } from '#shared/prompt/files'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
-import { unifiedDiff } from '#shared/unified-diff'
+import { promptDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
 import { peerNamed, withEngine } from './connection'
 import { dataCommand, type JsonOption, print, printExactly, table } from './output'
@@ -46,7 +46,7 @@ async function apply(engine: Client, name: string, options: ApplyOptions): Promi
   if (report.conflict) throw new Refusal('conflict', `${path} has just changed. Try again.`)
 
   const peers = fleet.filter(({ id }) => report.peers.includes(id)).map((changed) => changed.name)
-  const diff = unifiedDiff(path, existing?.text ?? '', text)
+  const diff = promptDiff(path, existing?.text ?? '', text)
   const whose = peers.length > 0 ? `the prompt of ${peers.join(', ')}` : "nobody's prompt"
   const summary = options.dryRun
     ? `${diff}\n\nThis would change ${whose}.`

@@ -4,7 +4,7 @@ import { isRunning, type Peer } from '#shared/peer'
 import { composePrompt, estimateTokens } from '#shared/prompt/compose'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
-import { unifiedDiff } from '#shared/unified-diff'
+import { promptDiff } from '#shared/unified-diff'
 import { expandTilde } from '../engine/home'
 import { peerNamed, withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, printExactly } from './output'
@@ -36,7 +36,7 @@ async function showPrompt(engine: Client, peer: Peer, options: PromptOptions): P
   const { text, spans } = composePrompt(await engine.call('prompt.compose', { peer: id }))
   if (options.diff) {
     const before = await launched()
-    const diff = before === text ? '' : `${unifiedDiff(name, before, text)}\n`
+    const diff = before === text ? '' : `${promptDiff(name, before, text)}\n`
     return printExactly(options, { name, diff }, diff)
   }
   const sections = spans.map(({ layer, file, start, end }) => ({

@@ -2,7 +2,7 @@ import { Hourglass } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
 import { composePrompt } from '#shared/prompt/compose'
-import { unifiedDiff } from '#shared/unified-diff'
+import { promptDiff } from '#shared/unified-diff'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Segmented } from '../controls/Segmented'
@@ -112,7 +112,7 @@ function Changes({ peer: { id: peer } }: { peer: Peer }): ReactNode {
       client.call('prompt.launched', { peer }),
       client.call('prompt.compose', { peer }),
     ])
-    return unifiedDiff('at its start → now', before, composePrompt(sources).text)
+    return promptDiff('at its start → now', before, composePrompt(sources).text)
   })
   if (error) return <p className="field-problem">{error}</p>
   return value && <PromptDiff text={value} />

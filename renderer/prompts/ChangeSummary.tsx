@@ -3,7 +3,7 @@ import { withTilde } from '#shared/paths'
 import { isRunning } from '#shared/peer'
 import type { PromptChange } from '#shared/prompt/change'
 import type { PromptFile } from '#shared/prompt/files'
-import { oneLine, unifiedDiff } from '#shared/unified-diff'
+import { oneLine, promptDiff } from '#shared/unified-diff'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { inOwnersOrder } from '../peers/order'
@@ -11,14 +11,11 @@ import { StandingIcon } from '../peers/StandingIcon'
 import { standingIn, useFleet, useUserHome } from '../state/fleet'
 import { PromptDiff } from './PromptDiff'
 
-/** Nobody types behind this dialog, so a close diff is worth a wait. */
-const DIFF_BUDGET_MS = 1000
-
 function diffOf(change: PromptChange, before: string, home: string): string {
   const path = withTilde(change.path, home)
   if (change.type === 'move')
     return `--- ${oneLine(path)}\n+++ ${oneLine(withTilde(change.to, home))}`
-  return unifiedDiff(path, before, change.type === 'write' ? change.text : '', DIFF_BUDGET_MS)
+  return promptDiff(path, before, change.type === 'write' ? change.text : '')
 }
 
 export function ChangeDiff(props: { change: PromptChange; disk: PromptFile | null }): ReactNode {

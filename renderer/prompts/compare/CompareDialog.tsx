@@ -2,7 +2,7 @@ import { ArrowLeftRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
 import { composePrompt } from '#shared/prompt/compose'
-import { unifiedDiff } from '#shared/unified-diff'
+import { promptDiff } from '#shared/unified-diff'
 import { IconButton } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
 import { inOwnersOrder } from '../../peers/order'
@@ -75,7 +75,7 @@ function Comparison({ first, second }: { first: Peer; second: Peer }): ReactNode
     return {
       rows: fileRows(one.sources, other.sources),
       problems: [...new Set([...before.problems, ...after.problems])],
-      diff: unifiedDiff(`${first.name} → ${second.name}`, before.text, after.text),
+      diff: promptDiff(`${first.name} → ${second.name}`, before.text, after.text),
     }
   })
   if (!value) return error && <p className="field-problem">{error}</p>
