@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { DEFAULT_CONFIG } from '#shared/peer'
 import { composePrompt } from '#shared/prompt/compose'
 import { Fleet } from '../fleet/fleet'
@@ -100,6 +100,15 @@ test.each([
   expect(fs.readdirSync(at('global')).join()).toContain('a.md.damaged-')
 })
 
+test('deleting a link that nobody accepted leaves its target unread and in place', async () => {
+  const { at, put, link, apply, prompt, history, ada } = setting()
+  put('key', 'secret')
+  link('shop/.iapeer/a.md', 'key')
+  expect((await apply('shop/.iapeer/a.md', { type: 'delete' })).disk?.text).toBe('')
+  expect([history('shop/.iapeer/a.md'), (await prompt(ada)).problems]).toEqual([[], []])
+  expect(fs.readFileSync(at('key'), 'utf8')).toBe('secret')
+})
+
 test("a link out of the peer's folder is neither read nor written until that peer accepts its target", async () => {
   const { at, put, link, apply, prompt, set, ada, bo } = setting()
   put('shop-secrets/a.md', 'secret')
@@ -140,6 +149,28 @@ test('a move takes the versions, the draft and the switch along, and replaces no
   expect(history(to)).toEqual([['applied', 'text']])
   expect(store.drafts()).toMatchObject([{ path: at(to), text: 'draft' }])
   expect(fleet.get(bo).config.promptOff).toEqual(['folder/fragments/b.md'])
+})
+
+test('a moved file keeps its mode, and an edit in the middle of the move is not lost', async () => {
+  const { at, put, apply, store } = setting()
+  put('global/a.md', 'mine')
+  fs.chmodSync(at('global/a.md'), 0o600)
+  await apply('global/a.md', { type: 'move', to: at('global/b.md') })
+  expect(fs.statSync(at('global/b.md')).mode & 0o777).toBe(0o600)
+
+  // A version is kept after the revision is checked, and before the file is copied.
+  vi.spyOn(store, 'keep').mockImplementationOnce(() => put('global/b.md', 'theirs'))
+  const report = await apply('global/b.md', { type: 'move', to: at('global/c.md') })
+  expect(report).toMatchObject({ conflict: true, disk: { text: 'theirs' } })
+  expect(fs.readdirSync(at('global'))).toEqual(['b.md'])
+})
+
+test('the draft of a damaged file goes to its history when the file is deleted', async () => {
+  const { at, put, apply, history, store } = setting()
+  put('global/a.md', Buffer.of(0))
+  store.saveDraft({ path: at('global/a.md'), base: 'r', text: 'draft' })
+  await apply('global/a.md', { type: 'delete' })
+  expect([store.drafts(), history('global/a.md')]).toEqual([[], [['discarded', 'draft']]])
 })
 
 test.each([

@@ -1,4 +1,5 @@
-import { lstat, mkdir, rm, symlink } from 'node:fs/promises'
+import { rmSync } from 'node:fs'
+import { chmod, lstat, mkdir, rm, symlink } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { destinationOf } from '#adapters/edit-diff'
@@ -69,7 +70,8 @@ export class PromptEditor {
   async #plan(change: PromptChange): Promise<Plan> {
     const reading = await this.#read()
     const place = locate(change.path, reading)
-    const disk = await readPromptFile(place, place.name)
+    const found = await readPromptFile(place, place.name)
+    const disk = found && confined(found, place, reading)
     if (change.type !== 'delete') {
       checkReach(change.path, place, reading)
       if (disk?.problem) throw new Refusal('invalid', disk.problem.message)
@@ -96,7 +98,11 @@ export class PromptEditor {
   async #carryOut(change: PromptChange, disk: PromptFile | null): Promise<boolean> {
     const { path } = change
     // No version can hold what cannot be read.
-    if (disk?.problem) return Boolean(setAside(path))
+    if (disk?.problem) {
+      setAside(path)
+      this.#store.endDraft(path, '')
+      return true
+    }
     const bytes = bytesOf(path)
     if ((bytes && digestOf(bytes)) !== change.base) return false
     if (disk) this.#store.keep(path, disk.text, 'found')
@@ -110,12 +116,12 @@ export class PromptEditor {
       return true
     }
     if (change.type === 'move') {
-      await copy(path, change.to, bytes ?? Buffer.of())
+      if (!(await move(path, change.to, bytes ?? Buffer.of()))) return false
       this.#store.move(path, change.to)
-    } else {
-      this.#store.endDraft(path, disk?.text ?? '')
+      return true
     }
-    await rm(path)
+    rmSync(path)
+    this.#store.endDraft(path, disk?.text ?? '')
     return true
   }
 }
@@ -126,17 +132,25 @@ function locate(path: string, reading: Reading): Root & { name: string } {
   throw new Refusal('invalid', `${path} is not a .md file of a prompt scope or the library.`)
 }
 
-function checkReach(path: string, root: Root, reading: Reading): void {
+function reachProblem(path: string, root: Root, reading: Reading): string | null {
   const target = destinationOf(path)
   const reaches = reading.peers.some(
     (peer) =>
       reading.rootsOf(peer).some(({ dir }) => dir === root.dir) && mayReach(target, peer.config),
   )
-  if (root.scope !== 'folder' || reaches) return
-  throw new Refusal(
-    'forbidden',
-    `${path} links out of the folder, to ${target}. Accept that first.`,
-  )
+  if (root.scope !== 'folder' || reaches) return null
+  return `${path} links out of the folder, to ${target}.`
+}
+
+function checkReach(path: string, root: Root, reading: Reading): void {
+  const problem = reachProblem(path, root, reading)
+  if (problem) throw new Refusal('forbidden', `${problem} Accept that first.`)
+}
+
+/** Deleting a link that nobody accepted must not show its target's text, or keep it as a version. */
+function confined(file: PromptFile, root: Root, reading: Reading): PromptFile {
+  const message = reachProblem(file.path, root, reading)
+  return message ? { ...file, text: '', problem: { type: 'link', message } } : file
 }
 
 function checkName({ name, scope }: Root & { name: string }): void {
@@ -175,10 +189,29 @@ function taken(path: string): Refusal {
   return new Refusal('conflict', `${path} exists already. Rename one of the two first.`)
 }
 
-/** Scopes may be on different file systems, so a move is a copy first. A link stays a link. */
+/**
+ * Scopes may be on different file systems, so a move is a copy first. The copy is taken back if
+ * the original cannot go, or no longer holds `bytes`, which gives false.
+ */
+async function move(from: string, to: string, bytes: Buffer): Promise<boolean> {
+  await copy(from, to, bytes)
+  let moved = false
+  try {
+    if (!bytesOf(from)?.equals(bytes)) return false
+    rmSync(from)
+    moved = true
+    return true
+  } finally {
+    if (!moved) await rm(to)
+  }
+}
+
+/** A link stays a link, and a file keeps its mode. */
 async function copy(from: string, to: string, bytes: Buffer): Promise<void> {
-  if ((await lstat(from)).isSymbolicLink()) {
+  const stats = await lstat(from)
+  if (stats.isSymbolicLink()) {
     await mkdir(dirname(to), { recursive: true })
     await symlink(destinationOf(from), to)
-  } else if (!(await replaceFile(to, bytes, null))) throw taken(to)
+  } else if (await replaceFile(to, bytes, null)) await chmod(to, stats.mode)
+  else throw taken(to)
 }
