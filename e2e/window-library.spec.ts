@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Locator } from '@playwright/test'
 import { callEngine, muster } from './harness/window-peers'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -22,11 +23,12 @@ test('library texts are found, read, edited and given to peers', async ({
   const shelved = (name: string): string => join(sandbox.musterHome, 'library', name)
   const own = join(sandbox.musterHome, 'prompts', ada.id)
   const reviewer = read(shelved('reviewer.md')) ?? 'no starter'
-  const drag = async (name: string, target: string): Promise<void> => {
+  const drag = async (name: string, target: string | Locator): Promise<void> => {
     await row(name).hover()
     await page.mouse.down()
     await source.hover({ force: true })
-    const item = targets.getByRole('listitem', { name: target })
+    const item =
+      typeof target === 'string' ? targets.getByRole('listitem', { name: target }) : target
     await item.hover()
     await item.hover({ position: { x: 20, y: 20 } })
     await expect(item).toHaveAttribute('data-over', 'true')
@@ -45,7 +47,7 @@ test('library texts are found, read, edited and given to peers', async ({
     await expect(library.locator('[data-file]')).toHaveCount(3)
   })
 
-  await test.step('a drag onto a peer, and onto the global scope', async () => {
+  await test.step('a drag onto a peer, the global scope and the stack', async () => {
     await drag('reviewer.md', 'ada')
     await expect(ui.dialog).toContainText('+# Reviewer')
     expect(existsSync(own)).toBe(false)
@@ -57,6 +59,9 @@ test('library texts are found, read, edited and given to peers', async ({
     const other = await muster(sandbox, 'prompt', 'bo')
     expect(other).toContain('<!-- ~/.iapeer/test-first.md -->\n# Test first')
     expect(other).not.toContain('# Reviewer')
+    await drag('coordinator.md', page.getByRole('navigation', { name: 'Layers' }))
+    await expect(ui.dialog).toContainText('~/.iapeer/coordinator.md')
+    await ui.submit('Cancel')
   })
 
   await test.step('a name that is taken is replaced only once that has been seen', async () => {

@@ -15,6 +15,7 @@ import { openDialog } from '../state/view'
 import { type Entry, entriesOf, textOf } from './entries'
 import { FileContextMenu } from './FileMenu'
 import { actionsFor, setSwitch } from './file-actions'
+import { useTextDrop } from './library/use-text-drop'
 import { runRowKey, stepRows, useFocusOnArrival } from './row-keys'
 import { DRAGGED_FILE } from './Scopes'
 import { type Opened, openFile, useOpenSource, usePrompts, useSubject } from './store'
@@ -24,12 +25,13 @@ import { LAYER_LABELS, SCOPE_LABELS } from './wording'
 export function Stack(props: { opened: Opened; composition: Composition }): ReactNode {
   const { sources } = props.opened
   const { text, spans } = props.composition
+  const drop = useTextDrop(props.opened.peer)
   const entries = entriesOf(
     sources,
     usePrompts((prompts) => prompts.drafts),
   )
   return (
-    <nav aria-label="Layers" onKeyDown={stepRows}>
+    <nav aria-label="Layers" className="prompt-stack" onKeyDown={stepRows} {...drop}>
       {Layer.options.map((layer, index) => {
         const files = entries.filter(({ name }) => layerOf(name) === layer)
         const made = spans.find((span) => span.layer === layer && !span.file)

@@ -1,15 +1,12 @@
 import { Globe } from 'lucide-react'
-import { type DragEvent, type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { VisibleText } from '../../controls/VisibleText'
 import { inOwnersOrder } from '../../peers/order'
 import { StandingIcon } from '../../peers/StandingIcon'
 import { standingIn, useFleet } from '../../state/fleet'
 import type { Entry } from '../entries'
-import { offerTo } from './placement'
 import { useLibrary } from './store'
-
-/** A library row is dragged as this type, which no editor takes for text. */
-export const DRAGGED_TEXT = 'application/x-muster-library-text'
+import { useTextDrop } from './use-text-drop'
 
 /** Covers the editor and the preview for as long as a library text is dragged. */
 export function DropTargets(): ReactNode {
@@ -26,13 +23,12 @@ function Targets({ entry }: { entry: Entry }): ReactNode {
       </h2>
       <p className="muted">You see the change before it is applied.</p>
       <ul>
-        <Target entry={entry} peer={null} name="Global scope" detail="Every peer">
+        <Target peer={null} name="Global scope" detail="Every peer">
           <Globe />
         </Target>
         {inOwnersOrder(fleet.peers).map((peer) => (
           <Target
             key={peer.id}
-            entry={entry}
             peer={peer.id}
             name={peer.name}
             detail={peer.description || 'Its own scope'}
@@ -46,29 +42,16 @@ function Targets({ entry }: { entry: Entry }): ReactNode {
 }
 
 interface TargetProps {
-  entry: Entry
   peer: string | null
   name: string
   detail: string
   children: ReactNode
 }
 
-function Target({ entry, peer, name, detail, children }: TargetProps): ReactNode {
-  const [over, setOver] = useState(false)
-  const accept = (event: DragEvent): void => {
-    if (!event.dataTransfer.types.includes(DRAGGED_TEXT)) return
-    event.preventDefault()
-    setOver(true)
-  }
+function Target({ peer, name, detail, children }: TargetProps): ReactNode {
+  const drop = useTextDrop(peer)
   return (
-    <li
-      aria-label={name}
-      data-over={over}
-      onDragEnter={accept}
-      onDragOver={accept}
-      onDragLeave={() => setOver(false)}
-      onDrop={() => offerTo(entry, peer)}
-    >
+    <li aria-label={name} {...drop}>
       {children}
       <strong className="truncate">{name}</strong>
       <span className="muted truncate">

@@ -7,9 +7,9 @@ import { actionsFor, type FileAction } from '../file-actions'
 import { runRowKey, useFocusOnArrival } from '../row-keys'
 import { Tokens } from '../Stack'
 import { openFile, useOpenSource, useSubject } from '../store'
-import { DRAGGED_TEXT } from './DropTargets'
 import { askWhere, isUsable } from './placement'
 import { useLibrary } from './store'
+import { DRAGGED_TEXT } from './use-text-drop'
 
 function endDrag(path: string): void {
   if (useLibrary.getState().dragged?.path === path) useLibrary.setState({ dragged: null })
