@@ -185,13 +185,17 @@ test('files are made, moved, renamed, switched off, deleted and restored', async
 
   await row.getByRole('button').press('Delete')
   await expect(ui.dialog).toContainText('-Short names.')
+  put(path, 'Short names.\n')
+  await view.next('Delete')
+  await expect(ui.dialog).toContainText('Nothing was deleted.')
+  await view.next('Preview again…')
   await ui.submit('Delete')
   expect(existsSync(path)).toBe(false)
   await view.outline.getByText('Deleted files (1)').click()
   await view.outline.getByRole('button', { name: 'fragments/names.md' }).click()
   await view.next('Restore…')
   await ui.submit('Apply')
-  expect(read(path)).toBe('Short names.')
+  expect(read(path)).toBe('Short names.\n')
 })
 
 test('the preview is exact, leads to its sources, and names bad files', async ({
@@ -254,7 +258,12 @@ test('the preview is exact, leads to its sources, and names bad files', async ({
   expect(read(rules) === `${large}Last of a megabyte.`).toBe(true)
 })
 
-test('drafts outlive the view and the app', async ({ ui, sandbox, backstage, open }) => {
+test('drafts outlive the view, the app and their peer', async ({
+  ui,
+  sandbox,
+  backstage,
+  open,
+}) => {
   const path = put(globalFile(sandbox, 'IAPEER.md'), 'Rules.\n')
   await backstage.program('ada', sandbox.repo('shop'))
   const view = new PromptsPage(ui)
@@ -284,4 +293,12 @@ test('drafts outlive the view and the app', async ({ ui, sandbox, backstage, ope
   await again.editor.press('ControlOrMeta+End')
   for (const _ of 'Unsaved.') await again.editor.press('Backspace')
   await expect(again.row('global/IAPEER.md')).not.toContainText('draft')
+
+  await muster(sandbox, 'rm', 'ada')
+  const stranded = again.outline.getByRole('region', { name: 'Drafts without a scope' })
+  await stranded.getByRole('button', { name: 'ideas.md' }).click()
+  await again.ui.submit('Create')
+  await expect(again.editor).toHaveText('Only a draft.')
+  await expect(again.row('global/ideas.md')).toContainText('new')
+  await expect(stranded).toBeHidden()
 })

@@ -15,6 +15,8 @@ interface ConflictProps {
   previewed: string | null
 }
 
+const UNDONE = { write: 'overwritten', delete: 'deleted', move: 'moved' }
+
 /** Both versions, and two ways on. After either, the other version is in History. */
 export function ConflictDialog({ change, disk, previewed }: ConflictProps): ReactNode {
   const writes = change.type === 'write'
@@ -46,7 +48,7 @@ export function ConflictDialog({ change, disk, previewed }: ConflictProps): Reac
       }
     >
       <p>
-        Nothing was overwritten.{' '}
+        Nothing was {UNDONE[change.type]}.{' '}
         {isDraft &&
           'Whichever version you go on with, History keeps the other. To merge them, copy from here into your draft.'}
       </p>

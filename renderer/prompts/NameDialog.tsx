@@ -12,12 +12,14 @@ import { FormButtons } from '../dialogs/FormButtons'
 import { closeDialog } from '../state/view'
 import { isTaken, moveFile } from './file-actions'
 import { openFile, rootsIn, useEntry, usePrompts, useSubject } from './store'
-import { editFile } from './sync'
+import { editFile, moveDraft } from './sync'
 import { LAYER_LABELS, reachOf, SCOPE_NAMES } from './wording'
 
 interface NameDialogProps {
   /** The path of the file to rename. Without it, a file is made. */
   renamed?: string | undefined
+  /** The path of a draft without a scope, which the new file begins with. */
+  stranded?: string | undefined
   /** What the field starts with. */
   name?: string | undefined
   scope?: Scope | undefined
@@ -25,6 +27,7 @@ interface NameDialogProps {
 
 export function NameDialog(props: NameDialogProps): ReactNode {
   const entry = useEntry(props.renamed)
+  const stranded = usePrompts((prompts) => prompts.drafts.get(props.stranded ?? ''))
   const peer = useSubject()
   const [typed, setTyped] = useState(entry?.name ?? props.name ?? '')
   const [chosen, setChosen] = useState(entry?.scope ?? props.scope)
@@ -46,7 +49,8 @@ export function NameDialog(props: NameDialogProps): ReactNode {
     closeDialog()
     if (entry) moveFile(entry, path)
     else {
-      editFile({ path, disk: null }, '')
+      if (stranded) moveDraft(stranded, path)
+      else editFile({ path, disk: null }, '')
       openFile(path, 0)
     }
   }
@@ -60,6 +64,7 @@ export function NameDialog(props: NameDialogProps): ReactNode {
       onSubmit={submit}
       footer={<FormButtons verb={entry ? 'Rename' : 'Create'} busy={false} />}
     >
+      {stranded && <p className="muted">It begins with your draft, which stays unapplied.</p>}
       <TextField
         data-autofocus
         label="Name"

@@ -12,6 +12,7 @@ import { Deleted } from './Deleted'
 import { Library } from './library/Library'
 import { Scopes } from './Scopes'
 import { Stack } from './Stack'
+import { Stranded } from './Stranded'
 import { chooseSubject, newFile, type Opened } from './store'
 
 /** The left column: whose prompt it is, and all that it is made of. */
@@ -37,6 +38,7 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
         <Stack {...props} />
         <Scopes sources={opened.sources} />
         <Native opened={opened} />
+        <Stranded paths={opened.stranded} />
         <Deleted title="Deleted files" paths={opened.deleted} roots={opened.sources.roots} />
         <Library />
       </div>

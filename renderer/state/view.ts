@@ -33,7 +33,13 @@ export type OpenDialog =
   | { type: 'prompt-change'; change: PromptChange }
   | { type: 'prompt-applied'; peers: string[] }
   | { type: 'prompt-history'; path: string }
-  | { type: 'prompt-name'; renamed?: string; name?: string; scope?: Scope | undefined }
+  | {
+      type: 'prompt-name'
+      renamed?: string
+      stranded?: string
+      name?: string
+      scope?: Scope | undefined
+    }
   | ({ type: 'confirm' } & Confirmation)
 
 export type ZoomTab = 'pane' | PtyKind

@@ -142,6 +142,8 @@ export const commands = {
       sources: PromptSources,
       /** Paths in its scopes that have versions and no file. */
       deleted: z.array(z.string()),
+      /** Paths of drafts that are in nobody's scope: their peer is gone, or has another folder. */
+      stranded: z.array(z.string()),
       /** Such as CLAUDE.md: the runtime loads these by itself. */
       native: z.array(z.object({ path: z.string(), bytes: z.number() })),
     }),
@@ -158,7 +160,7 @@ export const commands = {
   /** Its text is kept as a version, unless the file has that text. */
   'prompt.discardDraft': owner(OnePath, Done),
   /** The exact prompt of the peer's current launch. */
-  'prompt.launched': owner(OnePeer, z.string()),
+  'prompt.launched': anyone(OnePeer, z.string()),
   /** Restarts each running one into its conversation, once it is idle. Returns at once. */
   'prompt.reload': owner(
     z.object({ peers: z.array(PeerId), cancel: z.boolean().optional() }),

@@ -8,7 +8,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { Runs } from '../lifecycle/runs'
-import type { Router } from '../server/router'
+import type { Caller, Router } from '../server/router'
 import type { Database } from '../store/database'
 import { Drift } from './drift'
 import { PromptEditor } from './editor'
@@ -26,6 +26,11 @@ interface PromptParts {
   notify(text: string): void
 }
 
+function checkReader(caller: Caller, peer: string): void {
+  if (caller.role === 'peer' && caller.peer !== peer)
+    throw new Refusal('forbidden', 'A peer may read only its own prompt.')
+}
+
 /** Returns the way to stop. */
 export function servePrompts(router: Router, parts: PromptParts): () => void {
   const { home, database, fleet, runs } = parts
@@ -41,8 +46,7 @@ export function servePrompts(router: Router, parts: PromptParts): () => void {
       .filter((path) => placeOf(path, roots) && !files.some((file) => file.path === path))
 
   router.handle('prompt.compose', async ({ peer }, { caller }) => {
-    if (caller.role === 'peer' && caller.peer !== peer)
-      throw new Refusal('forbidden', 'A peer may read only its own prompt.')
+    checkReader(caller, peer)
     const sources = await (await read()).sourcesOf(fleet.get(peer))
     requireWhole(composePrompt(sources))
     return sources
@@ -57,7 +61,9 @@ export function servePrompts(router: Router, parts: PromptParts): () => void {
       path,
       bytes: statSync(path, { throwIfNoEntry: false })?.size ?? 0,
     }))
-    return { sources, native, deleted: deletedFrom(sources.roots, sources.files) }
+    const { roots } = reading
+    const stranded = store.drafts().flatMap(({ path }) => (placeOf(path, roots) ? [] : path))
+    return { sources, native, stranded, deleted: deletedFrom(sources.roots, sources.files) }
   })
   router.handle('library.list', async () => {
     const reading = await read()
@@ -77,7 +83,8 @@ export function servePrompts(router: Router, parts: PromptParts): () => void {
   router.handle('prompt.saveDraft', (draft) => store.saveDraft(draft))
   router.handle('prompt.discardDraft', ({ path }) => editor.discardDraft(path))
 
-  router.handle('prompt.launched', ({ peer }) => {
+  router.handle('prompt.launched', ({ peer }, { caller }) => {
+    checkReader(caller, peer)
     runs.require(fleet.get(peer))
     return readFile(home.launchedPrompt(peer), 'utf8')
   })
