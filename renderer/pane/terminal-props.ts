@@ -12,7 +12,7 @@ interface TerminalProps {
   onError(message: string): void
 }
 
-const onError = (message: string): void => toast('error', message)
+const onError = (message: string): void => void toast('error', message)
 
 export function useHasKeyboard(id: string): boolean {
   const current = useIsCurrent(id)

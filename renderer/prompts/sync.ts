@@ -6,15 +6,18 @@ import { Serial } from '#shared/serial'
 import { engine, onClient, useClient } from '../bridge'
 import { peerIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { toast } from '../state/toasts'
+import { dismissToast, toast } from '../state/toasts'
 import { type Entry, entriesOf } from './entries'
 import { rootsIn, usePrompts } from './store'
 
 /** Reads, drafts and applies take turns, so that no late answer undoes what came after it. */
 const turns = new Serial()
 
-/** What the engine has yet to hear. A draft that has `ended` is stored and then discarded. */
-const unsent = new Map<string, { draft: Draft; ended: boolean }>()
+/** What the engine has yet to hear, in order. A draft that has `ended` is stored and then discarded. */
+let unsent: { draft: Draft; ended: boolean }[] = []
+
+/** The toast that says so, while they cannot be sent. */
+let warning: number | null = null
 
 let readIsDue = false
 
@@ -64,39 +67,40 @@ export function applyChange(change: PromptChange): Promise<ChangeReport> {
 }
 
 function record(draft: Draft, ended: boolean): void {
-  unsent.set(draft.path, { draft, ended })
+  // Of the keystrokes that wait only the last is sent, but a discarded text must reach History.
+  const kept = unsent.filter((news) => news.ended || news.draft.path !== draft.path)
+  unsent = [...kept, { draft, ended }]
   usePrompts.setState(({ drafts }) => ({ drafts: withUnsent([...drafts.values()]) }))
   sendSoon()
 }
 
 function withUnsent(stored: Draft[]): Map<string, Draft> {
   const drafts = new Map(stored.map((draft) => [draft.path, draft]))
-  for (const [path, { draft, ended }] of unsent) {
-    if (ended) drafts.delete(path)
-    else drafts.set(path, draft)
+  for (const { draft, ended } of unsent) {
+    if (ended) drafts.delete(draft.path)
+    else drafts.set(draft.path, draft)
   }
   return drafts
 }
 
 function sendSoon(): void {
   turns.run(send).catch((error: unknown) => {
-    toast('error', `Your edit is not stored yet, so keep this window open. ${messageOf(error)}`)
+    if (warning !== null) dismissToast(warning)
+    warning = toast(
+      'error',
+      `Your edit is not stored yet, so keep this window open. ${messageOf(error)}`,
+    )
   })
 }
 
-/** Of the keystrokes that come while one is on its way, only the last is sent. */
 async function send(): Promise<void> {
-  const failures: unknown[] = []
-  for (const [path, news] of [...unsent]) {
-    try {
-      await engine.call('prompt.saveDraft', news.draft)
-      if (news.ended) await engine.call('prompt.discardDraft', { path })
-      if (unsent.get(path) === news) unsent.delete(path)
-    } catch (error) {
-      failures.push(error)
-    }
+  for (const news of unsent) {
+    await engine.call('prompt.saveDraft', news.draft)
+    if (news.ended) await engine.call('prompt.discardDraft', { path: news.draft.path })
+    unsent = unsent.filter((other) => other !== news)
   }
-  if (failures.length > 0) throw failures[0]
+  if (warning !== null) dismissToast(warning)
+  warning = null
 }
 
 function readSoon(): void {

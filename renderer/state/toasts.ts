@@ -14,12 +14,15 @@ export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
 
 let nextId = 1
 
-export function toast(kind: Toast['kind'], text: string): void {
+/** Gives the id that dismisses it. */
+export function toast(kind: Toast['kind'], text: string): number {
+  const id = nextId++
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== text), { id: nextId++, kind, text }].slice(
+    toasts: [...toasts.filter((other) => other.text !== text), { id, kind, text }].slice(
       -MOST_TOASTS,
     ),
   }))
+  return id
 }
 
 export function toastError(error: unknown): void {
