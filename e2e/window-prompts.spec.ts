@@ -74,6 +74,11 @@ test('a global edit reaches the model of every runtime, in the same conversation
   await expect
     .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].promptMode)
     .toBe('replace')
+  await expect(view.preview).toContainText(`${first.name} runs on its earlier settings.`)
+  await buttonIn(view.preview, 'Reload').click()
+  await expect
+    .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].restartNeeded)
+    .toBe(false)
 })
 
 test('an outside edit between Preview and Apply loses neither version', async ({
@@ -301,4 +306,27 @@ test('drafts outlive the view, the app and their peer', async ({
   await expect(again.editor).toHaveText('Only a draft.')
   await expect(again.row('global/ideas.md')).toContainText('new')
   await expect(stranded).toBeHidden()
+})
+
+test('what is typed and discarded while the engine is away is stored once it is back', async ({
+  sandbox,
+  open,
+}) => {
+  const path = put(globalFile(sandbox, 'IAPEER.md'), 'Rules.\n')
+  const { pid } = await sandbox.serve()
+  const view = new PromptsPage(new FleetPage(await open()))
+  await view.choose(null)
+  await expect(view.editor).toHaveText('Rules.')
+  // Frozen first, so that the window cannot take the engine's place before all is typed.
+  process.kill(pid, 'SIGSTOP')
+  await view.append('Discarded.')
+  await buttonIn(view.source, 'Discard').click()
+  await view.append('Kept.')
+  process.kill(pid, 'SIGKILL')
+  await expect
+    .poll(() => callEngine(sandbox, 'prompt.drafts', {}).catch(() => []))
+    .toMatchObject([{ path, text: 'Rules.\nKept.' }])
+  await expect(view.page.getByText('not stored yet')).toHaveCount(0)
+  await buttonIn(view.source, 'History').click()
+  await expect(view.side('Text of the version')).toHaveText('Rules.Discarded.')
 })

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { isRunning, type Peer } from '#shared/peer'
+import type { Peer } from '#shared/peer'
 import type { ChangeReport, PromptChange } from '#shared/prompt/change'
 import { messageOf } from '#shared/refusal'
 import { engine } from '../bridge'
@@ -7,6 +7,8 @@ import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { countOf } from '../controls/wording'
 import { useSubmission } from '../dialogs/use-submission'
+import { reload } from '../drift/actions'
+import { isDrifted } from '../drift/marks'
 import { inOwnersOrder } from '../peers/order'
 import { useFleet } from '../state/fleet'
 import { toast, toastError } from '../state/toasts'
@@ -94,9 +96,7 @@ export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
 }
 
 function drifted(peers: Peer[], among: string[]): Peer[] {
-  return inOwnersOrder(peers).filter(
-    ({ id, status, prompt }) => among.includes(id) && isRunning(status) && prompt.drifted,
-  )
+  return inOwnersOrder(peers).filter((peer) => among.includes(peer.id) && isDrifted(peer))
 }
 
 function finish({ peers }: ChangeReport, stillOpen: boolean): void {
@@ -114,14 +114,12 @@ export function AppliedDialog(props: { peers: string[] }): ReactNode {
     props.peers,
   )
   const { busy, error, submit } = useSubmission()
-  const reload = (): Promise<unknown> =>
-    engine.call('prompt.reload', { peers: peers.map(({ id }) => id) })
   return (
     <Dialog
       title="Applied"
       error={error}
       onClose={closeDialog}
-      onSubmit={() => submit(reload)}
+      onSubmit={() => submit(() => reload(peers))}
       footer={
         <>
           <Button data-autofocus onClick={closeDialog}>
