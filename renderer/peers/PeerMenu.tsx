@@ -1,16 +1,13 @@
-import { Ellipsis } from 'lucide-react'
-import { ContextMenu, DropdownMenu } from 'radix-ui'
 import { Fragment, type ReactElement, type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
-import { IconButton } from '../controls/Button'
+import { MenuButton, type MenuParts, RightClickMenu } from '../controls/Menu'
 import { peerIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { targetsOf, useView } from '../state/view'
+import { targetsOf } from '../state/view'
 import { nameOf, offersFor } from './actions'
-import './peer-menu.css'
 
 interface ItemsProps {
-  parts: typeof ContextMenu | typeof DropdownMenu
+  parts: MenuParts
   peers: Peer[]
 }
 
@@ -37,29 +34,12 @@ function Items({ parts: { Item, Label, Separator }, peers }: ItemsProps): ReactN
   )
 }
 
-/** An action may have given the focus to a dialog or a terminal, and there it stays. */
-function keepMovedFocus(event: Event): void {
-  if (useView.getState().typing || document.activeElement !== document.body) event.preventDefault()
-}
-
 export function PeerMenuButton({ peers }: { peers: Peer[] }): ReactNode {
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton icon={Ellipsis} label={`Actions for ${nameOf(peers)}`} />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          className="menu"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-          onCloseAutoFocus={keepMovedFocus}
-        >
-          <Items parts={DropdownMenu} peers={peers} />
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <MenuButton
+      label={`Actions for ${nameOf(peers)}`}
+      items={(parts) => <Items parts={parts} peers={peers} />}
+    />
   )
 }
 
@@ -68,27 +48,16 @@ export function PeerContextMenu({ children }: { children: ReactElement }): React
   const [id, setId] = useState<string | null>(null)
   const peer = useFleet((fleet) => peerIn(fleet, id))
   return (
-    <ContextMenu.Root modal={false}>
-      <ContextMenu.Trigger
-        asChild
-        onContextMenu={(event) => {
-          const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
-          const found = row ? row.getAttribute('data-peer-id') : useLayout.getState().current
-          if (found === null) event.preventDefault()
-          setId(found)
-        }}
-      >
-        {children}
-      </ContextMenu.Trigger>
-      <ContextMenu.Portal>
-        <ContextMenu.Content
-          className="menu"
-          collisionPadding={8}
-          onCloseAutoFocus={keepMovedFocus}
-        >
-          <Items parts={ContextMenu} peers={peer ? targetsOf(peer) : []} />
-        </ContextMenu.Content>
-      </ContextMenu.Portal>
-    </ContextMenu.Root>
+    <RightClickMenu
+      items={(parts) => <Items parts={parts} peers={peer ? targetsOf(peer) : []} />}
+      onContextMenu={(event) => {
+        const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
+        const found = row ? row.getAttribute('data-peer-id') : useLayout.getState().current
+        if (found === null) event.preventDefault()
+        setId(found)
+      }}
+    >
+      {children}
+    </RightClickMenu>
   )
 }
