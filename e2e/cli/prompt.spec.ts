@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { hold } from '../model'
 import { put } from '../world/repository'
 import { addClaude, addCommand, addPeer, expectRefusal, started } from './fleet'
@@ -128,4 +129,19 @@ test('the library lists, shows and applies, and replaces nothing unasked', async
   )
   expectRefusal(await library('show', 'nothing'), /has no nothing/)
   expect((await library('apply', 'reviewer')).code).toBe(2)
+
+  await callEngine(sandbox, 'peer.duplicate', { peer: ada.id })
+  await applied('reviewer', '--peer', 'ada', '--as', 'IAPEER', '--replace')
+  expect((await sandbox.json(['prompt', 'ada-2'])).text).toContain('# Test first')
+})
+
+test('a folder that cannot be read is one error', async ({ sandbox }) => {
+  const user = sandbox.unprivileged()
+  await user.serve()
+  const ada = await addCommand(user, 'ada', 'true')
+  const { path } = await user.json(['library', 'apply', 'reviewer', '--peer', 'ada'])
+  chmodSync(dirname(path), 0)
+  const refused = await ada.run('prompt')
+  chmodSync(dirname(path), 0o700)
+  expectRefusal(refused, /^muster: Cannot read \S+: permission is denied\.\n$/)
 })

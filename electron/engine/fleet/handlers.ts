@@ -1,8 +1,9 @@
-import { cpSync, existsSync } from 'node:fs'
+import { cpSync, existsSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { DEFAULT_CONFIG, PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { readEnvFile } from '../environment/env-file'
+import { causeOf } from '../files/text'
 import type { Home } from '../home'
 import type { Router } from '../server/router'
 import { checkConfig, checkFolder, copyName } from './checks'
@@ -68,7 +69,13 @@ export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
     const copy = { ...config, name: name ?? copyName(config.name, names()) }
     const added = fleet.add({ config: copy, env, conversation: null })
     const own = home.promptDir(peer)
-    if (existsSync(own)) cpSync(own, home.promptDir(added), { recursive: true })
+    try {
+      if (existsSync(own)) cpSync(own, home.promptDir(added), { recursive: true })
+    } catch (error) {
+      fleet.remove(added)
+      rmSync(home.promptDir(added), { recursive: true, force: true })
+      throw new Refusal('failed', `Cannot copy its prompt files from ${own}: ${causeOf(error)}.`)
+    }
     return fleet.view(added)
   })
 

@@ -29,9 +29,12 @@ export async function readRoot(root: Root): Promise<PromptFile[]> {
       return []
     }
   }
+  const top = await list('')
+  // All below it would fail for the same cause.
+  if (unlisted.length > 0) return unlisted
   const fragments = root.scope === 'library' ? [] : await list(`${FRAGMENTS_DIR}/`)
   // Asked for by name, so that a file system that ignores case finds it in any spelling.
-  const names = new Set([DOCTRINE_FILE, ...(await list('')), ...fragments])
+  const names = new Set([DOCTRINE_FILE, ...top, ...fragments])
   const files: (PromptFile | null)[] = []
   for (const name of [...names].filter(layerOf)) files.push(await readPromptFile(root, name))
   return [...unlisted, ...files.filter((file) => file !== null)]
