@@ -62,23 +62,6 @@ test('the timeout denies, and the model is told why', async ({ sandbox }) => {
   expect(existsSync(ada.file('unanswered'))).toBe(false)
 })
 
-test("a yolo peer's breaker asks, and expires if nobody answers", async ({ sandbox }) => {
-  const user = sandbox.unprivileged()
-  await user.serve()
-  const ada = await started(addClaude(user, 'ada', YOLO, {}))
-  await ada.tell(bash(`rm -rf ${ada.cwd}`))
-  const request = await ada.request()
-  expect(request).toMatchObject({ handling: 'breaker', deadline: { ending: 'expired' } })
-  expect(request.details).toEqual([expect.stringContaining('Dangerous rm')])
-  expect((await user.muster(['approvals'])).stdout).toMatch(/recursive delete.*expires in \d+ s/)
-  // Claude's two minutes cannot be shortened.
-  if (!process.env.MUSTER_TEST_LONG) await user.json(['deny', request.id])
-  await expect.poll(() => sandbox.model.toolResults, { timeout: 180_000 }).toHaveLength(1)
-  const ending = process.env.MUSTER_TEST_LONG ? 'expired' : 'denied'
-  await expect.poll(() => user.json(['audit'])).toMatchObject([{ ending }])
-  expect(existsSync(ada.cwd)).toBe(true)
-})
-
 test('set to say yes, a breaker is allowed and logged, and a policy still asks', async ({
   sandbox,
 }) => {

@@ -29,6 +29,14 @@ export function checkout(): Installation {
   }
 }
 
+/** The program and arguments that open the built app. */
+export function appCommand({ electron, app } = checkout()): { program: string; args: string[] } {
+  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
+  // Chromium's own sandbox refuses to run as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  return { program: join(electron, binary), args: [...flags, app] }
+}
+
 function mirror(source: string, target: string): string {
   mkdirSync(dirname(target), { recursive: true })
   if (statSync(source).isDirectory()) {

@@ -9,7 +9,7 @@ import { displayVariables, type Environment, furnish } from '../world/environmen
 import { signal, untilEnded } from '../world/processes'
 import { createRepository, type Files } from '../world/repository'
 import { Scratch } from '../world/scratch'
-import { checkout, type Installation, publicCopy } from './installation'
+import { appCommand, checkout, type Installation, publicCopy } from './installation'
 
 export interface RunOptions {
   input?: string | Uint8Array
@@ -142,6 +142,12 @@ export class Sandbox {
       return ended
     }
     return { pid, ended, stop: () => end('SIGTERM'), kill: () => end('SIGKILL') }
+  }
+
+  /** The app as this sandbox's user, which Playwright cannot launch. `windowOf` gives its page. */
+  spawnApp(): Running {
+    const { program, args } = appCommand(this.#installation)
+    return this.spawn(program, ['--remote-debugging-port=0', ...args])
   }
 
   /** A sandbox whose programs do not run as root: this one, or else a new one on the same model. */

@@ -1,8 +1,7 @@
 import { once } from 'node:events'
-import { join } from 'node:path'
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test'
 import { type Action, acceleratorOf } from '#shared/shortcuts'
-import { checkout } from './installation'
+import { appCommand } from './installation'
 import type { Sandbox } from './sandbox'
 import { test as base, expect } from './test'
 import { TerminalOnScreen } from './window-terminal'
@@ -12,15 +11,6 @@ export { expect }
 export interface WindowOptions {
   /** Added to the sandbox's environment. */
   env?: Record<string, string>
-}
-
-/** The program and arguments that open the built app. */
-export function appCommand(): { program: string; args: string[] } {
-  const { electron, app } = checkout()
-  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
-  // Chromium's own sandbox refuses to run as root.
-  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-  return { program: join(electron, binary), args: [...flags, app] }
 }
 
 /** The real app, open in a sandbox. To reopen it, open another in the same sandbox. */
