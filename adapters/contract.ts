@@ -1,7 +1,10 @@
 import type { Ask, Decision } from '#shared/approval'
 import type { LaunchSettings } from '#shared/iapeer'
+import type { Limit } from '#shared/limit'
 import type { Activity, PeerConfig, Trust } from '#shared/peer'
 import type { Control, Runtime } from '#shared/runtime'
+import type { Courier } from './courier'
+import type { Transcripts } from './transcripts'
 
 /**
  * All that the engine knows of a runtime. A launch goes `plan`, the pane starts, `connect`; after
@@ -13,6 +16,8 @@ export interface Adapter {
   readonly binary?: AgentBinary
   /** Absent where the runtime asks for nothing. */
   readonly ruleLimits?: RuleLimits
+  /** Absent where the runtime keeps no conversation. */
+  readonly transcripts?: Transcripts
   /** Absent where nothing can come between the process starting and its being ready. */
   readBootScreen?(screen: string): BootScreen
   /** The dialog that has the keys, if any. Never one that the conversation merely quotes. */
@@ -103,6 +108,8 @@ export interface LaunchContext {
   dir: string
   /** How a hook reaches `Session.serveHook`: HTTP on this Unix socket, with this bearer token. */
   hooks: { socket: string; url: string; token: string }
+  /** The stdio MCP server with the mail tools, which needs no variable. No call to it may ask. */
+  mailServer: { name: string; argv: string[] }
   /** The path of a program on the peer's PATH. Throws a `Refusal` if it is not there. */
   require(program: string): string
   /** Where a service may listen. A path in `dir` could be too long for a Unix socket. */
@@ -194,7 +201,33 @@ export type SessionEvent =
   | { type: 'received'; message: string }
   /** Every request that is open now. One that is no longer listed has been settled elsewhere. */
   | { type: 'asking'; open: OpenAsk[] }
+  | LimitReport
+  | Meter
   | PaneAnswer
+
+/**
+ * What holds the model up now, reported when that changes and again after an engine restart. While
+ * there is a limit the activity is `limited`, also between the runtime's own retries.
+ */
+export type LimitReport =
+  /** The model has answered since, or the conversation is another. */
+  | { type: 'limit'; limit: null }
+  | {
+      type: 'limit'
+      limit: Limit
+      /** The turn is still open, and the runtime will try again by itself. */
+      retrying: boolean
+      /** The id of the message that began this turn, if the model has said and done nothing in it. */
+      unbegun: string | null
+    }
+
+/** Figures of the current conversation that the runtime reports live, and not in its transcript. */
+export interface Meter {
+  type: 'meter'
+  /** A running total in US dollars, which under one key only grows. It may be reported again. */
+  cost: { key: string; total: number } | null
+  contextWindow: number | null
+}
 
 /**
  * The runtime's evidence that the answer in force was given in the pane. It comes before the
@@ -230,28 +263,12 @@ export interface Session {
   readonly courier?: Courier
   readonly gate?: Gate
   readonly planner?: Planner
-  /** What a restart would lose though the peer is idle, such as `the draft in its pane`. */
+  /** What a sleep or a restart would lose though the peer is idle, such as `the draft in its pane`. */
   unsaved?(): Promise<string | null>
   /** Answers a hook's request, for as long as it takes. `signal` aborts when the hook goes. */
   serveHook?(path: string, signal: AbortSignal): Promise<string>
   /** Lets go of the peer, which goes on running. */
   close(): void
-}
-
-export interface OutgoingMessage {
-  id: string
-  from: string
-  body: string
-}
-
-export type Handover =
-  | { type: 'sent' }
-  /** Tried again after the next event or output, and after `retryMs` if that is given. */
-  | { type: 'held'; reason: string; retryMs?: number }
-
-export interface Courier {
-  /** Calls `committing` just before the step that must not happen twice. */
-  deliver(message: OutgoingMessage, committing: () => void): Promise<Handover>
 }
 
 export interface Gate {

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { Limit } from './limit'
+import { PeerUsage } from './usage'
 
 /** The machine that the engine itself runs on. */
 export const LOCAL_HOST = 'local'
@@ -6,17 +8,26 @@ export const LOCAL_HOST = 'local'
 /** The sender and recipient name of the person who runs the fleet. */
 export const OWNER = 'owner'
 
-const RESERVED_NAMES: readonly string[] = [OWNER, 'muster']
+/** The sender of the mail that Muster writes itself. */
+export const MUSTER = 'muster'
+
+const RESERVED_NAMES: readonly string[] = [OWNER, MUSTER]
 
 export const PeerId = z.string().regex(/^p_[0-9a-f]{12}$/, 'not a peer id')
 
-export const PeerName = z
+const Name = z
   .string()
   .regex(
     /^[a-z][a-z0-9-]{0,31}$/,
     'use up to 32 lowercase letters, digits and hyphens, starting with a letter',
   )
-  .refine((name) => !RESERVED_NAMES.includes(name), '"owner" and "muster" are reserved')
+
+export const PeerName = Name.refine(
+  (name) => !RESERVED_NAMES.includes(name),
+  '"owner" and "muster" are reserved',
+)
+
+export const RoleName = Name.refine((name) => name !== 'all', '"all" is reserved')
 
 /** Text that can be an argument or a variable of a process. */
 const word = (max: number): z.ZodString =>
@@ -56,6 +67,19 @@ export const PeerConfig = z.object({
   promptOff: z.array(word(4096)).max(1000),
   /** Files outside its folder that the owner lets the folder's prompt files link to. */
   promptLinks: z.array(AbsolutePath).max(1000),
+  /** Tags, by which mail reaches it as `@ROLE`. */
+  roles: z.array(RoleName).max(20),
+  /** The peers that it may clear or compact. */
+  mayControl: z.array(PeerId).max(500),
+  /** Whether a program gets a line pasted when mail comes for it. */
+  mailNotice: z.boolean(),
+  /**
+   * `on-demand` sleeps when idle and wakes into its session. `ephemeral` takes each message in a
+   * fresh session and then sleeps. `always-on` starts with the engine and is never put to sleep.
+   */
+  presence: z.enum(['on-demand', 'ephemeral', 'always-on']),
+  /** A second runtime, which takes a message that the first is limited from beginning. */
+  failover: z.string().nullable(),
   /** For a runtime without a binary, the program; otherwise arguments that go last. */
   args: z.array(word(100_000)).max(1000),
 })
@@ -74,6 +98,11 @@ export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   promptMode: 'append',
   promptOff: [],
   promptLinks: [],
+  roles: [],
+  mayControl: [],
+  mailNotice: false,
+  presence: 'on-demand',
+  failover: null,
   args: [],
 }
 
@@ -146,6 +175,12 @@ export const Peer = PeerConfig.extend({
   unread: z.number(),
   /** Messages not yet delivered, and why the first of them waits. */
   mail: z.object({ waiting: z.number(), reason: z.string().nullable() }),
+  /** It outlasts the peer's process while its reset time is to come. */
+  limit: Limit.nullable(),
+  /** The runtime that it has failed over from, and will go back to. */
+  failedOverFrom: z.string().nullable(),
+  /** Null where nothing is known of it. */
+  usage: PeerUsage.nullable(),
   pinned: z.boolean(),
   muted: z.boolean(),
   position: z.number(),

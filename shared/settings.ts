@@ -10,6 +10,21 @@ export const Settings = z.object({
   onQuit: z.enum(['serve', 'leave', 'sleep']),
   /** A request that waits this many seconds is denied. At 0 it waits for good. */
   denyAfter: z.number().int().min(0).max(604_800),
+  /** An agent sleeps after this many minutes with no turn. At 0 it never does. */
+  sleepAfter: z.number().min(0).max(525_600),
+  /** How many agents may be starting at once. */
+  maxStarting: z.number().int().min(1).max(100),
+  /** Two parties that pass this many replies to and fro within five minutes are held. At 0, never. */
+  pingPongLimit: z.number().int().min(0).max(10_000),
+  /** What the whole fleet may use in a day, in tokens and in US dollars. At 0 there is no limit. */
+  budgetTokens: z.number().int().min(0),
+  budgetDollars: z.number().min(0),
+  /** Whether terminals are recorded for replay. */
+  record: z.boolean(),
+  /** The oldest recordings go once a peer's, or all, take this many megabytes, or are this old. */
+  recordingPeerMb: z.number().min(1).max(100_000),
+  recordingTotalMb: z.number().min(1).max(1_000_000),
+  recordingDays: z.number().int().min(1).max(3650),
   notifications: z.boolean(),
   /** Whether closing the window leaves Muster in the tray, where there is one. */
   keepInTray: z.boolean(),
@@ -24,6 +39,15 @@ export const DEFAULT_SETTINGS: Settings = {
   editor: '',
   onQuit: 'serve',
   denyAfter: 0,
+  sleepAfter: 60,
+  maxStarting: 4,
+  pingPongLimit: 20,
+  budgetTokens: 0,
+  budgetDollars: 0,
+  record: true,
+  recordingPeerMb: 100,
+  recordingTotalMb: 1000,
+  recordingDays: 14,
   notifications: true,
   keepInTray: true,
   binaries: {},

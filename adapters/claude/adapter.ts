@@ -7,6 +7,7 @@ import { readDialog } from './dialogs'
 import { ownInstructions } from './instructions'
 import { planLaunch } from './plan'
 import { ClaudeSession } from './session'
+import { transcripts } from './transcripts'
 
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
 
@@ -83,6 +84,7 @@ export const claude: Adapter = {
 
   settingsFromFlag,
   ownInstructions,
+  transcripts,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -3,7 +3,7 @@ import { type FSWatcher, renameSync, rmSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import type { Activity } from '#shared/peer'
 import type { SessionContext } from '../contract'
-import { messageIdIn, withoutEnvelope } from '../envelope'
+import { messagesIn, withoutEnvelope } from '../envelope'
 import { deriveActivity, leniencyOf } from './activity'
 import { OpenAsks } from './open-asks'
 import { ASKS_DIR, EVENTS_DIR, HookEvent, listSpool, readJson, SessionStart } from './spool'
@@ -162,7 +162,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
     // Claude wakes itself with such a prompt when background work ends.
     if (prompt.startsWith('<task-notification>')) return
     this.#context.report({ type: 'prompted', text: withoutEnvelope(prompt) })
-    const message = messageIdIn(prompt)
+    const message = messagesIn(prompt)[0]?.id ?? null
     this.promptWasMessage = message !== null
     if (message) this.#context.report({ type: 'received', message })
   }

@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
-import type { Courier, Gate, PaneAccess, Session, SessionContext } from '../contract'
-import { envelope } from '../envelope'
+import type { Gate, PaneAccess, Session, SessionContext } from '../contract'
+import type { Courier } from '../courier'
 import { UNSAVED, unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { hasStash, readComposer } from './composer'
@@ -34,11 +34,12 @@ export class ClaudeSession implements Session {
   }
 
   readonly courier: Courier = {
+    trace: async () => 'unsure',
     deliver: async (message, committing) => {
       if (!this.#commands.idle || !this.#interrupts.idle)
         return { type: 'held', reason: 'a command goes first', retryMs: 500 }
       // Without the line break, a final backslash or @name would swallow Enter.
-      return this.#typist.enter(`${envelope(message)}\n`, committing)
+      return this.#typist.enter(`${message.text}\n`, committing)
     },
   }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
-import type { Handover, PaneAccess } from '../contract'
+import type { PaneAccess } from '../contract'
+import type { Handover } from '../courier'
 import { type Composer, isInserting, readComposer } from './composer'
 
 const STASH = '\x13'
@@ -82,7 +83,7 @@ export class Typist {
     await this.#pane.withKeyboard(async (keyboard) => {
       const restored = readComposer(await this.#pane.screen())
       if (restored.state !== 'draft' || this.#pane.lastTypedAt >= since) return
-      if (!/^\[(from |Pasted text)/.test(restored.text)) return
+      if (!/^(<iap |\[Pasted text)/.test(restored.text)) return
       await keyboard.press(CLEAR_DRAFT)
       await this.#composerBecomes('empty')
     })

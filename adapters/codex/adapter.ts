@@ -8,6 +8,7 @@ import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { cannotFind, readBootScreen } from './screens'
 import { connect } from './session'
+import { transcripts } from './transcripts'
 
 const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max']
 
@@ -57,6 +58,7 @@ export const codex: Adapter = {
 
   settingsFromFlag,
   ownInstructions,
+  transcripts,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -1,8 +1,8 @@
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { denial } from '../ask-wording'
-import type { Courier, Gate, PaneAccess, Planner, Session, SessionContext } from '../contract'
-import { envelope } from '../envelope'
+import type { Gate, PaneAccess, Planner, Session, SessionContext } from '../contract'
+import type { Courier } from '../courier'
 import { unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { backgroundWork } from './background'
@@ -28,7 +28,10 @@ function paneOnly({ report }: SessionContext, cause: string): Session {
   const refuse = (): Promise<void> => Promise.reject(new Refusal('conflict', detail))
   return {
     controls: { interrupt: refuse, compact: refuse, clear: refuse },
-    courier: { deliver: async () => ({ type: 'held', reason: 'only its pane works' }) },
+    courier: {
+      trace: async () => 'unsure',
+      deliver: async () => ({ type: 'held', reason: 'only its pane works' }),
+    },
     close() {},
   }
 }
@@ -52,6 +55,7 @@ class CodexSession implements Session {
 
   /** Between turns only. Codex's own queue stalls after an interrupt, and a steer can be lost. */
   readonly courier: Courier = {
+    trace: async () => 'unsure',
     deliver: async (message, committing) => {
       const observer = this.#observer
       await observer.refresh()
@@ -64,7 +68,7 @@ class CodexSession implements Session {
       }
       if (busy) return { type: 'held', reason: 'it is in the middle of a turn' }
       committing()
-      const input = textInput(envelope(message))
+      const input = textInput(message.text)
       await observer.channel.call('turn/start', {
         threadId,
         clientUserMessageId: message.id,

@@ -8,6 +8,7 @@ import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
 import { readBootScreen } from './screens'
 import { connect } from './session'
+import { transcripts } from './transcripts'
 
 export const opencode: Adapter = {
   runtime: {
@@ -66,6 +67,7 @@ export const opencode: Adapter = {
 
   settingsFromFlag,
   ownInstructions,
+  transcripts,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { Serial } from '#shared/serial'
-import type { Courier, Handover, OutgoingMessage, SessionContext } from '../contract'
-import { envelope } from '../envelope'
+import type { SessionContext } from '../contract'
+import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
 import { Message } from './api'
 import { type Channel, nullIfMissing } from './channel'
 import type { LaunchFiles, Parcel } from './launch-files'
@@ -45,13 +45,17 @@ export class HttpCourier implements Courier {
       const spoken = await voice(session).catch(nullIfMissing)
       if (!spoken) return { type: 'held', reason: 'its conversation was deleted; clear it' }
       const ids = { messageID: newId('msg'), partID: newId('prt') }
-      const parcel = { message: message.id, session, text: envelope(message), ...ids }
+      const parcel = { message: message.id, session, text: message.text, ...ids }
       // In this order, a crash between the two loses the message openly instead of doubling it.
       committing()
       files.parcel.write(parcel)
       await this.#send(parcel, spoken)
       return { type: 'sent' }
     })
+  }
+
+  async trace(): Promise<Trace> {
+    return 'unsure'
   }
 
   /** Finishes a delivery that the end of an engine, or of the channel, cut short. */

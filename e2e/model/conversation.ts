@@ -43,7 +43,12 @@ export const Reply = z.discriminatedUnion('type', [
     /** Milliseconds to spread the text over, or `held`: the reply stays open until released. */
     pace: z.union([z.number().nonnegative(), z.literal('held')]),
   }),
-  z.object({ type: z.literal('error'), status: z.number().int().min(400).max(599) }),
+  z.object({
+    type: z.literal('error'),
+    status: z.number().int().min(400).max(599),
+    /** When a rate limit ends. The API says so in its own way, and the next step is taken from then on. */
+    until: z.number().optional(),
+  }),
 ])
 export type Reply = z.infer<typeof Reply>
 export type MessageReply = Extract<Reply, { type: 'message' }>

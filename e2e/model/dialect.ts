@@ -22,4 +22,6 @@ export interface Dialect {
     headers: IncomingHttpHeaders,
   ): { request: ModelRequest; respond(speech: Speech): WireResponse }
   errorBody(status: number, message: string): unknown
+  /** A 429 that says when the limit ends. */
+  rateLimit?(until: number): { headers: Record<string, string>; body: unknown }
 }

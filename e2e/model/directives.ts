@@ -35,8 +35,16 @@ export const hold = (text: string): Directive => encode(message(text, { pace: 'h
 /** Answers with an HTTP error. Claude gives up at once on 400, and retries 401 and 429 for minutes. */
 export const failWith = (status: number): Directive => encode({ type: 'error', status })
 
+/** Answers with a rate limit that states its reset time, and from that time on as `then` does. */
+export const limitedUntil = (until: number, then: Directive): Directive =>
+  encode({ type: 'error', status: 429, until }, ...decode(then))
+
 export const callTool = (tool: string, input: ToolCall['input']): Directive =>
   encode(message('', { calls: [{ tool, input }] }))
+
+/** Calls one of Muster's MCP tools. Each dialect gives it the name that its agent knows. */
+export const mailTool = (tool: string, input: ToolCall['input'] = {}): Directive =>
+  callTool(`mcp__muster__${tool}`, input)
 
 export const bash = (command: string): Directive => callTool('Bash', { command })
 
@@ -69,5 +77,8 @@ export function together(...directives: Directive[]): Directive {
 /** Past the end of a script, or with none, it says `Done.` after tools and `OK.` otherwise. */
 export const followDirectives: Author = ({ history, toolResults }) => {
   const { prompt, step } = currentTurn(history)
-  return decode(prompt)[step] ?? message(toolResults.length > 0 ? 'Done.' : 'OK.')
+  const steps = decode(prompt).filter(
+    (reply) => reply.type !== 'error' || Date.now() < (reply.until ?? Infinity),
+  )
+  return steps[step] ?? message(toolResults.length > 0 ? 'Done.' : 'OK.')
 }

@@ -84,9 +84,10 @@ export class ScriptedModel {
       response.writeHead(404).end(`The scripted model has no ${incoming.method} ${path}.`)
       return
     }
-    const refuse = (status: number, reason: string): void => {
-      response.writeHead(status, { 'content-type': 'application/json' })
-      response.end(JSON.stringify(dialect.errorBody(status, reason)))
+    const refuse = (status: number, reason: string, until?: number): void => {
+      const limit = until === undefined ? undefined : dialect.rateLimit?.(until)
+      response.writeHead(status, { 'content-type': 'application/json', ...limit?.headers })
+      response.end(JSON.stringify(limit?.body ?? dialect.errorBody(status, reason)))
     }
     const hangUp = new AbortController()
     response.once('close', () => hangUp.abort())
@@ -95,7 +96,8 @@ export class ScriptedModel {
       this.requests.push(request)
       const reply =
         request.purpose === 'turn' ? this.#author(request) : message(CHORE_REPLIES[request.purpose])
-      if (reply.type === 'error') return refuse(reply.status, `Scripted error ${reply.status}`)
+      if (reply.type === 'error')
+        return refuse(reply.status, `Scripted error ${reply.status}`, reply.until)
       const wire = respond({ text: this.#speak(reply, hangUp.signal), calls: reply.calls })
       response.writeHead(200, { 'content-type': wire.contentType })
       for await (const chunk of wire.body) response.write(chunk)

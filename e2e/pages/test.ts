@@ -34,7 +34,7 @@ class Backstage {
   }
 
   async send(peer: Peer, body: string): Promise<void> {
-    await callEngine(this.sandbox, 'mail.send', { peer: peer.id, body })
+    await callEngine(this.sandbox, 'mail.send', { to: [peer.id], body })
   }
 
   peers(): Promise<Peer[]> {

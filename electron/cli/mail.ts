@@ -38,8 +38,8 @@ export function addMailCommands(program: Command): void {
   )
     .option('--body-file <file>', 'take the message from this file')
     .action(async (name: string, options: JsonOption & { bodyFile?: string }) => {
-      const { id } = await withPeer(name, async (engine, peer) =>
-        engine.call('mail.send', { peer: peer.id, body: await readBody(options.bodyFile) }),
+      const [{ id } = { id: '' }] = await withPeer(name, async (engine, peer) =>
+        engine.call('mail.send', { to: [peer.id], body: await readBody(options.bodyFile) }),
       )
       print(options, { id }, id)
     })

@@ -4,9 +4,11 @@ import { Command, CommanderError } from 'commander'
 import { messageOf, Refusal } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'
 import { VERSION } from '../engine/build'
+import { addActivityCommands } from './activity'
 import { addApprovalCommands } from './approvals'
 import { addAuditCommand } from './audit'
 import { addDoctorCommand } from './doctor'
+import { addHistoryCommands } from './history'
 import { addHostCommands, openWindow } from './hosts'
 import { addImportCommands } from './import'
 import { addLibraryCommands } from './library'
@@ -29,6 +31,8 @@ addDoctorCommand(program)
 addPeerCommands(program)
 addPaneCommands(program)
 addMailCommands(program)
+addHistoryCommands(program)
+addActivityCommands(program)
 addApprovalCommands(program)
 addRuleCommands(program)
 addAuditCommand(program)

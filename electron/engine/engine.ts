@@ -2,24 +2,25 @@ import type { PaneSize } from '#shared/pane'
 import type { EngineInfo } from '#shared/protocol/events'
 import type { Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
+import { startActivity } from './activity/start'
 import { serveApprovals } from './approvals/handlers'
 import { Inbox } from './approvals/inbox'
 import { standingAnswer } from './approvals/policy'
 import { ApprovalStore } from './approvals/store'
+import type { Core } from './core'
 import { loginEnvironment } from './environment/login'
 import { Fleet } from './fleet/fleet'
 import { serveFleet } from './fleet/handlers'
 import { followRepositories } from './fleet/repositories'
+import { startHistory } from './history/start'
 import type { Home } from './home'
 import { serveIapeer } from './iapeer/handlers'
 import { Launcher } from './launch/launcher'
 import { followConversations } from './lifecycle/conversation'
-import { serveLifecycle } from './lifecycle/handlers'
 import { Lifecycle } from './lifecycle/lifecycle'
 import { Runs } from './lifecycle/runs'
-import { serveMail } from './mail/handlers'
-import { PostOffice } from './mail/post-office'
-import { MailStore } from './mail/store'
+import { startSupervision } from './lifecycle/start'
+import { startMail } from './mail/start'
 import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
@@ -102,16 +103,18 @@ async function assemble(
 
   const fleet = new Fleet(database, notify)
   const runs = new Runs()
+  const reader = new Reader(home.database)
+  onClose(() => reader.close())
+  const core: Core = { home, router, database, reader, settings, notices, fleet, runs, onClose }
   const lastScreens = new LastScreens(home)
   const feedOf = trackFeeds(fleet, runs, lastScreens)
   const launcher = new Launcher(home, settings)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
   const lifecycle = new Lifecycle({
-    ...{ home, fleet, runs, launcher, lastScreens, paneSize, notify },
+    ...core,
+    ...{ launcher, lastScreens, paneSize, notify },
     promptFor: (peer) => promptForLaunch(home, fleet, peer),
   })
-  const reader = new Reader(home.database)
-  onClose(() => reader.close())
   const approvals = new ApprovalStore(database, reader)
   const rulebook = new Rulebook(database, fleet, notify)
   const referee = new Referee(home, fleet)
@@ -122,43 +125,39 @@ async function assemble(
     policies: [(approval) => referee.ruling(rulebook.all(), approval), standingAnswer],
   })
   onClose(() => inbox.close())
-  const mail = new MailStore(database)
-  const post = new PostOffice({
-    store: mail,
-    fleet,
-    runs,
-    notify,
-    wake: (peer) => lifecycle.wake(peer),
-  })
   followConversations(fleet, runs)
   onClose(followRepositories(fleet))
 
   serveOverview(router, { home, host, fleet, inbox, settings, notices })
   serveSettings(router, settings)
   serveFleet(router, fleet, home)
-  serveLifecycle(router, { fleet, runs, lifecycle, post })
   servePanes(router, { fleet, runs, lastScreens, feedOf })
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
-  serveMail(router, mail, post)
   onClose(serveIapeer(router, fleet))
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.
   onClose(() => stopListening())
   onClose(() => lifecycle.close())
-  // Closed before the lifecycle, which would refuse a reload and so call it off.
+  // These close before the lifecycle, whose refusals they would take for failures.
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
+  const { post, guestWith } = startMail(core, (peer) => lifecycle.wake(peer))
+  const beginSupervising = startSupervision(core, { lifecycle, post })
+  startHistory(core, lifecycle)
+  startActivity(core, { inbox, post })
   await lifecycle.reattach()
   onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({
     path: home.engineSocket,
     router,
-    credentials: new Credentials(home, fleet),
+    credentials: new Credentials(home, fleet, guestWith),
     serveHook: async (peer, path, signal) => {
       const { session } = runs.require(fleet.get(peer))
       if (!session.serveHook) throw new Refusal('forbidden', 'This runtime has no hooks.')
       return session.serveHook(path, signal)
     },
   })
+  beginSupervising()
+  post.begin()
 }

@@ -1,6 +1,9 @@
-import { Layers, LayoutGrid, type LucideIcon, ShieldCheck } from 'lucide-react'
+import { Activity, Layers, LayoutGrid, type LucideIcon, Mail, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { ActivityTab } from '../activity/ActivityTab'
 import { useWaitingCount } from '../approvals/CardList'
+import { MailTab } from '../mail/MailTab'
+import { useUnreadCount } from '../mail/store'
 import { PromptsTab } from '../prompts/PromptsTab'
 import type { TopTab } from '../state/saved-layout'
 import { ApprovalsTab } from './ApprovalsTab'
@@ -27,4 +30,12 @@ export const TOP_TABS: Record<TopTab, TabEntry> = {
     useWaiting: useWaitingCount,
   },
   prompts: { label: 'Prompts', icon: Layers, holds: 'layers and library', View: PromptsTab },
+  mail: {
+    label: 'Mail',
+    icon: Mail,
+    holds: 'messages and who talks to whom',
+    View: MailTab,
+    useWaiting: useUnreadCount,
+  },
+  activity: { label: 'Activity', icon: Activity, holds: 'timeline and replay', View: ActivityTab },
 }

@@ -19,7 +19,7 @@ export function MessageDialog({ peers }: { peers: Peer[] }): ReactNode {
   const send = async (): Promise<void> => {
     const body = parseOrRefuse(MessageBody, text)
     for (const { id } of peers) {
-      if (!reached.current.has(id)) await engine.call('mail.send', { peer: id, body })
+      if (!reached.current.has(id)) await engine.call('mail.send', { to: [id], body })
       reached.current.add(id)
     }
     toast('confirmation', `Message queued for ${nameOf(peers)}.`)

@@ -59,7 +59,17 @@ export function draftOf(peer: Peer, home: string): Draft {
 
 export interface Reading {
   /** The Prompts view owns the switches and links. */
-  config: Omit<PeerConfig, 'runtime' | 'promptOff' | 'promptLinks'>
+  config: Omit<
+    PeerConfig,
+    | 'runtime'
+    | 'promptOff'
+    | 'promptLinks'
+    | 'roles'
+    | 'mayControl'
+    | 'mailNotice'
+    | 'presence'
+    | 'failover'
+  >
   envFile: string | undefined
   resume: string | undefined
   task: string | undefined

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Approval, Decision, Surface } from '../approval'
 import { AuditQuery } from '../audit'
 import { ImportChoice, ImportPlan, LaunchEnvReview } from '../iapeer'
-import { Message, MessageBody } from '../message'
+import { MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
 import { ChangeReport, Draft, PromptChange, Version } from '../prompt/change'
@@ -11,31 +11,13 @@ import { PromptSources } from '../prompt/sources'
 import { Rule, RuleDraft, RulePreview, RuleProposal } from '../rule'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
+import { activityCommands } from './activity'
+import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
 import { EngineInfo } from './events'
+import { historyCommands } from './history'
+import { mailCommands } from './mail'
+import { usageCommands } from './usage'
 
-export type Role = 'owner' | 'peer'
-
-export interface Command<P extends z.ZodType = z.ZodType, R extends z.ZodType = z.ZodType> {
-  callers: readonly Role[]
-  params: P
-  result: R
-}
-
-const declare =
-  (...callers: Role[]) =>
-  <P extends z.ZodType, R extends z.ZodType>(params: P, result: R): Command<P, R> => ({
-    callers,
-    params,
-    result,
-  })
-
-const owner = declare('owner')
-const anyone = declare('owner', 'peer')
-
-const None = z.object({})
-const Done = z.void()
-const OnePeer = z.object({ peer: PeerId })
-const OneId = z.object({ id: z.string() })
 const OnePath = Draft.pick({ path: true })
 /** Chosen by the client, and unique on its connection. */
 const Watch = z.object({ watch: z.number().int() })
@@ -45,7 +27,7 @@ const EnvFile = z.string().startsWith('/', 'give an absolute path').nullable().o
 const Reveal = z.object({ reveal: z.boolean().optional() })
 
 export const commands = {
-  'engine.info': anyone(None, EngineInfo),
+  'engine.info': ownerOrPeer(None, EngineInfo),
   /** Ends the engine. Peers go on running. */
   'engine.shutdown': owner(None, Done),
   /** Sends `fleet.reset`, and every event from then on. */
@@ -55,7 +37,7 @@ export const commands = {
   'settings.get': owner(None, Settings),
   'settings.update': owner(Settings.partial(), Settings),
 
-  'peer.list': anyone(None, z.array(Peer)),
+  'peer.list': ownerOrPeer(None, z.array(Peer)),
   'peer.add': owner(
     PeerConfig.partial()
       .required({ name: true, runtime: true, cwd: true })
@@ -134,7 +116,7 @@ export const commands = {
   ),
 
   /** What the peer would be told now, or why it cannot be. A peer may ask only for its own. */
-  'prompt.compose': anyone(OnePeer, PromptSources),
+  'prompt.compose': ownerOrPeer(OnePeer, PromptSources),
   /** What the composer shows of a peer, or with null of the global scope. */
   'prompt.open': owner(
     z.object({ peer: PeerId.nullable() }),
@@ -160,7 +142,7 @@ export const commands = {
   /** Its text is kept as a version, unless the file has that text. */
   'prompt.discardDraft': owner(OnePath, Done),
   /** The exact prompt of the peer's current launch. */
-  'prompt.launched': anyone(OnePeer, z.string()),
+  'prompt.launched': ownerOrPeer(OnePeer, z.string()),
   /** Restarts each running one into its conversation, once it is idle. Returns at once. */
   'prompt.reload': owner(
     z.object({ peers: z.array(PeerId), cancel: z.boolean().optional() }),
@@ -183,10 +165,10 @@ export const commands = {
   /** Does nothing if the file has another digest by now. */
   'launchEnv.accept': owner(OnePeer.extend({ digest: z.string() }), Peer),
 
-  /** Returns once the message is stored. It wakes a sleeping agent. */
-  'mail.send': anyone(OnePeer.extend({ body: MessageBody }), Message),
-  /** Oldest first. A peer sees only what it sent or was sent. */
-  'mail.list': anyone(None, z.array(Message.omit({ body: true }))),
+  ...mailCommands,
+  ...historyCommands,
+  ...usageCommands,
+  ...activityCommands,
 } as const
 
 export type CommandName = keyof typeof commands

@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { Approval } from '../approval'
-import { Message } from '../message'
 import { Peer, PeerId } from '../peer'
 import { Rule } from '../rule'
 import { Runtime } from '../runtime'
 import { Settings } from '../settings'
+import { activityEvents } from './activity'
+import { historyEvents } from './history'
+import { mailEvents } from './mail'
 
 export const EngineInfo = z.object({
   version: z.string(),
@@ -39,12 +41,14 @@ export const events = {
   'rules.changed': z.array(Rule),
   /** A file of some prompt or of the library, or something else that prompts are made from. */
   'prompts.changed': z.object({}),
-  'message.changed': Message,
   'settings.changed': Settings,
   /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */
   'tmux.found': z.object({ version: z.string().nullable() }),
   /** The recent ones also follow each `fleet.reset`. A window skips those that it has shown. */
   notice: Notice,
+  ...mailEvents,
+  ...historyEvents,
+  ...activityEvents,
 } as const
 
 export type EventName = keyof typeof events

@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { activityOf, type Peer, type PeerStatus } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { newId } from '../ids'
+import { Vitals } from '../lifecycle/vitals'
+import { Setback } from '../limits/setback'
 import type { Database } from '../store/database'
 import { NO_NOTES, type PeerNotes, PeerRecord, toPeer } from './record'
 
@@ -61,6 +63,8 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
       since: Date.now(),
       launch: null,
       lastExit: null,
+      vitals: Vitals.parse({}),
+      setback: Setback.parse({}),
       task: null,
       lastMessage: null,
       unread: 0,

@@ -30,7 +30,7 @@ export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
     fleet
       .views()
       .map((peer) =>
-        caller.role === 'owner' || caller.peer === peer.id
+        caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
           ? peer
           : { ...peer, args: [], envNames: [], task: null, lastMessage: null },
       ),

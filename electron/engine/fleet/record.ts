@@ -10,6 +10,8 @@ import {
   PeerId,
   PeerStatus,
 } from '#shared/peer'
+import { Vitals } from '../lifecycle/vitals'
+import { Setback } from '../limits/setback'
 
 /** A peer as it is stored. A new field needs a default, or a migration. */
 export const PeerRecord = z.object({
@@ -53,6 +55,8 @@ export const PeerRecord = z.object({
     })
     .nullable(),
   lastExit: Exit.nullable(),
+  vitals: Vitals.prefault({}),
+  setback: Setback.prefault({}),
   task: z.string().nullable(),
   lastMessage: z.string().nullable(),
   unread: z.number(),
@@ -65,7 +69,7 @@ export type PeerRecord = z.infer<typeof PeerRecord>
 /** What other features know of a peer, and work out again after a restart. */
 export type PeerNotes = Pick<
   Peer,
-  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv'
+  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv' | 'usage'
 >
 
 export const NO_NOTES: PeerNotes = {
@@ -74,6 +78,7 @@ export const NO_NOTES: PeerNotes = {
   prompt: { drifted: false, problem: null },
   reloadWaitsFor: null,
   launchEnv: null,
+  usage: null,
 }
 
 /** Changes with every setting that takes effect only at launch. */
@@ -99,12 +104,23 @@ export function leniencyAtStart({ approval }: PeerConfig): string | null {
 }
 
 export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
-  const { config, env, conversation, launch, imported: _imported, ...rest } = record
+  const {
+    config,
+    env,
+    conversation,
+    launch,
+    imported: _imported,
+    vitals: _vitals,
+    setback,
+    ...rest
+  } = record
   return {
     ...rest,
     ...config,
     ...notes,
     host: LOCAL_HOST,
+    limit: setback.limit,
+    failedOverFrom: setback.failedOver?.runtime ?? null,
     sessionId: conversation?.id ?? null,
     leniency: launch ? launch.leniency : leniencyAtStart(config),
     envNames: Object.keys(env),

@@ -78,6 +78,7 @@ export class Launcher {
       dir,
       require,
       hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },
+      mailServer: { name: 'muster', argv: [] },
       serviceSocket: this.#home.serviceSocket(record.id),
       startService: async (name, service) =>
         spawnService(server, name, await script(name, service)),

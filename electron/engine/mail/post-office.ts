@@ -57,6 +57,8 @@ export class PostOffice {
     for (const { id } of fleet.all()) this.#attend(id)
   }
 
+  begin(): void {}
+
   /** A null sender is the owner. */
   send(sender: string | null, peer: string, body: string): Message {
     const { store, fleet, wake } = this.#parts

@@ -1,4 +1,5 @@
-import type { Courier, Handover } from '#adapters/contract'
+import type { Courier, Handover } from '#adapters/courier'
+import { envelope } from '#adapters/envelope'
 import { messageOf } from '#shared/refusal'
 import type { Run } from '../lifecycle/runs'
 import type { MailStore } from './store'
@@ -64,7 +65,18 @@ export class Round {
     // Before the attempt, so that no output falls between it and the wait.
     this.#retryOnOutput()
     const handover = await this.#courier
-      .deliver(this.#store.get(next.id), () => this.#store.mark(next.id, 'delivering'))
+      .deliver(
+        {
+          id: next.id,
+          text: envelope({
+            ...this.#store.get(next.id),
+            runtime: 'muster',
+            intelligence: 'natural',
+            repliable: true,
+          }),
+        },
+        () => this.#store.mark(next.id, 'delivering'),
+      )
       .catch(
         (error: unknown): Handover => ({ type: 'held', reason: messageOf(error), retryMs: 1000 }),
       )

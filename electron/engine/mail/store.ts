@@ -8,7 +8,17 @@ import type { Database } from '../store/database'
 const Heading = Message.omit({ body: true })
 export type Heading = Omit<Message, 'body'>
 
-const HEADING = `id, sender_name AS "from", recipient_name AS "to", recipient, status, reason, sent_at AS sentAt`
+const HEADING = `id, sender_name AS "from", recipient_name AS "to", recipient, status, reason, sent_at AS sentAt, id AS batch, coalesce(sender, 'owner') AS sender`
+const BLANK = {
+  topic: null,
+  attachments: [],
+  control: null,
+  attempts: 0,
+  wantsResult: false,
+  answers: null,
+  answeredBy: null,
+  deliveredAt: null,
+}
 
 export class MailStore extends EventEmitter<{ changed: [Message] }> {
   readonly #database: Database
@@ -40,9 +50,10 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
   }
 
   get(id: string): Message {
-    return Message.parse(
-      this.#database.prepare(`SELECT ${HEADING}, body FROM messages WHERE id = ?`).get(id),
-    )
+    return Message.parse({
+      ...BLANK,
+      ...this.#database.prepare(`SELECT ${HEADING}, body FROM messages WHERE id = ?`).get(id),
+    })
   }
 
   mark(id: string, status: Message['status'], reason: string | null = null): void {
@@ -74,7 +85,7 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
     return this.#database
       .prepare(sql)
       .all(...values)
-      .map((row) => Heading.parse(row))
+      .map((row) => Heading.parse({ ...BLANK, ...row }))
   }
 
   #announce(id: string): Message {

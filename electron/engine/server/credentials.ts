@@ -21,13 +21,15 @@ function digestOf(token: string): string {
 /** Says who is calling. The owner's credential is made anew by each engine, a peer's by each launch. */
 export class Credentials {
   readonly #fleet: Fleet
+  readonly #guestWith: (digest: string) => string | undefined
   readonly #ownerDigest: string
 
-  constructor(home: Home, fleet: Fleet) {
+  constructor(home: Home, fleet: Fleet, guestWith: (digest: string) => string | undefined) {
     const { token, digest } = newCredential()
     writeFileAtomic.sync(home.runFile('owner.token'), token, { mode: 0o600, fsync: false })
     this.#ownerDigest = digest
     this.#fleet = fleet
+    this.#guestWith = guestWith
   }
 
   async identify(headers: IncomingHttpHeaders): Promise<Caller> {
@@ -35,6 +37,8 @@ export class Credentials {
     const digest = digestOf(headers.authorization?.replace(/^Bearer /, '') ?? '')
     const peer = this.#fleet.all().find((record) => record.launch?.credential === digest)
     if (peer) return { role: 'peer', peer: peer.id }
+    const guest = this.#guestWith(digest)
+    if (guest) return { role: 'guest', guest }
     if (digest !== this.#ownerDigest) {
       throw new Refusal(
         'forbidden',

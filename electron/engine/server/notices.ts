@@ -18,7 +18,7 @@ export class Notices {
     return this.#recent
   }
 
-  readonly add = (text: string): void => {
+  readonly add = (text: string, _peer?: string): void => {
     console.error(text)
     const notice = { text, at: Date.now() }
     this.#recent = [...this.#recent, notice].slice(-MAX_RECENT)

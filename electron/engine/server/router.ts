@@ -10,7 +10,8 @@ import type { EventName, Payload } from '#shared/protocol/events'
 import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
 
-export type Caller = { role: 'owner' } | { role: 'peer'; peer: string }
+export type Caller =
+  { role: 'owner' } | { role: 'peer'; peer: string } | { role: 'guest'; guest: string }
 
 /** One client, as handlers see it. */
 export interface Connection {
@@ -97,7 +98,7 @@ export class Router {
     if (!commands[name].callers.includes(connection.caller.role)) {
       throw new Refusal(
         'forbidden',
-        `Only the owner may do that (${name}), and this call comes from a peer.`,
+        `Only the owner may do that (${name}), and this call comes from a ${connection.caller.role}.`,
       )
     }
     if (host && host !== LOCAL_HOST) throw new Refusal('not-found', `There is no host ${host}.`)

@@ -1,3 +1,6 @@
+import { ACTIVITY_TABLES } from '../activity/tables'
+import { MAIL_TABLES } from '../mail/tables'
+
 /** The database's version is the number of these that have run. Add to the end; never edit one. */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE peers (
@@ -45,17 +48,7 @@ export const MIGRATIONS: readonly string[] = [
      text TEXT NOT NULL
    ) STRICT;
 
-   CREATE TABLE messages (
-     position INTEGER PRIMARY KEY,
-     id TEXT NOT NULL UNIQUE,
-     sender TEXT,
-     sender_name TEXT NOT NULL,
-     recipient TEXT NOT NULL,
-     recipient_name TEXT NOT NULL,
-     status TEXT NOT NULL,
-     reason TEXT,
-     sent_at INTEGER NOT NULL,
-     body TEXT NOT NULL
-   ) STRICT;
-   CREATE INDEX messages_by_recipient ON messages (recipient, status);`,
+   ${MAIL_TABLES}
+
+   ${ACTIVITY_TABLES}`,
 ]

@@ -1,0 +1,3 @@
+import type { Transcripts } from '../transcripts'
+
+export const transcripts: Transcripts = { read: () => null }

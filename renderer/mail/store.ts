@@ -1,0 +1,3 @@
+export function useUnreadCount(): number {
+  return 0
+}

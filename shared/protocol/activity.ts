@@ -1,0 +1,3 @@
+export const activityCommands = {} as const
+
+export const activityEvents = {} as const

@@ -1,0 +1,3 @@
+export const historyCommands = {} as const
+
+export const historyEvents = {} as const
