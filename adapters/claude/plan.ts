@@ -14,7 +14,9 @@ const ASK_TIMEOUT_SECONDS = 2_000_000
 export async function planLaunch(launch: LaunchContext): Promise<Program> {
   const { config, conversation, dir } = launch
   const settingsFile = join(dir, 'settings.json')
+  const serversFile = join(dir, 'mcp.json')
   await Promise.all([
+    writeFile(serversFile, JSON.stringify(servers(launch)), { mode: 0o600 }),
     writeFile(settingsFile, JSON.stringify(settings(launch))),
     writeFile(join(dir, 'hook.sh'), hookScript),
     writeFile(join(dir, 'credential'), `Authorization: Bearer ${launch.hooks.token}\n`, {
@@ -30,7 +32,8 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       ...sessionFlags(conversation),
       ...option('--model', config.model),
       ...option('--effort', config.effort),
-      // This flag takes every word up to the next flag, so one of ours must follow it.
+      // These two take every word up to the next flag, so one of ours must follow them.
+      ...['--mcp-config', serversFile],
       ...option('--disallowedTools', config.disallowedTools.join(',')),
       // With no flag the mode is auto, which asks for very little.
       ...(config.approval === 'yolo'
@@ -55,7 +58,13 @@ function sessionFlags(conversation: Conversation | null): string[] {
   return [conversation.used || written ? '--resume' : '--session-id', conversation.id]
 }
 
-function settings({ config, dir, hooks, require }: LaunchContext): object {
+function servers({ mailServer }: LaunchContext): object {
+  const [command, ...args] = mailServer.argv
+  // Without `alwaysLoad` the model would have to search for the tools first.
+  return { mcpServers: command ? { [mailServer.name]: { command, args, alwaysLoad: true } } : {} }
+}
+
+function settings({ config, dir, hooks, mailServer, require }: LaunchContext): object {
   const hook = (...args: string[]): object[] => {
     const command = `exec ${shellLine(['/bin/sh', join(dir, 'hook.sh'), dir, ...args])}`
     const timeout = args[0] === 'ask' ? ASK_TIMEOUT_SECONDS : undefined
@@ -67,6 +76,7 @@ function settings({ config, dir, hooks, require }: LaunchContext): object {
     tui: config.display === 'inline' ? 'default' : 'fullscreen',
     // The owner chose yolo already, and accepting the warning would write to their own settings.
     ...(config.approval === 'yolo' ? { skipDangerousModePermissionPrompt: true } : {}),
+    permissions: { allow: [`mcp__${mailServer.name}`] },
     hooks: {
       SessionStart: hook('event'),
       UserPromptSubmit: hook('event'),
