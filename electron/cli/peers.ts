@@ -1,30 +1,26 @@
-import { resolve } from 'node:path'
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import { adapters } from '#adapters/registry'
 import { launchEnvNotice } from '#shared/iapeer'
-import { activityOf, isRunning, type Peer, PeerConfig } from '#shared/peer'
+import { activityOf, DEFAULT_CONFIG, isRunning, type Peer } from '#shared/peer'
 import type { Control } from '#shared/runtime'
-import { expandTilde } from '../engine/home'
-import { withEngine, withPeer } from './connection'
+import { peerNamed, withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
+import {
+  absolute,
+  checkUsage,
+  type SettingOptions,
+  settingsFrom,
+  withSettingOptions,
+} from './peer-options'
 
-interface AddOptions extends JsonOption {
+interface AddOptions extends SettingOptions, JsonOption {
   runtime: string
   cwd: string
-  description?: string
-  approval?: PeerConfig['approval']
-  breakers?: PeerConfig['breakers']
-  trust?: boolean
-  trustMcp?: boolean
-  trustImports?: boolean
-  model?: string
-  effort?: string
-  disallowedTools?: string
-  writableRoot?: string[]
-  display?: PeerConfig['display']
-  promptMode?: PeerConfig['promptMode']
-  envFile?: string
   resume?: string
+}
+
+interface SetOptions extends SettingOptions, JsonOption {
+  name?: string
 }
 
 const CONTROLS: Record<Control, string> = {
@@ -33,8 +29,6 @@ const CONTROLS: Record<Control, string> = {
   clear: 'give a running peer a new conversation',
 }
 
-const absolute = (path: string): string => resolve(expandTilde(path))
-
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
 function row(peer: Peer): object {
   const { name, runtime, cwd, status, sessionId, id, leniency, lastExit, launchEnv } = peer
@@ -42,7 +36,9 @@ function row(peer: Peer): object {
   const pid = isRunning(status) ? status.pid : null
   const facts = { state: status.state, activity: activityOf(status), sessionId, pid }
   const more = { id, detail: detailOf(status), leniency, lastExit, prompt, launchEnv }
-  return { name, runtime, cwd, ...facts, ...more }
+  const { roles, presence, limit, usage, mailNotice, failover, failedOverFrom, mayControl } = peer
+  const settings = { roles, presence, mayControl, mailNotice, failover }
+  return { name, runtime, cwd, ...facts, ...more, ...settings, failedOverFrom, limit, usage }
 }
 
 function detailOf(status: Peer['status']): string | null {
@@ -54,51 +50,24 @@ function printState(options: JsonOption, peer: Peer): void {
 }
 
 export function addPeerCommands(program: Command): void {
-  const { approval, breakers, display, promptMode } = PeerConfig.shape
-  dataCommand(
-    program,
-    'add <name> [args...]',
-    'record a peer; after --, its program or extra arguments',
+  withSettingOptions(
+    dataCommand(
+      program,
+      'add <name> [args...]',
+      'record a peer; after --, its program or extra arguments',
+    )
+      .requiredOption('--runtime <runtime>', adapters.map(({ runtime }) => runtime.id).join(', '))
+      .requiredOption('--cwd <dir>', 'the folder that it works in'),
   )
-    .requiredOption('--runtime <runtime>', adapters.map(({ runtime }) => runtime.id).join(', '))
-    .requiredOption('--cwd <dir>', 'the folder that it works in')
-    .option('--description <text>', 'what it is for')
-    .addOption(
-      new Option('--approval <mode>', 'gated (the default) asks before it acts').choices(
-        approval.options,
-      ),
-    )
-    .addOption(
-      new Option(
-        '--breakers <answer>',
-        "at a yolo peer's dangerous delete: ask you (the default), or allow and log it",
-      ).choices(breakers.options),
-    )
-    .option('--trust', "accept the runtime's folder-trust dialog")
-    .option('--trust-mcp', "accept the MCP servers that the folder's files name")
-    .option('--trust-imports', 'accept instruction files imported from outside the folder')
-    .option('--model <model>', "a model name or the runtime's alias for one")
-    .option('--effort <effort>', 'how hard the model thinks')
-    .option('--disallowed-tools <tools>', 'tools that it may not use, separated by commas')
-    .option(
-      '--writable-root <dir>',
-      'another folder that its sandbox lets it write to; may be repeated',
-      (dir: string, earlier: string[] = []) => [...earlier, dir],
-    )
-    .addOption(
-      new Option('--display <display>', 'inline (the default) keeps scrollback').choices(
-        display.options,
-      ),
-    )
-    .addOption(
-      new Option(
-        '--prompt-mode <mode>',
-        "append (the default) adds its prompt to the runtime's own; replace drops that",
-      ).choices(promptMode.options),
-    )
-    .option('--env-file <file>', 'KEY=VALUE lines, read now and kept')
     .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
     .action(add)
+
+  withSettingOptions(
+    dataCommand(program, 'set <name> [args...]', "change a peer's settings; those not given stay")
+      .option('--name <name>', 'a new name')
+      .option('--cwd <dir>', 'the folder that it works in'),
+    { removable: true },
+  ).action(set)
 
   dataCommand(program, 'ls', 'list the peers').action(async (options: JsonOption) => {
     const peers = await withEngine((engine) => engine.call('peer.list', {}))
@@ -172,35 +141,35 @@ async function add(
   options: AddOptions,
   command: Command,
 ): Promise<void> {
-  // An unset shell variable must not come to mean "here", nor a stray word become an agent's prompt.
-  if (options.cwd === '') command.error('error: --cwd is empty')
-  if (options.writableRoot?.includes('')) command.error('error: --writable-root is empty')
-  const dashes = process.argv.indexOf('--')
-  if (args.length > (dashes === -1 ? 0 : process.argv.length - dashes - 1)) {
-    command.error(`error: unexpected '${args[0]}'; a program or extra arguments go after --`)
-  }
-  const {
-    json: _json,
-    writableRoot,
-    trust = false,
-    trustMcp = false,
-    trustImports = false,
-    ...fields
-  } = options
-  const peer = await withEngine((engine) =>
-    engine.call('peer.add', {
-      ...fields,
-      name,
-      args,
-      cwd: absolute(fields.cwd),
-      writableRoots: writableRoot?.map(absolute),
-      envFile: fields.envFile && absolute(fields.envFile),
-      trust: { folder: trust, mcp: trustMcp, imports: trustImports },
-      disallowedTools: fields.disallowedTools
-        ?.split(',')
-        .map((tool) => tool.trim())
-        .filter(Boolean),
-    }),
-  )
-  print(options, row(peer), `${name} is added. Start it with: muster start ${name}`)
+  checkUsage(args, options, command)
+  const { runtime, cwd, resume } = options
+  const peer = await withEngine(async (engine) => {
+    const settings = settingsFrom(options, DEFAULT_CONFIG, await engine.call('peer.list', {}))
+    return engine.call('peer.add', { ...settings, name, runtime, cwd: absolute(cwd), args, resume })
+  })
+  const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
+  print(options, row(peer), `${name} is added. ${next} with: muster start ${name}`)
+}
+
+async function set(
+  name: string,
+  args: string[],
+  options: SetOptions,
+  command: Command,
+): Promise<void> {
+  checkUsage(args, options, command)
+  const newArgs = process.argv.includes('--') ? args : undefined
+  if (!newArgs && Object.keys(options).every((key) => key === 'json'))
+    command.error('error: give a setting to change; --help lists them')
+  const peer = await withEngine(async (engine) => {
+    const peers = await engine.call('peer.list', {})
+    const before = peerNamed(name, peers)
+    const { envFile, ...settings } = settingsFrom(options, before, peers)
+    const changes = { ...settings, name: options.name, args: newArgs }
+    return engine.call('peer.update', { peer: before.id, changes, envFile })
+  })
+  const later = peer.restartNeeded
+    ? ` It runs on its earlier settings until: muster restart ${peer.name}`
+    : ''
+  print(options, row(peer), `${peer.name} is changed.${later}`)
 }

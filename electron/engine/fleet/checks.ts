@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { adapterFor } from '#adapters/registry'
+import { adapterFor, adapters } from '#adapters/registry'
 import { DEFAULT_CONFIG, type PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { Runtime } from '#shared/runtime'
@@ -41,7 +41,31 @@ export function checkConfig(config: PeerConfig, resume: string | null): void {
       `${label} has no effort "${config.effort}". Choose one of: ${choices}.`,
     )
   }
+  checkPresence(config, adapter.runtime)
   adapter.check(config, resume)
+}
+
+function checkPresence({ presence, mailNotice }: PeerConfig, { id, kind }: Runtime): void {
+  if (presence === 'ephemeral' && kind !== 'agent') {
+    throw new Refusal('invalid', `A ${id} peer has no sessions, so it cannot be ephemeral.`)
+  }
+  if (mailNotice && kind !== 'program') {
+    throw new Refusal('invalid', `A ${id} peer is handed its mail, and needs no notice of it.`)
+  }
+}
+
+export function checkFailover({ runtime, failover }: PeerConfig): void {
+  if (failover === null) return
+  const agents = adapters.flatMap(({ runtime: { id, kind } }) => (kind === 'agent' ? id : []))
+  if (!agents.includes(runtime)) {
+    throw new Refusal('invalid', `A ${runtime} peer has no model, so it cannot fail over.`)
+  }
+  const others = agents.filter((id) => id !== runtime)
+  if (others.includes(failover)) return
+  throw new Refusal(
+    'invalid',
+    `A ${runtime} peer cannot fail over to "${failover}". Choose one of: ${others.join(', ')}.`,
+  )
 }
 
 /** `api` gives `api-2`, and `api-2` the next number that is free. */

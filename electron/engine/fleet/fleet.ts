@@ -98,6 +98,10 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
     this.#records.delete(id)
     this.#notes.delete(id)
     this.emit('removed', id)
+    for (const { id: other, config } of this.all()) {
+      const mayControl = config.mayControl.filter((peer) => peer !== id)
+      this.update(other, { config: { ...config, mayControl } })
+    }
   }
 
   #save(record: PeerRecord): void {

@@ -6,13 +6,14 @@ import { readEnvFile } from '../environment/env-file'
 import { causeOf } from '../files/text'
 import type { Home } from '../home'
 import type { Router } from '../server/router'
-import { checkConfig, checkFolder, copyName } from './checks'
+import { checkConfig, checkFailover, checkFolder, copyName } from './checks'
 import type { Fleet } from './fleet'
 
 function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerConfig {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined)
   const config = PeerConfig.parse({ ...base, ...Object.fromEntries(given) })
-  return { ...config, cwd: resolve(config.cwd) }
+  const [roles, mayControl] = [[...new Set(config.roles)], [...new Set(config.mayControl)]]
+  return { ...config, cwd: resolve(config.cwd), roles, mayControl }
 }
 
 export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
@@ -20,6 +21,12 @@ export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
   const checkName = (name: string): void => {
     if (!names().includes(name)) return
     throw new Refusal('conflict', `There is already a peer named ${name}. Choose another name.`)
+  }
+  const checkControlled = ({ mayControl }: PeerConfig, self: string | null): void => {
+    if (self && mayControl.includes(self))
+      throw new Refusal('invalid', 'A peer cannot be given control of itself.')
+    if (mayControl.some((peer) => !fleet.find(peer)))
+      throw new Refusal('not-found', 'A peer that it may control has been removed. Leave that out.')
   }
 
   fleet.on('changed', (peer) => router.broadcast('peer.changed', fleet.view(peer)))
@@ -40,6 +47,8 @@ export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
     const config = merged(DEFAULT_CONFIG, fields)
     checkName(config.name)
     checkConfig(config, resume || null)
+    checkFailover(config)
+    checkControlled(config, null)
     checkFolder(config.cwd)
     const holder = resume && fleet.all().find(({ conversation }) => conversation?.id === resume)
     if (holder) {
@@ -58,6 +67,8 @@ export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
     if (config.name !== before.config.name) checkName(config.name)
     if (config.cwd !== before.config.cwd) checkFolder(config.cwd)
     checkConfig(config, null)
+    if (config.failover !== before.config.failover) checkFailover(config)
+    checkControlled(config, peer)
     const env = envFile ? readEnvFile(envFile) : envFile === null ? {} : before.env
     fleet.update(peer, { config, env })
     return fleet.view(peer)

@@ -18,7 +18,7 @@ import { newCredential } from '../server/credentials'
 import type { TmuxPane } from '../tmux/pane'
 import { readExit } from '../tmux/spawn'
 import { statusAfterExit, withLastLines } from './outcome'
-import type { Run, Runs } from './runs'
+import type { EndCause, Run, Runs } from './runs'
 import { supervise } from './supervise'
 
 export interface LifecycleParts {
@@ -73,19 +73,36 @@ export class Lifecycle {
   }
 
   /** `stillWanted` is asked at the last moment. */
-  async restart(peer: string, fresh = false, stillWanted = () => true): Promise<void> {
+  restart(peer: string, fresh = false, stillWanted = () => true): Promise<void> {
+    return this.#replace(peer, fresh, () => {}, stillWanted)
+  }
+
+  /** Ends the peer, lets `change` alter its record while nothing runs, and starts it again. */
+  relaunch(peer: string, change: () => void, stillWanted = () => true): Promise<void> {
+    return this.#replace(peer, false, change, stillWanted)
+  }
+
+  async #replace(
+    peer: string,
+    fresh: boolean,
+    change: () => void,
+    stillWanted: () => boolean,
+  ): Promise<void> {
     await this.#inTurn(peer, async () => {
       // A prompt that cannot be composed must not cost a running peer.
       await this.#parts.promptFor(peer)
       if (!stillWanted()) return
-      await this.#terminate(peer, { state: 'asleep' })
+      await this.#terminate(peer, { state: 'asleep' }, 'replaced')
+      change()
       await this.#launch(peer, fresh)
     })
     await this.#ready(peer)
   }
 
-  end(peer: string, state: 'asleep' | 'stopped'): Promise<void> {
-    return this.#inTurn(peer, () => this.#terminate(peer, { state }))
+  end(peer: string, state: 'asleep' | 'stopped', stillWanted = () => true): Promise<void> {
+    return this.#inTurn(peer, async () => {
+      if (stillWanted()) await this.#terminate(peer, { state })
+    })
   }
 
   remove(peer: string): Promise<void> {
@@ -212,7 +229,11 @@ export class Lifecycle {
   }
 
   /** Ends the peer's program, politely first, and then every other process of it. */
-  async #terminate(peer: string, status: PeerStatus): Promise<void> {
+  async #terminate(
+    peer: string,
+    status: PeerStatus,
+    cause: EndCause = status.state === 'stopped' ? 'stopped' : 'slept',
+  ): Promise<void> {
     const { fleet, runs, launcher } = this.#parts
     const tree = new ProcessTree(fleet.get(peer).id)
     const run = runs.find(peer)
@@ -229,7 +250,7 @@ export class Lifecycle {
     try {
       await launcher.clear(peer, tree)
     } finally {
-      this.#record(peer, status, exit)
+      this.#record(peer, status, exit, cause)
     }
   }
 
@@ -240,10 +261,11 @@ export class Lifecycle {
     this.#parts.runs.release(run)
   }
 
-  #record(peer: string, status: PeerStatus, exit: Exit | null): void {
+  #record(peer: string, status: PeerStatus, exit: Exit | null, cause: EndCause = 'exited'): void {
     const { fleet, runs } = this.#parts
     fleet.update(peer, { status, launch: null, lastExit: exit ?? fleet.get(peer).lastExit })
-    runs.emit('ended', peer)
+    const reason = status.state === 'failed' ? status.reason : null
+    runs.emit('ended', peer, { cause: reason ? 'failed' : cause, exit, reason })
   }
 
   async #ready(peer: string): Promise<void> {

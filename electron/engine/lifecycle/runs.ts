@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { Session, SessionEvent } from '#adapters/contract'
+import type { Exit } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { PeerRecord } from '../fleet/record'
 import type { TmuxPane } from '../tmux/pane'
@@ -17,12 +18,36 @@ export interface Run extends RunId {
   holding: AbortController
 }
 
+export type EndCause =
+  /** Muster put it to sleep: it was idle for long enough, or as an ephemeral peer had done its turn. */
+  | 'idle'
+  | 'done'
+  /** The owner did. */
+  | 'slept'
+  | 'stopped'
+  /** Another launch follows at once. */
+  | 'replaced'
+  /** Its program ended on purpose, as after `/exit`. */
+  | 'exited'
+  /** It died, and will be started again. */
+  | 'crashed'
+  /** It died or could not start, and is left so. */
+  | 'failed'
+
+export interface Ending {
+  cause: EndCause
+  /** Null where no process ran, or nothing recorded its end. */
+  exit: Exit | null
+  /** What happened, in a sentence, if it crashed or failed. */
+  reason: string | null
+}
+
 interface RunEvents {
   /** The first of these come while the session is being made, before `opened`. */
   event: [run: RunId, event: SessionEvent]
   opened: [run: Run]
   /** The peer's processes have ended. An engine that merely closes does not say this. */
-  ended: [peer: string]
+  ended: [peer: string, ending: Ending]
 }
 
 /** The running peers, and what they report. Features listen here; `Lifecycle` alone writes. */

@@ -1,0 +1,125 @@
+import { resolve } from 'node:path'
+import { type Command, Option } from 'commander'
+import { type Peer, PeerConfig } from '#shared/peer'
+import { expandTilde } from '../engine/home'
+import { peerNamed } from './connection'
+
+/** `--no-FLAG` gives false. */
+type Removable<T> = T | false
+
+type AsTheyAre =
+  'description' | 'approval' | 'breakers' | 'display' | 'promptMode' | 'presence' | 'mailNotice'
+
+export interface SettingOptions extends Partial<Pick<PeerConfig, AsTheyAre>> {
+  cwd?: string
+  trust?: boolean
+  trustMcp?: boolean
+  trustImports?: boolean
+  model?: Removable<string>
+  effort?: Removable<string>
+  disallowedTools?: Removable<string>
+  writableRoot?: Removable<string[]>
+  role?: Removable<string[]>
+  mayControl?: Removable<string[]>
+  failover?: Removable<string>
+  envFile?: Removable<string>
+}
+
+export const absolute = (path: string): string => resolve(expandTilde(path))
+
+function settingOptions(): Option[] {
+  const { approval, breakers, display, promptMode, presence } = PeerConfig.shape
+  const repeated = (flags: string, description: string): Option =>
+    new Option(flags, `${description}; may be repeated`).argParser(
+      (value: string, earlier: Removable<string[]> | undefined) => [...(earlier || []), value],
+    )
+  return [
+    new Option('--description <text>', 'what it is for'),
+    new Option('--approval <mode>', 'gated (the default) asks before it acts').choices(
+      approval.options,
+    ),
+    new Option(
+      '--breakers <answer>',
+      "at a yolo peer's dangerous delete: ask you (the default), or allow and log it",
+    ).choices(breakers.options),
+    new Option('--trust', "accept the runtime's folder-trust dialog"),
+    new Option('--trust-mcp', "accept the MCP servers that the folder's files name"),
+    new Option('--trust-imports', 'accept instruction files imported from outside the folder'),
+    new Option('--model <model>', "a model name or the runtime's alias for one"),
+    new Option('--effort <effort>', 'how hard the model thinks'),
+    new Option('--disallowed-tools <tools>', 'tools that it may not use, separated by commas'),
+    repeated('--writable-root <dir>', 'another folder that its sandbox lets it write to'),
+    new Option('--display <display>', 'inline (the default) keeps scrollback').choices(
+      display.options,
+    ),
+    new Option(
+      '--prompt-mode <mode>',
+      "append (the default) adds its prompt to the runtime's own; replace drops that",
+    ).choices(promptMode.options),
+    new Option('--env-file <file>', 'KEY=VALUE lines, read now and kept'),
+    new Option(
+      '--presence <presence>',
+      'on-demand (the default) sleeps when idle; ephemeral takes each message in a fresh session; always-on starts with the engine',
+    ).choices(presence.options),
+    repeated('--role <role>', 'a tag, by which mail to @ROLE reaches it'),
+    repeated('--may-control <name>', 'a peer that it may clear or compact'),
+    new Option('--mail-notice', 'paste a line into a program when mail comes for it'),
+    new Option(
+      '--failover <runtime>',
+      'a second runtime, for a message that a limit keeps the first from beginning',
+    ),
+  ]
+}
+
+/** With `removable`, each setting that can be off or empty also gets a `--no-` flag. */
+export function withSettingOptions(command: Command, { removable = false } = {}): Command {
+  for (const option of settingOptions()) {
+    command.addOption(option)
+    if (removable && !option.argChoices && option.name() !== 'description')
+      command.addOption(new Option(`--no-${option.name()}`).hideHelp())
+  }
+  const help =
+    '\nA list replaces the one before. --no-model, --no-role and so on take a setting away.'
+  return removable ? command.addHelpText('after', help) : command
+}
+
+/** An unset shell variable must not come to mean "here", nor a stray word become an agent's prompt. */
+export function checkUsage(args: string[], options: SettingOptions, command: Command): void {
+  if (options.cwd === '') command.error('error: --cwd is empty')
+  if ((options.writableRoot || []).includes('')) command.error('error: --writable-root is empty')
+  const dashes = process.argv.indexOf('--')
+  if (args.length > (dashes === -1 ? 0 : process.argv.length - dashes - 1)) {
+    command.error(`error: unexpected '${args[0]}'; a program or extra arguments go after --`)
+  }
+}
+
+/** A setting whose flag is not given is undefined. */
+export function settingsFrom(
+  options: SettingOptions,
+  { trust }: Pick<PeerConfig, 'trust'>,
+  peers: Peer[],
+): Partial<PeerConfig> & { envFile?: string | null } {
+  const one = <T>(value: Removable<T> | undefined): T | null | undefined =>
+    value === false ? null : value
+  const many = (values: Removable<string[]> | undefined): string[] | undefined =>
+    values === false ? [] : values
+  const { description, approval, breakers, display, promptMode, presence, mailNotice } = options
+  const tools = one(options.disallowedTools)
+  return {
+    ...{ description, approval, breakers, display, promptMode, presence, mailNotice },
+    cwd: options.cwd && absolute(options.cwd),
+    trust: {
+      folder: options.trust ?? trust.folder,
+      mcp: options.trustMcp ?? trust.mcp,
+      imports: options.trustImports ?? trust.imports,
+    },
+    model: one(options.model),
+    effort: one(options.effort),
+    failover: one(options.failover),
+    envFile: one(options.envFile && absolute(options.envFile)),
+    disallowedTools: tools === null ? [] : tools?.split(',').flatMap((tool) => tool.trim() || []),
+    writableRoots: many(options.writableRoot)?.map(absolute),
+    roles: many(options.role),
+    mayControl: many(options.mayControl)?.map((name) => peerNamed(name, peers).id),
+  }
+}
