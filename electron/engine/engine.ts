@@ -21,6 +21,7 @@ import { Lifecycle } from './lifecycle/lifecycle'
 import { Runs } from './lifecycle/runs'
 import { startSupervision } from './lifecycle/start'
 import { startMail } from './mail/start'
+import { serveMcp } from './mcp/serve'
 import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
@@ -81,7 +82,7 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
     await close()
     throw error
   }
-  return { close, closed, connect: () => directLink(router, closed) }
+  return { close, closed, connect: () => directLink(router, { role: 'owner' }, closed) }
 }
 
 /** Makes each feature and hands it what it needs. They close in the reverse order. */
@@ -152,6 +153,7 @@ async function assemble(
     path: home.engineSocket,
     router,
     credentials: new Credentials(home, fleet, guestWith),
+    serveMcp: (call) => serveMcp(core, call),
     serveHook: async (peer, path, signal) => {
       const { session } = runs.require(fleet.get(peer))
       if (!session.serveHook) throw new Refusal('forbidden', 'This runtime has no hooks.')

@@ -9,6 +9,7 @@ import { findProgram, searchPath } from '../environment/programs'
 import { checkFolder } from '../fleet/checks'
 import type { PeerRecord } from '../fleet/record'
 import { expandTilde, type Home } from '../home'
+import { installBridge } from '../mcp/bridge'
 import { ProcessTree } from '../processes/tree'
 import { locateBinary, runtimeEnvironment } from '../runtimes/binaries'
 import { HOOK_PATH } from '../server/wire'
@@ -69,6 +70,10 @@ export class Launcher {
     }
     const promptFile = this.#home.launchedPrompt(record.id)
     await writeFile(promptFile, prompt.text)
+    const socket = this.#home.engineSocket
+    // A program is not given the tools, so it must start where there is no curl.
+    const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
+    const mailServer = await installBridge({ dir, curl, socket, token })
     const program = await adapter.plan({
       config,
       executable,
@@ -77,8 +82,8 @@ export class Launcher {
       prompt: { ...prompt, file: promptFile },
       dir,
       require,
-      hooks: { socket: this.#home.engineSocket, url: `http://muster${HOOK_PATH}`, token },
-      mailServer: { name: 'muster', argv: [] },
+      hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
+      mailServer,
       serviceSocket: this.#home.serviceSocket(record.id),
       startService: async (name, service) =>
         spawnService(server, name, await script(name, service)),

@@ -1,17 +1,17 @@
 import type { Link } from '#shared/protocol/frames'
-import type { Router } from './router'
+import type { Caller, Router } from './router'
 
-/** The owner's link within the engine's own process. It ends when `engineClosed` settles. */
-export function directLink(router: Router, engineClosed: Promise<void>): Link {
+/** A link within the engine's own process. It also ends when `engineClosed` settles. */
+export function directLink(router: Router, caller: Caller, engineClosed?: Promise<void>): Link {
   let listener: Parameters<Link['listen']>[0] | null = null
-  const port = router.open({ role: 'owner' }, (frame) => listener?.frame(frame))
+  const port = router.open(caller, (frame) => listener?.frame(frame))
   const close = (): void => {
     port.close()
     const last = listener
     listener = null
     last?.closed()
   }
-  void engineClosed.then(close)
+  void engineClosed?.then(close)
   return {
     send: port.receive,
     close,

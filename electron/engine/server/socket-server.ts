@@ -1,26 +1,26 @@
 import { once } from 'node:events'
 import { chmodSync, rmSync } from 'node:fs'
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { type WebSocket, WebSocketServer } from 'ws'
 import { messageOf, Refusal } from '#shared/refusal'
-import type { Credentials } from './credentials'
+import { type PlainHttp, servePlainHttp } from './plain-http'
 import type { Caller, Router } from './router'
-import { decodeFrame, encodeFrame, HOOK_PATH, MAX_CLIENT_FRAME_BYTES, PROTOCOL_PATH } from './wire'
+import { decodeFrame, encodeFrame, MAX_CLIENT_FRAME_BYTES, PROTOCOL_PATH } from './wire'
 
 const CLOSE_INVALID_DATA = 1007
 
-export interface SocketOptions {
+export interface SocketOptions extends PlainHttp {
   path: string
   router: Router
-  credentials: Credentials
-  serveHook(peer: string, path: string, signal: AbortSignal): Promise<string>
 }
 
-/** The engine's Unix socket: a WebSocket for the protocol, plain HTTP for hooks. Returns its closer. */
+/** The engine's Unix socket: a WebSocket for the protocol, plain HTTP for scripts. Returns its closer. */
 export async function listenOnSocket(options: SocketOptions): Promise<() => void> {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_CLIENT_FRAME_BYTES })
-  const server = createServer((request, response) => void serveHook(options, request, response))
+  const server = createServer(
+    (request, response) => void servePlainHttp(options, request, response),
+  )
   server.on('upgrade', async (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => {})
     try {
@@ -59,26 +59,4 @@ function carry(router: Router, caller: Caller, client: WebSocket): void {
       client.close(CLOSE_INVALID_DATA, 'not a frame')
     }
   })
-}
-
-async function serveHook(
-  options: SocketOptions,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  const gone = new AbortController()
-  response.once('close', () => gone.abort())
-  request.resume()
-  try {
-    const caller = await options.credentials.identify(request.headers)
-    if (caller.role !== 'peer' || !request.url?.startsWith(HOOK_PATH)) {
-      throw new Refusal('forbidden', "Plain HTTP is only for a peer's hooks.")
-    }
-    response.end(
-      await options.serveHook(caller.peer, request.url.slice(HOOK_PATH.length), gone.signal),
-    )
-  } catch (error) {
-    const forbidden = error instanceof Refusal && error.code === 'forbidden'
-    response.writeHead(forbidden ? 403 : 503).end(messageOf(error))
-  }
 }

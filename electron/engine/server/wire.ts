@@ -2,8 +2,9 @@ import type { RawData } from 'ws'
 import { PROTOCOL_VERSION } from '#shared/protocol/frames'
 
 export const PROTOCOL_PATH = `/v${PROTOCOL_VERSION}`
-/** Hooks of running peers keep the path that they were launched with, so it never changes. */
+/** Scripts of running peers keep the paths that they were launched with, so these never change. */
 export const HOOK_PATH = '/v1/hook/'
+export const MCP_PATH = '/v1/mcp'
 /** The client's own pid, by which the engine sees whether it runs under a peer. */
 export const PID_HEADER = 'x-muster-pid'
 /** The namespace in which that pid counts. */
