@@ -5,7 +5,7 @@ import { excerpt } from '#shared/visible-text'
 import type { LaunchContext } from '../contract'
 import { plainRows } from '../screen'
 import { Channel } from './channel'
-import { commonFlags, permissionFlags } from './overrides'
+import { commonFlags, mailFlags, permissionFlags } from './overrides'
 
 const PID_FILE = 'app-server.pid'
 const LOG_FILE = 'app-server.log'
@@ -23,7 +23,12 @@ export async function startAppServer(
 ): Promise<Channel> {
   const { config, dir, executable, serviceSocket } = launch
   const server = [executable, 'app-server', '--listen', `unix://${serviceSocket}`]
-  const flags = [...permissionFlags(config), ...promptFlags, ...commonFlags(config)]
+  const flags = [
+    ...permissionFlags(config),
+    ...promptFlags,
+    ...commonFlags(config),
+    ...mailFlags(launch.mailServer),
+  ]
   const argv = ['/bin/sh', '-c', RECORDING, dir, ...server, ...flags]
   await launch.startService('app-server', { argv, env: {} })
   const deadline = performance.now() + LISTEN_WAIT.limitMs

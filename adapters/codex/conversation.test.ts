@@ -1,12 +1,19 @@
 import { expect, test } from 'vitest'
+import { envelope } from '../envelope'
 import { Conversation } from './conversation'
 import { DENIAL_ID } from './open-requests'
 import { OpenedThread } from './protocol'
 
+const HELLO = {
+  ...{ from: 'owner', runtime: 'muster', intelligence: 'natural' as const, sentAt: 0 },
+  ...{ topic: null, answers: null, wantsResult: false, repliable: true },
+  ...{ attachments: [], body: 'Hello' },
+}
+
 const prompt = (clientId: string): object => ({
   type: 'userMessage',
   clientId,
-  content: [{ text: `[from owner, message ${clientId}]\nHello` }],
+  content: [{ text: envelope({ ...HELLO, id: clientId }) }],
 })
 
 test('what was said while no engine ran is reported, and nothing from before', () => {

@@ -1,4 +1,5 @@
 import type { PeerConfig } from '#shared/peer'
+import type { LaunchContext } from '../contract'
 
 /** A TOML string. JSON's escapes are TOML's too, but TOML also forbids a bare DEL. */
 export const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f')
@@ -27,6 +28,22 @@ export function permissionFlags(config: PeerConfig): string[] {
     // Also when empty, so that a file in the folder cannot add roots.
     `sandbox_workspace_write.writable_roots=[${config.writableRoots.map(quoted).join(',')}]`,
   )
+}
+
+/** Codex waits for a server that is `required`, so its tools are there for the first turn. */
+export function mailFlags({
+  name,
+  argv: [command, ...args],
+}: LaunchContext['mailServer']): string[] {
+  if (!command) return []
+  const settings = [
+    `command=${quoted(command)}`,
+    `args=[${args.map(quoted).join(',')}]`,
+    'enabled=true',
+    'required=true',
+    'default_tools_approval_mode="approve"',
+  ]
+  return flags(`mcp_servers.${name}={${settings.join(',')}}`)
 }
 
 /** For the server and the TUI alike, since the TUI starts the conversation that follows `/clear`. */

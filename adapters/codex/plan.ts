@@ -5,7 +5,7 @@ import { endAppServer, startAppServer } from './app-server'
 import { lostBase } from './base-instructions'
 import type { Channel } from './channel'
 import { type Served, writeNotes } from './launch-notes'
-import { approvalOf, commonFlags, permissionFlags } from './overrides'
+import { approvalOf, commonFlags, mailFlags, permissionFlags } from './overrides'
 import { preparePrompt, promptObstacle } from './prompt'
 import { latestTurns, OpenedThread } from './protocol'
 import { cannotFind, NO_LOGIN } from './screens'
@@ -35,7 +35,13 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     writeNotes(dir, { type: 'pane-only', cause: messageOf(error) })
     const resume = conversation?.used ? ['resume', conversation.id] : []
     // Without the flag, Codex starts a daemon that all peers share and that outlives them.
-    return tui(...resume, '--no-daemon', ...permissionFlags(config), ...promptFlags)
+    return tui(
+      ...resume,
+      '--no-daemon',
+      ...permissionFlags(config),
+      ...promptFlags,
+      ...mailFlags(launch.mailServer),
+    )
   }
 }
 

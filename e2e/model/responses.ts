@@ -95,8 +95,9 @@ const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('
 
 function callItem({ name, input }: CodexCall, codeMode: boolean): object {
   const call_id = newId('call')
-  // A name such as `group.tool` is a function of that namespace, in either mode.
-  const [namespace, member] = name.split('.')
+  // A name such as `group.tool` is a function of that namespace, in either mode. Outside code mode,
+  // an MCP server is a namespace too.
+  const [namespace, member] = (codeMode ? name : name.replace(/^(mcp__.+?)__/, '$1.')).split('.')
   if (member) {
     return {
       type: 'function_call',
@@ -166,4 +167,17 @@ export const responses: Dialect = {
   },
 
   errorBody: (_status, message) => ({ error: { message } }),
+
+  // The body gives the words in the pane, to the minute, and the headers the time to the second.
+  rateLimit(until) {
+    const resets_at = Math.ceil(until / 1000)
+    return {
+      headers: {
+        'x-codex-primary-used-percent': '100',
+        'x-codex-primary-window-minutes': '300',
+        'x-codex-primary-reset-at': String(resets_at),
+      },
+      body: { error: { type: 'usage_limit_reached', plan_type: 'pro', resets_at } },
+    }
+  },
 }
