@@ -9,6 +9,7 @@ const Inherited = z.looseObject({
   plugin: z.array(z.unknown()).default([]),
   instructions: z.array(z.string()).default([]),
   agent: z.record(z.string(), z.looseObject({})).default({}),
+  mcp: z.record(z.string(), z.unknown()).default({}),
   permission: z
     .union([z.string().transform((action) => ({ '*': action })), z.record(z.string(), z.unknown())])
     .default({}),
@@ -23,12 +24,13 @@ const BUILT_IN_AGENTS = ['build', 'plan']
  */
 const BARE_PROMPT = 'Follow the instruction files below.'
 
-/** The launch's `OPENCODE_CONFIG_CONTENT`: whatever the user has there, and our plugin and prompt last. */
+/** The launch's `OPENCODE_CONFIG_CONTENT`: whatever the user has there, and then what Muster adds. */
 export function inlineConfig(
   inherited: string | undefined,
   plugin: string,
   options: PluginOptions,
   prompt: { file: string; mode: PeerConfig['promptMode'] },
+  mailCommand: string[],
 ): string {
   const errors: ParseError[] = []
   const text = inherited?.trim() || '{}'
@@ -45,6 +47,10 @@ export function inlineConfig(
   return JSON.stringify({
     ...config,
     instructions: [...config.instructions, prompt.file],
+    mcp: {
+      ...config.mcp,
+      [options.mailServer]: { type: 'local', command: mailCommand, enabled: true },
+    },
     plugin: [...config.plugin, [plugin, options]],
     permission: { ...config.permission, ...(options.gated ? FALLBACK : {}) },
   })

@@ -32,6 +32,7 @@ export type Parcel = z.infer<typeof Parcel>
 export interface PluginOptions {
   gated: boolean
   port: number
+  mailServer: string
   notes: { listener: string; whereabouts: string }
 }
 

@@ -9,6 +9,7 @@ import { HOST, USERNAME } from './channel'
 import { inlineConfig } from './inline-config'
 import { LaunchFiles } from './launch-files'
 import gatingSource from './plugin/gating.ts?raw'
+import mailToolsSource from './plugin/mail-tools.ts?raw'
 import mainSource from './plugin/main.ts?raw'
 
 /** Writes the launch's plugin and secrets, and gives OpenCode's command line. */
@@ -39,12 +40,9 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       OPENCODE_CONFIG_CONTENT: inlineConfig(
         launch.env.OPENCODE_CONFIG_CONTENT,
         plugin,
-        {
-          gated,
-          port,
-          notes,
-        },
+        { gated, port, mailServer: launch.mailServer.name, notes },
         { file: launch.prompt.file, mode: config.promptMode },
+        launch.mailServer.argv,
       ),
     },
   }
@@ -54,6 +52,7 @@ async function writePlugin(dir: string): Promise<string> {
   const folder = join(dir, 'plugin')
   await mkdir(folder)
   await writeFile(join(folder, 'gating.ts'), gatingSource)
+  await writeFile(join(folder, 'mail-tools.ts'), mailToolsSource)
   await writeFile(join(folder, 'main.ts'), mainSource)
   return pathToFileURL(join(folder, 'main.ts')).href
 }

@@ -30,7 +30,13 @@ const Body = z.object({
 })
 type Body = z.infer<typeof Body>
 
-const USAGE = { prompt_tokens: 1200, completion_tokens: 40, total_tokens: 1240 }
+const USAGE = {
+  prompt_tokens: 1200,
+  prompt_tokens_details: { cached_tokens: 200 },
+  completion_tokens: 40,
+  completion_tokens_details: { reasoning_tokens: 10 },
+  total_tokens: 1240,
+}
 
 function historyOf({ messages }: Body): Entry[] {
   const calls = messages.flatMap(({ tool_calls }) => tool_calls)
@@ -52,7 +58,7 @@ function purposeOf(body: Body, system: string): ModelRequest['purpose'] {
 /** The calls that scripts share between agents, as OpenCode's tools take them. */
 function translated({ tool, input }: ToolCall): ToolCall {
   if (tool === 'Bash') return { tool: 'bash', input: { description: 'Scripted command', ...input } }
-  if (tool !== 'Write') return { tool, input }
+  if (tool !== 'Write') return { tool: tool.replace(/^mcp__(.+?)__/, '$1_'), input }
   return { tool: 'write', input: { filePath: input.file_path, content: input.content } }
 }
 
@@ -103,4 +109,9 @@ export const chatCompletions: Dialect = {
   },
 
   errorBody: (status, message) => ({ error: { message, code: status } }),
+
+  rateLimit: (until) => ({
+    headers: { 'retry-after-ms': String(Math.max(1, until - Date.now())) },
+    body: { error: { message: 'Rate limit reached for requests', code: 'rate_limit_exceeded' } },
+  }),
 }

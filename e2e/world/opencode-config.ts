@@ -6,7 +6,10 @@ export const opencodeConfigFile = (home: string): string =>
 
 /** Points OpenCode at the scripted model, and gives the variables that keep it off the network. */
 export function seedOpenCode(home: string, modelUrl: string): Record<string, string> {
-  const model = { limit: { context: 128_000, output: 8000 } }
+  const model = {
+    limit: { context: 128_000, output: 8000 },
+    cost: { input: 3, output: 15, cache_read: 0.3 },
+  }
   const config = {
     // OpenCode writes this into a file that lacks it.
     $schema: 'https://opencode.ai/config.json',

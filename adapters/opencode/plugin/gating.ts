@@ -7,6 +7,7 @@ export type Permissions = Record<string, Action | Record<string, Action>>
 export interface Config {
   permission?: Permissions
   agent?: Record<string, { permission?: Permissions }>
+  mcp?: Record<string, unknown>
   experimental?: { continue_loop_on_deny?: boolean }
 }
 

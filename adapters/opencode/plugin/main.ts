@@ -3,6 +3,7 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
+import { allowMail } from './mail-tools'
 
 const UNGATED =
   'No tool can run: OpenCode reloaded its config without the approval rules. Ask the owner to restart this peer.'
@@ -31,7 +32,8 @@ interface Hooks {
   ): Promise<void>
 }
 
-export async function muster(host: Host, { gated, port, notes }: PluginOptions): Promise<Hooks> {
+export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
+  const { gated, port, mailServer, notes } = options
   const note = (path: string, content: Listener | Whereabouts): void => {
     // An OpenCode that the agent starts inherits this plugin, and is not the peer.
     if (host.serverUrl.port !== String(port)) return
@@ -47,6 +49,7 @@ export async function muster(host: Host, { gated, port, notes }: PluginOptions):
   return {
     async config(config) {
       if (gated) gate(config)
+      allowMail(config, mailServer)
       note(notes.listener, { pid: process.pid })
     },
     async event({ event }) {
