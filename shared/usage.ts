@@ -35,3 +35,38 @@ export type DayUsage = z.infer<typeof DayUsage>
 export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite
 }
+
+/** Its cost is null if none of them has one. */
+export function sumOf(parts: readonly Spent[]): Spent {
+  const total: Spent = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: null }
+  for (const part of parts) {
+    for (const kind of Tokens.keyof().options) total[kind] += part[kind]
+    if (part.cost !== null) total.cost = (total.cost ?? 0) + part.cost
+  }
+  return total
+}
+
+/** `YYYY-MM-DD`, in this machine's time zone. */
+export function dayOf(time: number | Date): string {
+  // Swedish writes dates as ISO 8601 does.
+  return new Date(time).toLocaleDateString('sv')
+}
+
+/** So many days up to the day of `now`, oldest first. */
+export function lastDays(count: number, now: number): string[] {
+  const today = new Date(now)
+  return Array.from({ length: count }, (_, index) =>
+    dayOf(new Date(today.getFullYear(), today.getMonth(), today.getDate() - (count - 1 - index))),
+  )
+}
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
+const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' })
+
+export function describeTokens(count: number): string {
+  return COMPACT.format(count)
+}
+
+export function describeCost(dollars: number): string {
+  return dollars > 0 && dollars < 0.005 ? '<$0.01' : DOLLARS.format(dollars)
+}
