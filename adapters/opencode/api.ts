@@ -73,7 +73,9 @@ export const MessageHeads = z
   .object({ info: z.object({ agent: z.string().optional(), summary: z.unknown().optional() }) })
   .array()
 
-const Failure = z.object({
+export const INTERRUPTED = 'MessageAbortedError'
+
+export const Failure = z.object({
   name: z.string(),
   data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
 })

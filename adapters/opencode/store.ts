@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import type { DatabaseSync } from 'node:sqlite'
+
+type Env = Readonly<Record<string, string | undefined>>
+
+/** A build from another release channel than the usual ones has that channel in the name. */
+const STORE_NAME = /^opencode(-[\w.-]+)?\.db$/
+
+export function dataFolder(env: Env): string {
+  return join(env.XDG_DATA_HOME || `${env.HOME}/.local/share`, 'opencode')
+}
+
+/** Where OpenCode keeps its sessions under this environment: a database, or the folder of one. */
+export function storePlace(env: Env): string {
+  return resolve(dataFolder(env), env.OPENCODE_DB ?? '')
+}
+
+/** Runs `read` on one snapshot of the database that has this session. Null if none has. */
+export function readStore<T>(
+  place: string,
+  session: string,
+  read: (store: DatabaseSync) => T,
+): T | null {
+  // The CLI loads the adapters too, on a Node that has no SQLite.
+  const sqlite = process.getBuiltinModule('node:sqlite')
+  for (const file of databasesAt(place)) {
+    const store = new sqlite.DatabaseSync(file, { readOnly: true })
+    try {
+      store.exec('BEGIN')
+      if (holds(store, session)) return read(store)
+    } finally {
+      store.close()
+    }
+  }
+  return null
+}
+
+function databasesAt(place: string): string[] {
+  if (!existsSync(place)) return []
+  if (!statSync(place).isDirectory()) return [place]
+  const names = readdirSync(place).filter((name) => STORE_NAME.test(name))
+  return names.map((name) => join(place, name))
+}
+
+/** A database that OpenCode has only just made has no tables yet. */
+function holds(store: DatabaseSync, session: string): boolean {
+  return Boolean(
+    store.prepare("SELECT 1 FROM sqlite_master WHERE name = 'session'").get() &&
+      store.prepare('SELECT 1 FROM session WHERE id = ?').get(session),
+  )
+}
