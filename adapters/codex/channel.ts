@@ -3,6 +3,7 @@ import { connect } from 'node:net'
 import { WebSocket } from 'ws'
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
+import { parseJson } from './json'
 import { Notification, RequestId, ServerRequest } from './protocol'
 
 /** A healthy server answers at once; this only keeps a frozen one from hanging its caller. */
@@ -102,13 +103,5 @@ export class Channel extends EventEmitter<ChannelEvents> {
     if (answer) this.#awaited.get(answer.id)?.(answer)
     else if (request) this.emit('request', request)
     else if (notification) this.emit('notification', notification)
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return null
   }
 }

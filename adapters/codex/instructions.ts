@@ -1,19 +1,20 @@
 import { join } from 'node:path'
 import type { Adapter } from '../contract'
 import { isFile, projectFolders, realPathOf, textOf } from '../instruction-files'
+import { codexHome } from './rollout-files'
 
 /** In each folder, the first of these. */
 const NAMES = ['AGENTS.override.md', 'AGENTS.md']
 
 export const ownInstructions: Adapter['ownInstructions'] = ({ cwd }, env) => {
-  const codexHome = env.CODEX_HOME || join(env.HOME ?? '', '.codex')
-  const config = textOf(join(codexHome, 'config.toml'))
+  const home = codexHome(env)
+  const config = textOf(join(home, 'config.toml'))
   const names = [...NAMES, ...(namesUnder('project_doc_fallback_filenames', config) ?? [])]
   const markers = namesUnder('project_root_markers', config) ?? ['.git']
   const folders = projectFolders(cwd, markers) ?? [realPathOf(cwd)]
   const hasText = (path: string): boolean => textOf(path).trim() !== ''
   // An empty override hides the file beside it in a project, but not in Codex's home.
-  const global = NAMES.map((name) => join(codexHome, name)).find(hasText)
+  const global = NAMES.map((name) => join(home, name)).find(hasText)
   const project = folders
     .flatMap((folder) => names.map((name) => join(folder, name)).find(isFile) ?? [])
     .filter(hasText)
