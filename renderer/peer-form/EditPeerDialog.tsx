@@ -7,13 +7,14 @@ import { FormButtons } from '../dialogs/FormButtons'
 import { useSubmission } from '../dialogs/use-submission'
 import { useRuntime, useUserHome } from '../state/fleet'
 import { closeDialog } from '../state/view'
-import { draftOf, readDraft } from './draft'
+import { changesBetween, draftOf, readDraft } from './draft'
 import { IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
 
 export function EditPeerDialog({ peer }: { peer: Peer }): ReactNode {
   const home = useUserHome()
-  const runtime = useRuntime(peer)
+  const runtime = useRuntime({ ...peer, runtime: peer.failedOverFrom ?? peer.runtime })
   const { accept, ...state } = useDraft(() => draftOf(peer, home))
   const [dropVariables, setDropVariables] = useState(false)
   const { busy, error, submit } = useSubmission()
@@ -27,9 +28,10 @@ export function EditPeerDialog({ peer }: { peer: Peer }): ReactNode {
 
   const form = { ...state, runtime }
   const save = (): void => {
-    const { config: changes, envFile: path, problems } = readDraft(state.draft, runtime, home)
+    const { config, envFile: path, problems } = readDraft(state.draft, runtime, home)
     const envFile = path ?? (dropVariables ? null : undefined)
     if (!accept(problems)) return
+    const changes = changesBetween(readDraft(draftOf(peer, home), runtime, home).config, config)
     submit(() => engine.call('peer.update', { peer: peer.id, changes, envFile }))
   }
   return (
@@ -51,6 +53,7 @@ export function EditPeerDialog({ peer }: { peer: Peer }): ReactNode {
     >
       <IdentityFields form={form} />
       <PermissionFields form={form} />
+      <TeamFields form={form} peer={peer} />
       <MoreFields form={form} startOpen>
         {peer.envNames.length > 0 && (
           <Choice

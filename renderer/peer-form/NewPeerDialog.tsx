@@ -12,6 +12,7 @@ import { closeDialog, currentPeer, goTo } from '../state/view'
 import { EMPTY_DRAFT, type Reading, readDraft, suggestName } from './draft'
 import { InstallationNote } from './InstallationNote'
 import { bind, IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
 
 export function NewPeerDialog(): ReactNode {
@@ -105,6 +106,7 @@ function NewPeerForm({ runtime, children }: { runtime: Runtime; children: ReactN
         />
       )}
       <PermissionFields form={form} />
+      <TeamFields form={form} />
       <MoreFields form={form}>
         {runtime.kind === 'agent' && (
           <TextField

@@ -1,5 +1,4 @@
-import { ChevronRight } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import type { Trust } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
@@ -8,6 +7,7 @@ import { Segmented } from '../controls/Segmented'
 import { useFleet, useUserHome } from '../state/fleet'
 import { needsShell } from './command-line'
 import type { Draft, Problems } from './draft'
+import { Fold } from './Fold'
 import { PathField } from './PathField'
 import './peer-form.css'
 
@@ -18,7 +18,10 @@ export interface Form {
   change(changes: Partial<Draft>): void
 }
 
-type TextKey = Exclude<keyof Draft, 'trust' | 'approval' | 'breakers' | 'display' | 'promptMode'>
+type TextKey = { [K in keyof Draft]: string extends Draft[K] ? K : never }[Exclude<
+  keyof Draft,
+  'failover'
+>]
 
 export function bind(
   { draft, problems, change }: Form,
@@ -165,111 +168,96 @@ interface MoreFieldsProps {
 
 export function MoreFields({ form, startOpen = false, children }: MoreFieldsProps): ReactNode {
   const { draft, runtime, problems, change } = form
-  const [open, setOpen] = useState(startOpen)
-  if (!open && FOLDED.some((key) => problems[key])) setOpen(true)
   const offers = (setting: Runtime['settings'][number]): boolean =>
     runtime.settings.includes(setting)
   return (
-    <>
-      <button
-        type="button"
-        className="peer-more"
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-      >
-        <ChevronRight />
-        More options
-      </button>
-      {open && (
-        <>
-          <TextField
-            label="Description"
-            placeholder="What it is for"
-            {...bind(form, 'description')}
-          />
-          {(offers('model') || offers('effort')) && (
-            <div className="field-row">
-              {offers('model') && (
-                <TextField
-                  label="Model"
-                  placeholder="Default"
-                  suggestions={runtime.models}
-                  {...bind(form, 'model')}
-                />
-              )}
-              {offers('effort') && (
-                <Field label="Effort" problem={problems.effort}>
-                  {(attributes) => (
-                    <select
-                      value={draft.effort}
-                      onChange={(event) => change({ effort: event.target.value })}
-                      {...attributes}
-                    >
-                      {[...new Set(['', ...runtime.efforts, draft.effort])].map((effort) => (
-                        <option key={effort} value={effort}>
-                          {effort || 'Default'}
-                        </option>
-                      ))}
-                    </select>
-                  )}
-                </Field>
-              )}
-            </div>
-          )}
-          {offers('display') && (
-            <FieldGroup label="Display">
-              <Segmented
-                label="Display"
-                value={draft.display}
-                segments={DISPLAYS}
-                onChange={(display) => change({ display })}
-              />
-            </FieldGroup>
-          )}
-          {offers('promptMode') && (
-            <FieldGroup label="Composed prompt">
-              <Segmented
-                label="Composed prompt"
-                value={draft.promptMode}
-                segments={PROMPT_MODES}
-                onChange={(promptMode) => change({ promptMode })}
-              />
-            </FieldGroup>
-          )}
-          {offers('disallowedTools') && (
-            <TextAreaField
-              mono
-              label="Disallowed tools"
-              placeholder="One to a line"
-              {...bind(form, 'disallowedTools')}
-            />
-          )}
-          {offers('writableRoots') && (
-            <TextAreaField
-              mono
-              label="Writable folders"
-              placeholder="One to a line"
-              hint="It changes files in these without asking, as it does in its own folder."
-              {...bind(form, 'writableRoots')}
-            />
-          )}
-          {runtime.kind === 'agent' && (
+    <Fold
+      label="More options"
+      startOpen={startOpen}
+      hasProblem={FOLDED.some((key) => problems[key])}
+    >
+      <TextField label="Description" placeholder="What it is for" {...bind(form, 'description')} />
+      {(offers('model') || offers('effort')) && (
+        <div className="field-row">
+          {offers('model') && (
             <TextField
-              mono
-              label="Extra arguments"
-              hint="They go last on its command line."
-              {...bind(form, 'args')}
+              label="Model"
+              placeholder="Default"
+              suggestions={runtime.models}
+              {...bind(form, 'model')}
             />
           )}
-          <PathField
-            label="Environment file"
-            kind="file"
-            hint="NAME=value lines. Muster reads the file once, now, and keeps the variables."
-            {...bind(form, 'envFile')}
-          />
-          {children}
-        </>
+          {offers('effort') && (
+            <Field label="Effort" problem={problems.effort}>
+              {(attributes) => (
+                <select
+                  value={draft.effort}
+                  onChange={(event) => change({ effort: event.target.value })}
+                  {...attributes}
+                >
+                  {[...new Set(['', ...runtime.efforts, draft.effort])].map((effort) => (
+                    <option key={effort} value={effort}>
+                      {effort || 'Default'}
+                    </option>
+                  ))}
+                </select>
+              )}
+            </Field>
+          )}
+        </div>
       )}
-    </>
+      {offers('display') && (
+        <FieldGroup label="Display">
+          <Segmented
+            label="Display"
+            value={draft.display}
+            segments={DISPLAYS}
+            onChange={(display) => change({ display })}
+          />
+        </FieldGroup>
+      )}
+      {offers('promptMode') && (
+        <FieldGroup label="Composed prompt">
+          <Segmented
+            label="Composed prompt"
+            value={draft.promptMode}
+            segments={PROMPT_MODES}
+            onChange={(promptMode) => change({ promptMode })}
+          />
+        </FieldGroup>
+      )}
+      {offers('disallowedTools') && (
+        <TextAreaField
+          mono
+          label="Disallowed tools"
+          placeholder="One to a line"
+          {...bind(form, 'disallowedTools')}
+        />
+      )}
+      {offers('writableRoots') && (
+        <TextAreaField
+          mono
+          label="Writable folders"
+          placeholder="One to a line"
+          hint="It changes files in these without asking, as it does in its own folder."
+          {...bind(form, 'writableRoots')}
+        />
+      )}
+      {runtime.kind === 'agent' && (
+        <TextField
+          mono
+          label="Extra arguments"
+          hint="They go last on its command line."
+          {...bind(form, 'args')}
+        />
+      )}
+      <PathField
+        label="Environment file"
+        kind="file"
+        hint="NAME=value lines. Muster reads the file once, now, and keeps the variables."
+        {...bind(form, 'envFile')}
+      />
+      {children}
+    </Fold>
   )
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Runtime } from '#shared/runtime'
 import { examplePeer } from '../peers/example-peer'
-import { type Draft, draftOf, EMPTY_DRAFT, readDraft, suggestName } from './draft'
+import { changesBetween, type Draft, draftOf, EMPTY_DRAFT, readDraft, suggestName } from './draft'
 
 const HOME = '/home/me'
 const program: Runtime = {
@@ -46,11 +46,39 @@ test('a peer that is edited and saved untouched keeps its settings', () => {
   const peer = examplePeer('api', {
     cwd: '/home/me/shop',
     model: 'large',
+    roles: ['backend', 'on-call'],
+    mayControl: ['p_0123456789ab'],
+    presence: 'ephemeral',
+    failover: 'second',
     disallowedTools: ['Run(git push, *)', 'Fetch'],
     writableRoots: ['/home/me/.cache', '/srv/my data'],
     args: ['--add-dir', '/my files', '$literal'],
   })
   expect(peer).toMatchObject(readDraft(draftOf(peer, HOME), agent, HOME).config)
+})
+
+test('an edit changes only what was touched, even where the form cannot show a setting', () => {
+  const before = draftOf(examplePeer('api', { effort: 'high', mailNotice: true }), HOME)
+  const after = { ...before, roles: '@qa, backend qa,' }
+  const read = (typed: Draft) => readDraft(typed, agent, HOME).config
+  expect(changesBetween(read(before), read(after))).toEqual({ roles: ['qa', 'backend'] })
+})
+
+test('presence, notice and failover are kept only where they can apply', () => {
+  const typed: Draft = { ...draft, presence: 'ephemeral', mailNotice: true, failover: 'second' }
+  expect(readDraft(typed, program, HOME).config).toMatchObject({
+    presence: 'on-demand',
+    mailNotice: true,
+    failover: null,
+  })
+  expect(readDraft(typed, { ...agent, id: 'second' }, HOME).config).toMatchObject({
+    presence: 'ephemeral',
+    mailNotice: false,
+    failover: null,
+  })
+  expect(readDraft({ ...draft, roles: 'all' }, agent, HOME).problems).toEqual({
+    roles: '"all" is reserved.',
+  })
 })
 
 test.each([

@@ -2,14 +2,18 @@ import { MessageBody } from '#shared/message'
 import { lastSegments, withoutTilde, withTilde } from '#shared/paths'
 import { DEFAULT_CONFIG, type Peer, PeerConfig, PeerName } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
+import { asSentence } from '../controls/wording'
 import { joinWords, programArgs, programLine, splitWords } from './command-line'
 
+/** The Prompts view owns the switches and links. */
+type FormConfig = Omit<PeerConfig, 'runtime' | 'promptOff' | 'promptLinks'>
+
+type TypedAsText = 'roles' | 'model' | 'effort' | 'disallowedTools' | 'writableRoots' | 'args'
+
 /** A peer's settings as the owner types them. */
-export interface Draft
-  extends Pick<
-    PeerConfig,
-    'name' | 'description' | 'cwd' | 'approval' | 'breakers' | 'trust' | 'display' | 'promptMode'
-  > {
+export interface Draft extends Omit<FormConfig, TypedAsText> {
+  /** Separated by commas or spaces. */
+  roles: string
   model: string
   effort: string
   /** One to a line, since a rule may hold spaces and commas. */
@@ -31,6 +35,7 @@ export const EMPTY_DRAFT: Draft = {
   ...DEFAULT_CONFIG,
   name: '',
   cwd: '',
+  roles: '',
   model: '',
   effort: '',
   disallowedTools: '',
@@ -44,9 +49,12 @@ export const EMPTY_DRAFT: Draft = {
 
 export function draftOf(peer: Peer, home: string): Draft {
   const { name, description, approval, breakers, trust, display, promptMode } = peer
+  const { presence, mayControl, mailNotice, failover } = peer
   return {
     ...EMPTY_DRAFT,
     ...{ name, description, approval, breakers, trust, display, promptMode },
+    ...{ presence, mayControl, mailNotice, failover },
+    roles: peer.roles.join(', '),
     cwd: withTilde(peer.cwd, home),
     model: peer.model ?? '',
     effort: peer.effort ?? '',
@@ -58,18 +66,7 @@ export function draftOf(peer: Peer, home: string): Draft {
 }
 
 export interface Reading {
-  /** The Prompts view owns the switches and links. */
-  config: Omit<
-    PeerConfig,
-    | 'runtime'
-    | 'promptOff'
-    | 'promptLinks'
-    | 'roles'
-    | 'mayControl'
-    | 'mailNotice'
-    | 'presence'
-    | 'failover'
-  >
+  config: FormConfig
   envFile: string | undefined
   resume: string | undefined
   task: string | undefined
@@ -100,6 +97,7 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     display: offered('display', draft.display),
     promptMode: offered('promptMode', draft.promptMode),
     args: args ?? [],
+    ...readTeam(draft, runtime),
   }
   const envFile = withoutTilde(draft.envFile.trim(), home) || undefined
   const task = agent && draft.task.trim() ? draft.task : undefined
@@ -110,6 +108,7 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     const field = path[0] === 'args' && !agent ? 'program' : (path[0] as keyof Draft)
     problems[field] ??= asSentence(message)
   }
+  if (config.roles.length > 20) problems.roles = 'A peer takes at most 20 roles.'
   if (config.cwd === '') problems.cwd = 'Choose the folder that it works in.'
   if (!agent && args?.length === 0) problems.program = 'Give the program to run.'
   if (args === null)
@@ -121,15 +120,34 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
   return { config, envFile, task, resume: (agent && draft.resume.trim()) || undefined, problems }
 }
 
+type Team = Pick<PeerConfig, 'presence' | 'roles' | 'mayControl' | 'mailNotice' | 'failover'>
+
+export function readTeam(draft: Draft, runtime: Runtime): Team {
+  const agent = runtime.kind === 'agent'
+  const roles = draft.roles.split(/[\s,]+/).map((role) => role.replace(/^@/, ''))
+  return {
+    presence: !agent && draft.presence === 'ephemeral' ? 'on-demand' : draft.presence,
+    roles: [...new Set(roles.filter(Boolean))],
+    mayControl: draft.mayControl,
+    mailNotice: !agent && draft.mailNotice,
+    failover: agent && draft.failover !== runtime.id ? draft.failover : null,
+  }
+}
+
+/** Only what the owner changed is saved, so a setting that the form does not show is never reset. */
+export function changesBetween(before: FormConfig, after: FormConfig): Partial<FormConfig> {
+  const differs = (key: keyof FormConfig): boolean =>
+    JSON.stringify(before[key]) !== JSON.stringify(after[key])
+  return Object.fromEntries(
+    Object.entries(after).filter(([key]) => differs(key as keyof FormConfig)),
+  )
+}
+
 function filledLines(text: string): string[] {
   return text
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean)
-}
-
-function asSentence(message: string): string {
-  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`
 }
 
 /** A free name, after the folder where that makes a valid one. */

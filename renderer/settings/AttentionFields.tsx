@@ -27,7 +27,7 @@ export function AttentionFields({ settings, apply }: AttentionFieldsProps): Reac
         <Choice
           type="checkbox"
           label="Show notifications"
-          hint="When a peer out of view waits or finishes."
+          hint="When a peer waits, finishes or writes to you."
           checked={settings.notifications}
           onChange={(notifications) => apply({ notifications })}
         />

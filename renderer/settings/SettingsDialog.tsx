@@ -1,56 +1,35 @@
-import { Minus, Monitor, Moon, Plus, Sun } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { withoutTilde } from '#shared/paths'
 import { messageOf } from '#shared/refusal'
 import type { Settings } from '#shared/settings'
-import { commands } from '../app/commands'
 import { engine } from '../bridge'
-import { Button, IconButton } from '../controls/Button'
+import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
-import { Choice, FieldGroup, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
-import { InstallationNote } from '../peer-form/InstallationNote'
-import { PathField } from '../peer-form/PathField'
 import { useFleet, useUserHome } from '../state/fleet'
-import { toastError } from '../state/toasts'
+import { toast, toastError } from '../state/toasts'
 import { closeDialog } from '../state/view'
-import { AttentionFields } from './AttentionFields'
+import { FleetFields } from './FleetFields'
+import { GeneralFields, type TypedTexts } from './GeneralFields'
+import { NUMBERS, type NumberKey, readNumbers, type TypedNumbers } from './numbers'
 import './settings.css'
 
-const THEMES = [
-  { value: 'system', label: 'System', icon: Monitor },
-  { value: 'dark', label: 'Dark', icon: Moon },
-  { value: 'light', label: 'Light', icon: Sun },
+const PAGES = [
+  { value: 'general', label: 'General' },
+  { value: 'fleet', label: 'Fleet' },
 ] as const
-
-const ON_QUIT: { value: Settings['onQuit']; label: string; hint: string }[] = [
-  {
-    value: 'serve',
-    label: 'Keep everything running',
-    hint: 'A background engine takes over, so messages are still delivered.',
-  },
-  {
-    value: 'leave',
-    label: 'Leave only the peers running',
-    hint: 'Messages and requests wait until you open Muster again.',
-  },
-  {
-    value: 'sleep',
-    label: 'Put the peers to sleep',
-    hint: 'Their processes end. Conversations resume at the next start.',
-  },
-]
-
-type Typed = Partial<Pick<Settings, 'editor' | 'binaries'>>
 
 /** A choice applies at once; typed text applies when the focus leaves it or the dialog closes. */
 export function SettingsDialog(): ReactNode {
   const settings = useFleet((fleet) => fleet.settings)
-  const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
   const home = useUserHome()
-  const [typed, setTyped] = useState<Typed>({})
+  const [page, setPage] = useState<(typeof PAGES)[number]['value']>('general')
+  const [texts, setTexts] = useState<TypedTexts>({})
+  const [numbers, setNumbers] = useState<TypedNumbers>({})
+  const [shownProblems, showProblems] = useState<TypedNumbers>({})
   const [error, setError] = useState<string | null>(null)
-  const { editor, binaries } = { ...settings, ...typed }
+  const { values, problems } = readNumbers(numbers)
 
   const save = async (changes: Partial<Settings>): Promise<void> => {
     if (Object.keys(changes).length === 0) return
@@ -68,9 +47,23 @@ export function SettingsDialog(): ReactNode {
       (failure: unknown) => setError(messageOf(failure)),
     )
   }
+  const leave = (): void => {
+    showProblems(problems)
+    apply({ ...texts, ...values })
+  }
   const close = (): void => {
-    save(typed).catch(toastError)
+    save({ ...texts, ...values }).catch(toastError)
+    for (const [key, problem] of Object.entries(problems)) {
+      toast('error', `“${NUMBERS[key as NumberKey].label}” was not changed. ${problem}`)
+    }
     closeDialog()
+  }
+  const goToProblem = (): void => {
+    flushSync(() => {
+      setPage('fleet')
+      leave()
+    })
+    document.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus()
   }
 
   return (
@@ -79,70 +72,34 @@ export function SettingsDialog(): ReactNode {
       title="Settings"
       error={error}
       onClose={close}
-      onSubmit={close}
+      onSubmit={Object.keys(problems).length > 0 ? goToProblem : close}
       footer={
         <Button type="submit" tone="primary">
           Done
         </Button>
       }
     >
-      <div className="field-row">
-        <FieldGroup label="Theme">
-          <Segmented
-            label="Theme"
-            value={settings.theme}
-            segments={THEMES}
-            onChange={(theme) => apply({ theme })}
-          />
-        </FieldGroup>
-        <FieldGroup label="Terminal text">
-          <div className="stepper">
-            <IconButton icon={Minus} label="Smaller" onClick={commands.fontSmaller.run} />
-            <output>{settings.fontSize} px</output>
-            <IconButton icon={Plus} label="Bigger" onClick={commands.fontBigger.run} />
-          </div>
-        </FieldGroup>
-      </div>
-      <AttentionFields settings={settings} apply={apply} />
-      <FieldGroup label="When you quit">
-        {ON_QUIT.map(({ value, label, hint }) => (
-          <Choice
-            key={value}
-            type="radio"
-            name="on-quit"
-            label={label}
-            hint={hint}
-            checked={settings.onQuit === value}
-            onChange={() => apply({ onQuit: value })}
-          />
-        ))}
-      </FieldGroup>
-      <fieldset className="settings-typed" onBlur={() => apply(typed)}>
-        <TextField
-          mono
-          label="Editor command"
-          placeholder="Find one automatically"
-          hint="Opens path:line links, such as: code --goto {file}:{line}:{column}"
-          value={editor}
-          onChange={(editor) => setTyped({ ...typed, editor })}
+      <Segmented label="Page" value={page} segments={PAGES} onChange={setPage} />
+      {page === 'general' ? (
+        <GeneralFields
+          settings={{ ...settings, ...texts }}
+          onType={(typed) => setTexts({ ...texts, ...typed })}
+          onLeave={leave}
+          apply={apply}
         />
-        {runtimes
-          .filter(({ kind }) => kind === 'agent')
-          .map((runtime) => (
-            <PathField
-              key={runtime.id}
-              kind="file"
-              label={`${runtime.label} binary`}
-              placeholder="Find it on your login shell's PATH"
-              hint={<InstallationNote runtime={runtime} />}
-              value={binaries[runtime.id] ?? ''}
-              onChange={(path) =>
-                setTyped({ ...typed, binaries: { ...binaries, [runtime.id]: path } })
-              }
-              onPick={(path) => apply({ binaries: { ...binaries, [runtime.id]: path } })}
-            />
-          ))}
-      </fieldset>
+      ) : (
+        <FleetFields
+          settings={settings}
+          typed={numbers}
+          problems={shownProblems}
+          onType={(key, text) => {
+            setNumbers({ ...numbers, [key]: text })
+            showProblems({ ...shownProblems, [key]: undefined })
+          }}
+          onLeave={leave}
+          apply={apply}
+        />
+      )}
     </Dialog>
   )
 }
