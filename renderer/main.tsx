@@ -4,8 +4,9 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { runShortcut } from './app/commands'
 import { confineHeldKeys } from './app/held-keys'
-import { reveal } from './app/reveal'
+import { reveal, revealMail } from './app/reveal'
 import { desktop, onAction } from './bridge'
+import { followMail } from './mail/follow'
 import { followEngine } from './state/connection'
 import { followOnScreen } from './state/on-screen'
 import { followSeen } from './state/seen'
@@ -16,9 +17,11 @@ if (!root) throw new Error('The page has no root element.')
 
 followTheme()
 followEngine()
+followMail()
 followOnScreen()
 followSeen()
 confineHeldKeys()
 onAction(runShortcut)
 desktop.on('view.reveal', reveal)
+desktop.on('view.revealMail', revealMail)
 createRoot(root).render(<App />)

@@ -106,6 +106,8 @@ export interface DesktopEvents {
   'window.shown': { shown: boolean }
   /** Asks the page to go to a card or, with none, to the peer's pane. */
   'view.reveal': { peer: string; approval: string | null }
+  /** Asks the page to show the owner's mail from this party. */
+  'view.revealMail': { sender: string }
   'demo.progress': { line: string }
 }
 

@@ -1,14 +1,17 @@
 import { EventEmitter } from 'node:events'
 import type { Approval } from '#shared/approval'
+import type { Message } from '#shared/message'
 import type { Peer } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
+import { followUnread } from '#shared/unread'
 
 /** The main process's copy of what the engine knows. Between two engines it keeps the last. */
 export class FleetCopy extends EventEmitter<{ changed: [] }> {
   readonly #peers = new Map<string, Peer>()
   readonly #waiting = new Map<string, Approval>()
   #settings: Settings | null = null
+  #unread: Message[] | null = null
 
   /** False until the first connection. */
   get known(): boolean {
@@ -25,6 +28,11 @@ export class FleetCopy extends EventEmitter<{ changed: [] }> {
 
   get waiting(): Approval[] {
     return [...this.#waiting.values()]
+  }
+
+  /** The mail that waits for the owner. Null until it has been asked for and has come. */
+  get unread(): Message[] | null {
+    return this.#unread
   }
 
   async follow(client: Client): Promise<void> {
@@ -46,6 +54,10 @@ export class FleetCopy extends EventEmitter<{ changed: [] }> {
     on('peer.changed', (peer) => this.#peers.set(peer.id, peer))
     on('peer.removed', ({ peer }) => this.#peers.delete(peer))
     on('approval.changed', (approval) => this.#note(approval))
+    followUnread(client, (unread) => {
+      this.#unread = unread
+      this.emit('changed')
+    })
     await client.call('fleet.subscribe', {})
   }
 

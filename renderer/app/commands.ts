@@ -16,6 +16,8 @@ import {
   Library,
   ListFilter,
   type LucideIcon,
+  Mail,
+  MailCheck,
   Maximize2,
   Monitor,
   Moon,
@@ -28,7 +30,9 @@ import {
   Settings as SettingsIcon,
   ShieldPlus,
   SkipForward,
+  SquarePen,
   Sun,
+  Waypoints,
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { Settings } from '#shared/settings'
@@ -36,6 +40,7 @@ import { type Action, describeShortcut } from '#shared/shortcuts'
 import { focusApprovals } from '../approvals/focus'
 import { type AppAction, desktop, engine } from '../bridge'
 import { reloadAllAffected } from '../drift/actions'
+import { markAllRead, showMail, showNextUnread, writeMessage } from '../mail/store'
 import { byUrgency, neighbour } from '../peers/order'
 import { searchLibrary } from '../prompts/library/store'
 import { chooseSubject, newFile } from '../prompts/store'
@@ -154,6 +159,10 @@ export const commands = {
   newPromptFile: { label: 'New prompt file…', icon: FilePlus, run: () => newFile() },
   reloadAll: { label: 'Reload all affected', icon: RefreshCw, run: reloadAllAffected },
   searchLibrary: { label: 'Search the library', icon: Library, run: searchLibrary },
+  writeMail: { label: 'Write or broadcast mail', icon: SquarePen, run: writeMessage },
+  nextUnread: { label: 'Next unread mail', icon: Mail, run: showNextUnread },
+  markMailRead: { label: 'Mark all mail read', icon: MailCheck, run: markAllRead },
+  mailMap: { label: 'Map of who talks to whom', icon: Waypoints, run: () => showMail(null) },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {

@@ -1,6 +1,7 @@
 import { flushSync } from 'react-dom'
 import type { DesktopEvents } from '#shared/desktop'
 import { focusApprovals } from '../approvals/focus'
+import { showMailFrom } from '../mail/store'
 import { peerIn, useFleet } from '../state/fleet'
 import { goTo, makeCurrent, useView } from '../state/view'
 
@@ -18,4 +19,8 @@ export function reveal({ peer, approval }: DesktopEvents['view.reveal']): void {
   })
   focusApprovals()
   document.querySelector<HTMLElement>(`[data-request="${CSS.escape(approval)}"]`)?.focus()
+}
+
+export function revealMail({ sender }: DesktopEvents['view.revealMail']): void {
+  if (!useView.getState().dialog) showMailFrom(sender)
 }

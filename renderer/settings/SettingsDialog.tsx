@@ -79,7 +79,7 @@ export function SettingsDialog(): ReactNode {
         </Button>
       }
     >
-      <Segmented label="Page" value={page} segments={PAGES} onChange={setPage} />
+      <Segmented label="Page" value={page} segments={PAGES} onChange={(to) => setPage(to)} />
       {page === 'general' ? (
         <GeneralFields
           settings={{ ...settings, ...texts }}

@@ -30,9 +30,6 @@ function subscribe(client: Client): void {
   client.on('approval.changed', (approval) =>
     set(({ waiting, decided }) => sortApprovals(withItem([...waiting, ...decided], approval))),
   )
-  client.on('message.changed', ({ status, to, reason }) => {
-    if (status === 'failed') toast('error', `A message to ${to} was not delivered. ${reason ?? ''}`)
-  })
   client.on('rules.changed', (rules) => useRules.setState({ rules }))
   client.on('settings.changed', (settings) => set({ settings }))
   client.on('tmux.found', (tmux) => set({ tmux }))

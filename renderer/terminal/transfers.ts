@@ -45,7 +45,7 @@ export function acceptTransfers(
   )
 }
 
-async function pathOnDisk(file: File): Promise<string> {
+export async function pathOnDisk(file: File): Promise<string> {
   const path = desktop.pathOf(file)
   if (path) return path
   const type = IMAGE_TYPES.find((known) => known === file.type)

@@ -45,7 +45,9 @@ export function beginAnnouncements({ matters, dormant }: Agenda): Announcements 
 
 export function announce(before: Announcements, scene: Scene, now: number): Step {
   const { matters, dormant, inView, enabled } = scene
-  const audible = ({ peer }: Matter): boolean => enabled && !peer.muted && !inView.includes(peer.id)
+  // A pane does not show its peer's mail. Mail that the owner looks at is read, and so no matter.
+  const audible = ({ kind, peer }: Matter): boolean =>
+    enabled && !peer.muted && (kind === 'mail' || !inView.includes(peer.id))
   const past = new Set(dormant.filter((key) => before.past.has(key)))
   const pending = new Map<string, number>()
   for (const matter of matters) {

@@ -24,7 +24,8 @@ const SETTLE_MS = 100
 export function callAttention({ window, page, fleet, demo }: AttentionParts): void {
   const show = (matter?: Matter): void => {
     // First, or the pane that was last in view would take the keyboard and count as seen.
-    if (matter) page.emit('view.reveal', { peer: matter.peer.id, approval: matter.approval })
+    if (matter?.kind === 'mail') page.emit('view.revealMail', { sender: matter.peer.id })
+    else if (matter) page.emit('view.reveal', { peer: matter.peer.id, approval: matter.approval })
     bringForward(window)
   }
   const bus = process.platform === 'linux' ? joinSessionBus() : null
@@ -39,7 +40,7 @@ export function callAttention({ window, page, fleet, demo }: AttentionParts): vo
   const update = (): void => {
     timer = null
     if (quitting || window.isDestroyed()) return
-    const agenda = agendaOf(fleet.peers, fleet.waiting)
+    const agenda = agendaOf(fleet.peers, fleet.waiting, fleet.unread ?? [])
     const { matters } = agenda
     tray?.draw(matters)
     const title = matters.length > 0 ? `${tally(matters)} · ${name}` : name
@@ -47,7 +48,7 @@ export function callAttention({ window, page, fleet, demo }: AttentionParts): vo
       window.setTitle(title)
       app.setBadgeCount(matters.length)
     }
-    if (!fleet.known) return
+    if (!fleet.known || !fleet.unread) return
     const inView = window.isVisible() && window.isFocused() ? onScreen : []
     notifications.follow({ ...agenda, inView, enabled: fleet.settings.notifications })
   }

@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest'
 import type { Approval } from '#shared/approval'
 import type { Activity, Peer } from '#shared/peer'
+import { exampleMessage } from '../../../renderer/mail/example-message'
 import { examplePeer } from '../../../renderer/peers/example-peer'
+import { announce, beginAnnouncements, GATHER_MS } from './announce'
 import { agendaOf } from './matters'
+import { notificationText } from './wording'
 
 const live = (name: string, activity: Activity, changes: Partial<Peer> = {}): Peer =>
   examplePeer(name, { status: { state: 'live', pid: 1, activity, detail: 'Log in' }, ...changes })
@@ -42,4 +45,21 @@ describe('agendaOf', () => {
       agendaOf([live('api', 'idle', { unread })], []).matters[0]?.key
     expect(keyAt(1)).not.toBe(keyAt(2))
   })
+})
+
+it("announces the owner's mail though its sender's pane is in view, unless that is muted", () => {
+  const peers = [live('api', 'working'), live('web', 'working', { muted: true })]
+  const unread = ['api', 'web', 'guest'].map((name) =>
+    exampleMessage(name, 'owner', { body: `From ${name}` }),
+  )
+  const shownWith = (enabled: boolean) => {
+    const scene = { ...agendaOf(peers, [], unread), inView: ['api'], enabled }
+    const { state } = announce(beginAnnouncements(agendaOf(peers, [])), scene, 0)
+    return announce(state, scene, GATHER_MS).state.shown
+  }
+  expect(notificationText(shownWith(true))).toEqual({
+    title: '2 unread',
+    body: 'api: From api\nguest: From guest',
+  })
+  expect(shownWith(false)).toEqual([])
 })

@@ -1,12 +1,14 @@
 import { type Approval, wishOf } from '#shared/approval'
+import type { Message } from '#shared/message'
 import { activityOf, isRunning, type Peer } from '#shared/peer'
 
 /** One thing that deserves the owner's attention. */
 export interface Matter {
   /** The same for as long as it is the same matter, also across a restart of the engine. */
   key: string
-  /** `request` has a card, `pane` waits with none, and `finished` has a reply that is unseen. */
-  kind: 'request' | 'pane' | 'finished'
+  /** `request` has a card, `pane` waits with none, `finished` has an unseen reply, `mail` is unread. */
+  kind: 'request' | 'pane' | 'finished' | 'mail'
+  /** Of mail, the sender, which need not be a peer. */
   peer: Pick<Peer, 'id' | 'name' | 'muted'>
   approval: string | null
   /** Follows the peer's name. Never an agent's words. */
@@ -16,18 +18,22 @@ export interface Matter {
 }
 
 export interface Agenda {
-  /** What waits, oldest first, and then who finished. */
+  /** What waits, oldest first, then who finished, and then the owner's mail. */
   matters: Matter[]
   /** Keys that are no matter just now, and would be no news if they came back. */
   dormant: string[]
 }
 
-export const waits = (matter: Matter): boolean => matter.kind !== 'finished'
+export const waits = (matter: Matter): boolean =>
+  matter.kind === 'request' || matter.kind === 'pane'
+
+/** More than any notification quotes. A body may have 256 KB. */
+const QUOTED = 1000
 
 const paneKey = (peer: Peer): string => `pane ${peer.id}`
 const replyKey = (peer: Peer): string => `reply ${peer.id} ${peer.unread}`
 
-export function agendaOf(peers: Peer[], waiting: Approval[]): Agenda {
+export function agendaOf(peers: Peer[], waiting: Approval[], unread: Message[] = []): Agenda {
   const found: { matter: Matter; since: number }[] = []
   const dormant: string[] = []
   for (const peer of peers) {
@@ -45,7 +51,11 @@ export function agendaOf(peers: Peer[], waiting: Approval[]): Agenda {
     if (status.state === 'live' && activity === 'unknown') dormant.push(paneKey(peer))
   }
   const matters = found.sort((a, b) => a.since - b.since).map(({ matter }) => matter)
-  return { matters: [...matters.filter(waits), ...matters.filter((one) => !waits(one))], dormant }
+  const letters = unread.map((message) => mail(message, peers))
+  return {
+    matters: [...matters.filter(waits), ...matters.filter((one) => !waits(one)), ...letters],
+    dormant,
+  }
 }
 
 function request(peer: Peer, { id, kind, tool, summary, paths }: Approval): Matter {
@@ -63,4 +73,17 @@ function pane(peer: Peer): Matter {
 function finished(peer: Peer): Matter {
   const text = peer.lastMessage ?? ''
   return { key: replyKey(peer), kind: 'finished', peer, approval: null, wish: 'finished', text }
+}
+
+function mail({ id, sender, from, body, wantsResult }: Message, peers: Peer[]): Matter {
+  const peer = peers.find((one) => one.id === sender) ?? { id: sender, name: from, muted: false }
+  const wish = wantsResult ? 'asks you for a result' : 'wrote to you'
+  return {
+    key: `mail ${id}`,
+    kind: 'mail',
+    peer,
+    approval: null,
+    wish,
+    text: body.slice(0, QUOTED),
+  }
 }

@@ -25,13 +25,15 @@ export class TrayMenu {
     if (drawing === this.#drawn) return
     this.#drawn = drawing
     const waiting = matters.filter(waits)
-    const finished = matters.filter((matter) => !waits(matter))
+    const finished = matters.filter(({ kind }) => kind === 'finished')
+    const unread = matters.filter(({ kind }) => kind === 'mail')
     this.#tray.setImage(iconFor(matters))
     this.#tray.setToolTip(`Muster: ${tally(matters) || 'nothing needs you'}`)
     this.#tray.setContextMenu(
       Menu.buildFromTemplate([
         ...this.#section(waiting.length > 0 ? 'Waiting for you' : 'Nothing needs you', waiting),
         ...(finished.length > 0 ? this.#section('Finished', finished) : []),
+        ...(unread.length > 0 ? this.#section('Unread mail', unread) : []),
         { label: 'Show Muster', click: () => this.#show() },
         { label: 'Quit', click: () => app.quit() },
       ]),

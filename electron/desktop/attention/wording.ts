@@ -14,8 +14,13 @@ export interface NotificationText {
 /** Such as "2 waiting, 1 finished". Empty when there is nothing. */
 export function tally(matters: readonly Matter[]): string {
   const waiting = matters.filter(waits).length
-  const finished = matters.length - waiting
-  return [waiting && `${waiting} waiting`, finished && `${finished} finished`]
+  const unread = matters.filter(({ kind }) => kind === 'mail').length
+  const finished = matters.length - waiting - unread
+  return [
+    waiting && `${waiting} waiting`,
+    finished && `${finished} finished`,
+    unread && `${unread} unread`,
+  ]
     .filter(Boolean)
     .join(', ')
 }
@@ -34,7 +39,7 @@ export function notificationText(matters: readonly Matter[]): NotificationText {
     return { title: `${first.peer.name} ${first.wish}`, body }
   }
   const lines = matters.map((matter) =>
-    waits(matter) ? lineOf(matter) : `${matter.peer.name} ${matter.wish}`,
+    matter.kind === 'finished' ? `${matter.peer.name} ${matter.wish}` : lineOf(matter),
   )
   const listed = lines.length > MAX_LINES ? lines.slice(0, MAX_LINES - 1) : lines
   const rest = lines.length - listed.length

@@ -1,0 +1,33 @@
+import { memo, type ReactNode, useState } from 'react'
+import { Markdown } from '../controls/Markdown'
+import { countOf } from '../controls/wording'
+import { ReadOnlyText } from '../prompts/ReadOnlyText'
+import { openingOf } from './thread'
+
+/** Past this many characters a body is shown as its source, of which only the lines in sight are drawn. */
+const MOST_FORMATTED = 10_000
+
+export const Body = memo(function Body({ text }: { text: string }): ReactNode {
+  const [whole, setWhole] = useState(false)
+  const opening = openingOf(text)
+  const folds = opening.length < text.trimEnd().length
+  return (
+    <div className="message-body">
+      {whole && text.length > MOST_FORMATTED ? (
+        <ReadOnlyText label="Whole message" text={text} />
+      ) : (
+        <Markdown text={whole ? text : opening} />
+      )}
+      {folds && (
+        <button
+          type="button"
+          className="mail-link"
+          aria-expanded={whole}
+          onClick={() => setWhole(!whole)}
+        >
+          {whole ? 'Show less' : `Show all ${countOf(text.length, 'character')}`}
+        </button>
+      )}
+    </div>
+  )
+})

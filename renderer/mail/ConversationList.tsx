@@ -1,0 +1,168 @@
+// biome-ignore-all lint/a11y: a virtual list is built of divs, and holds the focus for its rows
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { SquarePen } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
+import { Button, IconButton } from '../controls/Button'
+import { Elapsed } from '../controls/Elapsed'
+import { Chip } from '../controls/Picker'
+import { VisibleText } from '../controls/VisibleText'
+import { countOf } from '../controls/wording'
+import { type Conversation, matching, nameFor } from './conversations'
+import { useHasDraft } from './drafts'
+import { Mark } from './Mark'
+import { CONVERSATIONS_ID, focusWriteBox, showMail, useMail, writeMessage } from './store'
+import { CONTROLS } from './wording'
+
+const ROW_HEIGHT = 52
+const FLAGS_HEIGHT = 18
+
+interface ListProps {
+  conversations: Conversation[]
+  open: Conversation | undefined
+}
+
+export function ConversationList({ conversations, open }: ListProps): ReactNode {
+  const query = useMail((mail) => mail.query)
+  const chosen = useMail((mail) => mail.chosen)
+  const shown = matching(conversations, chosen, query)
+  const only = conversations.flatMap(({ sides }) => sides).find(({ id }) => id === chosen[0])
+  const whose =
+    only && chosen.length === 1 ? nameFor(only.id, only.name) : `${chosen.length} selected`
+  return (
+    <section className="mail-list" aria-label="Conversations">
+      <header className="view-header">
+        <input
+          className="input"
+          aria-label="Filter conversations"
+          placeholder="Filter: a name, unread, owed…"
+          spellCheck={false}
+          value={query}
+          onChange={(event) => useMail.setState({ query: event.target.value })}
+          onKeyDown={(event) => {
+            if (event.nativeEvent.isComposing) return
+            if (event.key === 'Escape') useMail.setState({ query: '' })
+            if (event.key === 'ArrowDown') document.getElementById(CONVERSATIONS_ID)?.focus()
+          }}
+        />
+        <IconButton icon={SquarePen} label="New message" onClick={writeMessage} />
+      </header>
+      {chosen.length > 0 && (
+        <p className="mail-chosen">
+          <Chip label={`With ${whose}`} onRemove={() => useMail.setState({ chosen: [] })} />
+          {countOf(shown.length, 'conversation')}
+        </p>
+      )}
+      {shown.length > 0 ? (
+        <Rows conversations={shown} open={open} />
+      ) : conversations.length > 0 ? (
+        <div className="view-empty">
+          <p>No conversation matches</p>
+          <Button onClick={() => useMail.setState({ query: '', chosen: [] })}>Show all</Button>
+        </div>
+      ) : (
+        <div className="view-empty">
+          <p>No mail yet</p>
+          <p className="field-hint">What you and your peers write to each other is listed here.</p>
+        </div>
+      )}
+    </section>
+  )
+}
+
+function Rows({ conversations, open }: ListProps): ReactNode {
+  const element = useRef<HTMLDivElement>(null)
+  const rows = useVirtualizer({
+    count: conversations.length,
+    getScrollElement: () => element.current,
+    getItemKey: (index) => conversations[index]?.key ?? index,
+    estimateSize: (index) => ROW_HEIGHT + (conversations[index]?.flags.length ? FLAGS_HEIGHT : 0),
+    paddingStart: 6,
+    paddingEnd: 6,
+    overscan: 4,
+  })
+  const place = open ? conversations.indexOf(open) : -1
+  useEffect(() => {
+    if (place >= 0) rows.scrollToIndex(place)
+  }, [open?.key])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const last = conversations.length - 1
+    const targets: Record<string, number> = {
+      ArrowDown: Math.min(place + 1, last),
+      ArrowUp: Math.max(place - 1, 0),
+      Enter: Math.max(place, 0),
+      Home: 0,
+      End: last,
+      Escape: -1,
+    }
+    const target = targets[event.key]
+    if (target === undefined) return
+    event.preventDefault()
+    if (event.key === 'Enter' && place >= 0) focusWriteBox('textarea')
+    else showMail(conversations[target]?.pair ?? null)
+  }
+
+  return (
+    <div
+      ref={element}
+      id={CONVERSATIONS_ID}
+      className="mail-rows"
+      role="listbox"
+      tabIndex={0}
+      aria-label="Conversations"
+      aria-activedescendant={place >= 0 ? `conversation-${place}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ key, index, start, size }) => {
+          const conversation = conversations[index]
+          return (
+            conversation && (
+              <div
+                key={key}
+                id={`conversation-${index}`}
+                className="mail-row"
+                role="option"
+                style={{ top: start, height: size }}
+                aria-selected={index === place}
+                aria-posinset={index + 1}
+                aria-setsize={conversations.length}
+                data-conversation={conversation.title}
+                onClick={() => showMail(conversation.pair)}
+              >
+                <Summary conversation={conversation} />
+              </div>
+            )
+          )
+        })}
+      </div>
+    </div>
+  )
+}
+
+function Summary({ conversation }: { conversation: Conversation }): ReactNode {
+  const { key, title, latest, flags } = conversation
+  const drafted = useHasDraft(key)
+  return (
+    <>
+      <p>
+        <strong className="truncate spacer">{title}</strong>
+        {drafted && <em>draft</em>}
+        <Elapsed since={latest.sentAt} />
+      </p>
+      <p className="truncate">
+        {nameFor(latest.sender, latest.from)}:{' '}
+        <VisibleText text={latest.control ? CONTROLS[latest.control] : latest.excerpt} />
+      </p>
+      {flags.length > 0 && (
+        <p>
+          {flags.map(({ flag, words }) => (
+            <Mark key={flag} state={flag}>
+              {words}
+            </Mark>
+          ))}
+        </p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,72 @@
+import type { Message } from '#shared/message'
+import type { Client } from '#shared/protocol/client'
+import { messageOf } from '#shared/refusal'
+import { followUnread } from '#shared/unread'
+import { onClient } from '../bridge'
+import { useFleet } from '../state/fleet'
+import { useLayout } from '../state/layout'
+import { toast } from '../state/toasts'
+import { keyOf, keyOfMessage } from './conversations'
+import { useMail } from './store'
+
+/** One refresh serves a burst of mail. */
+const PAUSE_MS = 100
+
+export function followMail(): void {
+  let stop = (): void => {}
+  onClient((client) => {
+    stop()
+    if (client) stop = subscribe(client)
+  })
+}
+
+function subscribe(client: Client): () => void {
+  let stale = true
+  let refreshing = false
+  // The summary of all conversations is asked for only while it is in view.
+  const refresh = async (): Promise<void> => {
+    if (refreshing) return
+    refreshing = true
+    while (stale && useLayout.getState().topTab === 'mail') {
+      stale = false
+      await Promise.all([client.call('mail.correspondences', {}), client.call('mail.parties', {})])
+        .then(([correspondences, parties]) => ({ correspondences, parties, failure: null }))
+        .catch((error: unknown) => ({ failure: messageOf(error) }))
+        .then(useMail.setState)
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))
+    }
+    refreshing = false
+  }
+  const outdate = (): void => {
+    stale = true
+    void refresh()
+  }
+
+  followUnread(client, (unread) => useMail.setState({ unread }))
+  client.on('fleet.reset', outdate)
+  client.on('mail.changed', outdate)
+  client.on('message.changed', (message) => {
+    outdate()
+    reportFailure(message)
+  })
+  let directory = ''
+  const stops = [
+    useLayout.subscribe(refresh),
+    useFleet.subscribe(({ peers }) => {
+      const now = JSON.stringify(peers.map((peer) => [peer.name, peer.description, peer.roles]))
+      if (now !== directory) outdate()
+      directory = now
+    }),
+  ]
+  return () => {
+    for (const stop of stops) stop()
+  }
+}
+
+function reportFailure(message: Message): void {
+  if (message.status !== 'failed') return
+  const { open } = useMail.getState()
+  const shown = useLayout.getState().topTab === 'mail' && open && keyOf(open)
+  if (shown === keyOfMessage(message)) return
+  toast('error', `A message to ${message.to} was not delivered. ${message.reason ?? ''}`)
+}

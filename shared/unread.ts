@@ -1,0 +1,39 @@
+import type { Heading, Message } from './message'
+import { OWNER } from './peer'
+import type { Client } from './protocol/client'
+import type { Refusal } from './refusal'
+
+export function isUnread({ recipient, status }: Heading): boolean {
+  return recipient === OWNER && (status === 'queued' || status === 'delivering')
+}
+
+/** Tells of the mail that waits for the owner, oldest first: once it is known, and at each change. */
+export function followUnread(client: Client, tell: (unread: Message[]) => void): void {
+  const unread = new Map<string, Message>()
+  /** A change may overtake the answer that it outdates, so it waits here for that answer. */
+  let early: Message[] | null = []
+  const note = (messages: Message[]): void => {
+    for (const message of messages) {
+      if (isUnread(message)) unread.set(message.id, message)
+      else unread.delete(message.id)
+    }
+    tell([...unread.values()])
+  }
+  client.on('message.changed', (message) => {
+    if (message.recipient !== OWNER) return
+    if (early) early.push(message)
+    else note([message])
+  })
+  client.on('fleet.reset', async () => {
+    early ??= []
+    // Without an engine, what was told last stands until the next connection.
+    const waiting = await client
+      .call('mailbox.peek', {})
+      .catch((error: Refusal) => (error.code === 'no-engine' ? null : []))
+    const changed = early ?? []
+    early = null
+    if (!waiting) return
+    unread.clear()
+    note([...waiting, ...changed])
+  })
+}
