@@ -4,6 +4,7 @@ import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { Adapter } from '../contract'
 import { attempt, foldersDownTo, isFile, realPathOf, textOf } from '../instruction-files'
+import { configDir, userSettings } from './user-settings'
 
 const MANAGED_DIR =
   process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
@@ -21,7 +22,7 @@ const Settings = z.object({ claudeMdExcludes: z.array(z.string().min(1)) })
 
 export const ownInstructions: Adapter['ownInstructions'] = ({ cwd, trust }, env) => {
   const home = env.HOME ?? ''
-  const userDir = realPathOf(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
+  const userDir = realPathOf(configDir(env))
   const folders = foldersDownTo(cwd)
   const userFile = join(userDir, 'CLAUDE.md')
   const named = (names: string[]): string[] =>
@@ -34,7 +35,8 @@ export const ownInstructions: Adapter['ownInstructions'] = ({ cwd, trust }, env)
     ...folders.flatMap((folder) => rulesIn(join(folder, '.claude/rules'))),
   ]
 
-  const excluded = exclusions(userDir, cwd)
+  const patterns = userSettings(Settings, cwd, env).flatMap((file) => file.claudeMdExcludes)
+  const excluded = picomatch(patterns, { dot: true })
   const found = new Set([join(MANAGED_DIR, 'CLAUDE.md')].filter(isFile))
   const add = (path: string, mayImport: (path: string) => boolean, depth = 0): void => {
     if (found.has(path) || !isFile(path) || excluded(path)) return
@@ -67,15 +69,4 @@ function importsOf(path: string, home: string): string[] {
     const name = target.replaceAll('\\ ', ' ')
     return name.startsWith('~/') ? join(home, name.slice(2)) : resolve(dirname(path), name)
   })
-}
-
-function exclusions(userDir: string, cwd: string): (path: string) => boolean {
-  const patterns = [
-    join(userDir, 'settings.json'),
-    join(cwd, '.claude/settings.json'),
-    join(cwd, '.claude/settings.local.json'),
-  ].flatMap(
-    (file) => attempt(() => Settings.parse(JSON.parse(textOf(file))).claudeMdExcludes) ?? [],
-  )
-  return picomatch(patterns, { dot: true })
 }

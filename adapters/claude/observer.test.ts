@@ -103,7 +103,9 @@ test('with no status file the hooks decide, and a status that is not known is un
 test('an event stays on disk until it has been reported, and junk is dropped', () => {
   const peer = launch()
   writeFileSync(join(peer.dir, 'events', '5.5'), '{ half')
-  peer.event(2, 'UserPromptSubmit', { prompt: '[from owner, message m_1a]\nhello' })
+  peer.event(2, 'UserPromptSubmit', {
+    prompt: '<iap from="owner" id="m_1a">\n<msg>hello</msg>\n</iap>',
+  })
   const failing = (event) => {
     if (event.type === 'received') throw new Error('disk full')
   }

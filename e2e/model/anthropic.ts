@@ -163,4 +163,14 @@ export const anthropic: Dialect = {
     type: 'error',
     error: { type: ERROR_TYPES[status] ?? 'api_error', message },
   }),
+
+  // Claude states the reset only to a subscriber: see `claudeSubscription`.
+  rateLimit: (until) => ({
+    headers: {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      'anthropic-ratelimit-unified-reset': String(Math.ceil(until / 1000)),
+    },
+    body: anthropic.errorBody(429, 'This request would exceed your rate limit.'),
+  }),
 }

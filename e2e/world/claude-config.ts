@@ -18,6 +18,17 @@ export function seedClaude(home: string, modelUrl: string): Record<string, strin
   }
 }
 
+/** Added to those, they make Claude a subscriber, the only kind that is told when a limit ends. */
+export function claudeSubscription(modelUrl: string): Record<string, string> {
+  return {
+    ANTHROPIC_AUTH_TOKEN: '',
+    CLAUDE_CODE_OAUTH_TOKEN: 'scripted-model-needs-no-login',
+    // Whatever it asks about the account goes to the scripted model too, which refuses it.
+    HTTPS_PROXY: modelUrl,
+    NO_PROXY: '127.0.0.1',
+  }
+}
+
 /** As if the user had once said yes to Claude's question about this folder. */
 export function trustFolder(home: string, folder: string): void {
   const state: { projects?: object } = JSON.parse(readFileSync(stateFile(home), 'utf8'))
