@@ -3,10 +3,14 @@ import { Control } from './runtime'
 
 export const MAX_BODY_BYTES = 256 * 1024
 export const MAX_ATTACHMENTS = 20
+export const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024
+
+const hasNoNul = (text: string): boolean => !text.includes('\0')
 
 export const MessageBody = z
   .string()
   .regex(/\S/, 'the message is empty')
+  .refine(hasNoNul, 'the message holds a NUL character; attach binary data as a file')
   .refine(
     (body) => body.length <= MAX_BODY_BYTES && utf8Length(body) <= MAX_BODY_BYTES,
     'the message is over 256 KB; put it in a file and attach that',
@@ -34,7 +38,11 @@ export const Addresses = z.array(z.string().min(1).max(64)).min(1, 'name a recip
 export const Letter = z.object({
   to: Addresses,
   body: MessageBody,
-  topic: z.string().max(200, 'longer than 200 characters').optional(),
+  topic: z
+    .string()
+    .max(200, 'longer than 200 characters')
+    .refine(hasNoNul, 'holds a NUL character')
+    .optional(),
   /** Absolute paths of files, which are copied before the send succeeds. */
   attachments: z
     .array(z.string().max(4096).startsWith('/', 'give an absolute path'))
@@ -72,7 +80,7 @@ export const Message = z.object({
   status: z.enum(['queued', 'delivering', 'delivered', 'failed']),
   /** Why it waits, or why it failed. */
   reason: z.string().nullable(),
-  /** How often it has been leased. */
+  /** How often it has been leased. A retry begins the count again. */
   attempts: z.number(),
   wantsResult: z.boolean(),
   answers: z.string().nullable(),

@@ -23,7 +23,7 @@ export function withPeer<T>(
   )
 }
 
-export function peerNamed(name: string, peers: Peer[]): Peer {
+export function peerNamed<T extends Pick<Peer, 'name'>>(name: string, peers: T[]): T {
   const peer = peers.find((candidate) => candidate.name === name)
   if (peer) return peer
   throw new Refusal('not-found', `There is no peer named ${name}. List them with: muster ls`)

@@ -1,69 +1,92 @@
-import { createReadStream } from 'node:fs'
 import type { Command } from 'commander'
-import { MAX_BODY_BYTES } from '#shared/message'
-import { Refusal } from '#shared/refusal'
-import { causeOf, decodeText } from '../engine/files/text'
-import { withEngine, withPeer } from './connection'
-import { dataCommand, type JsonOption, print, table } from './output'
+import type { Heading } from '#shared/message'
+import type { Client } from '#shared/protocol/client'
+import { peerNamed, withEngine } from './connection'
+import { addGuestCommands } from './guests'
+import { addMailboxCommands } from './mailbox'
+import { inFull, listing, row } from './message-text'
+import { dataCommand, type JsonOption, print } from './output'
+import { addSendCommand } from './send'
 
-/** UTF-16 with CRLF can take this much for a body that is within the limit as UTF-8. */
-const MAX_SOURCE_BYTES = MAX_BODY_BYTES * 4 + 2
+/** What fits a terminal's scrollback. A program gets them all. */
+const SHOWN = 50
+/** The engine answers between keystrokes, so a long history is fetched in pieces. */
+const PAGE = 500
 
-/** Stops reading at the limit, so that an endless input is refused at once. */
-async function readBody(file: string | undefined): Promise<string> {
-  const fromStdin = file === undefined || file === '-'
-  const source = fromStdin ? 'Standard input' : file
-  if (fromStdin && process.stdin.isTTY)
-    console.error('Type the message, then Ctrl+D on a new line.')
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of fromStdin ? process.stdin : createReadStream(file)) {
-      size += chunk.length
-      if (size > MAX_SOURCE_BYTES)
-        throw new Error('it is over 256 KB; send the path of a file instead')
-      chunks.push(chunk)
-    }
-  } catch (error) {
-    throw new Refusal('invalid', `${source} cannot be sent: ${causeOf(error)}.`)
-  }
-  return decodeText(Buffer.concat(chunks), source)
+interface ListOptions extends JsonOption {
+  owed?: boolean
+  limit?: string
 }
 
 export function addMailCommands(program: Command): void {
-  dataCommand(
-    program,
-    'send <name>',
-    'store a message from standard input, and deliver it when that is safe',
-  )
-    .option('--body-file <file>', 'take the message from this file')
-    .action(async (name: string, options: JsonOption & { bodyFile?: string }) => {
-      const [{ id } = { id: '' }] = await withPeer(name, async (engine, peer) =>
-        engine.call('mail.send', { to: [peer.id], body: await readBody(options.bodyFile) }),
-      )
-      print(options, { id }, id)
-    })
+  addSendCommand(program)
+  const mail = program.command('mail').description('list, read, retry or cancel messages')
 
-  dataCommand(program, 'mail', 'list the messages').action(async (options: JsonOption) => {
-    const messages = await withEngine((engine) => engine.call('mail.list', {}))
-    const rows = messages.map(({ id, from, to, status, reason }) => [
-      id,
-      from,
-      to,
-      status,
-      reason ?? '',
-    ])
-    print(
-      options,
-      messages.map(({ id, from, to, status, reason, sentAt }) => ({
-        id,
-        from,
-        to,
-        status,
-        reason,
-        sentAt,
-      })),
-      rows.length > 0 ? table(['ID', 'FROM', 'TO', 'STATUS', ''], rows) : 'No messages.',
+  mail
+    .command('ls', { isDefault: true })
+    .description('list the messages, oldest first (the default)')
+    .option('--json', 'print JSON')
+    .option('--owed', 'only those whose result is still due')
+    .option('--limit <count>', `only the latest; ${SHOWN} unless --json is given`)
+    .action(list)
+
+  dataCommand(mail, 'show <id>', 'print a message; this changes no status').action(
+    async (id: string, options: JsonOption) => {
+      const found = await withEngine((engine) => engine.call('mail.read', { id, limit: 1 }))
+      for (const message of found) print(options, row(message), inFull(message))
+    },
+  )
+
+  for (const [verb, description, done] of [
+    ['retry', 'queue a failed message again', 'queued again'],
+    ['cancel', 'withdraw a queued message', 'cancelled'],
+  ] as const) {
+    dataCommand(mail, `${verb} <id>`, description).action(
+      async (id: string, options: JsonOption) => {
+        const message = await withEngine((engine) => engine.call(`mail.${verb}`, { id }))
+        print(options, row(message), `${id} is ${done}.`)
+      },
     )
-  })
+  }
+
+  dataCommand(mail, 'release <name> <other>', 'let two go on that were held for their rate').action(
+    async (name: string, other: string, options: JsonOption) => {
+      await withEngine(async (engine) => {
+        // One of the two may have been removed since.
+        const known = (await engine.call('mail.correspondences', {})).flatMap(({ sides }) => sides)
+        const parties = [...(await engine.call('mail.parties', {})), ...known]
+        const between: [string, string] = [
+          peerNamed(name, parties).id,
+          peerNamed(other, parties).id,
+        ]
+        await engine.call('mail.release', { between })
+      })
+      print(options, { names: [name, other] }, `${name} and ${other} are not held for their rate.`)
+    },
+  )
+
+  addMailboxCommands(program)
+  addGuestCommands(program)
+}
+
+async function list(options: ListOptions, command: Command): Promise<void> {
+  const { json, owed, limit } = options
+  if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
+    command.error('error: --limit takes a whole number above 0')
+  const wanted = limit ? Number(limit) : json ? Infinity : SHOWN
+  const found = await withEngine((engine) => latest(engine, wanted + 1, owed))
+  const messages = found.slice(-wanted)
+  const more = found.length > wanted ? '\nThere are older ones. Raise --limit to see them.' : ''
+  const none = owed ? 'No result is due.' : 'No messages.'
+  print(options, messages.map(row), messages.length > 0 ? listing(messages) + more : none)
+}
+
+async function latest(engine: Client, count: number, owed?: boolean): Promise<Heading[]> {
+  const messages: Heading[] = []
+  for (;;) {
+    const limit = Math.min(PAGE, count - messages.length)
+    const page = await engine.call('mail.list', { owed, limit, before: messages[0]?.id })
+    messages.unshift(...page)
+    if (page.length < limit || messages.length >= count) return messages
+  }
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 
-/** The prefix says what it names: a peer, a launch, an approval, a rule or a message. */
-export function newId(prefix: 'p' | 'l' | 'a' | 'r' | 'm'): string {
+/** The prefix says what it names: peer, launch, approval, rule, message, batch or guest. */
+export function newId(prefix: 'p' | 'l' | 'a' | 'r' | 'm' | 'b' | 'g'): string {
   return `${prefix}_${randomBytes(6).toString('hex')}`
 }

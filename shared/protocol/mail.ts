@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Addresses, Correspondence, Heading, Letter, MailControl, Message, Party } from '../message'
-import { PeerName } from '../peer'
+import { PeerConfig, PeerName } from '../peer'
 import { anyone, Done, None, OneId, owner, ownerOrPeer } from './declare'
 
 /** The ids of two parties, in either order. */
@@ -23,11 +23,15 @@ export const mailCommands = {
     Letter.pick({ key: true }).extend({ to: Addresses, control: MailControl }),
     z.array(Message),
   ),
-  /** Oldest first. Only the owner sees more than what it sent or was sent. */
-  'mail.list': anyone(None, z.array(Heading)),
+  /** The latest, oldest first. Only the owner sees more than what it sent or was sent. */
+  'mail.list': anyone(
+    Page.extend({ limit: z.number().int().min(1).optional(), owed: z.boolean().optional() }),
+    z.array(Heading),
+  ),
   /** What the caller sent or was sent, newest first. It changes no status. */
   'mail.read': anyone(
     Page.extend({
+      /** Only this message. The owner may read any. */
       id: z.string().optional(),
       /** Only messages that still want a result, from the caller or for it. */
       owed: z.boolean().optional(),
@@ -54,7 +58,7 @@ export const mailCommands = {
   /** Lets the mail between two parties go on after it was held for its rate. */
   'mail.release': owner(Between, Done),
 
-  /** What waits, in order. It changes nothing. */
+  /** The first 200 that wait and are not held, in order. It changes nothing. */
   'mailbox.peek': anyone(Mailbox, z.array(Message)),
   /** Leases the next message. Null if none waits, or if one is leased already. */
   'mailbox.claim': anyone(
@@ -66,7 +70,12 @@ export const mailCommands = {
 
   /** Gives a credential, once. To enroll a guest again replaces its credential and keeps its mail. */
   'guest.enroll': owner(
-    z.object({ name: PeerName, description: z.string().max(450).optional() }),
+    z.object({
+      name: PeerName,
+      description: z.string().max(450).optional(),
+      /** Where it may attach files from. */
+      folder: PeerConfig.shape.cwd.optional(),
+    }),
     z.object({ guest: Party, token: z.string() }),
   ),
   'guest.remove': owner(OneId, Done),

@@ -1,107 +1,101 @@
-import { once } from 'node:events'
-import { adapterFor } from '#adapters/registry'
-import type { Message } from '#shared/message'
-import { OWNER, type PeerStatus } from '#shared/peer'
+import { EventEmitter, once } from 'node:events'
+import type { Heading, Letter, Message } from '#shared/message'
+import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
-import type { PeerRecord } from '../fleet/record'
-import type { Run, Runs } from '../lifecycle/runs'
-import { RECEIPT_MS, Round } from './round'
+import { newId } from '../ids'
+import { type Directory, isAgent } from './directory'
+import type { Dispatch } from './dispatch'
+import type { Intake } from './intake'
+import type { Ledger } from './ledger'
+import type { Hold } from './line'
 import type { MailStore } from './store'
 
-const WHY_NOT_LIVE: Record<Exclude<PeerStatus['state'], 'live'>, string> = {
-  asleep: 'it is asleep',
-  starting: 'it is still starting',
-  stopped: 'it is stopped',
-  failed: 'it has failed',
-}
-
-const takesMessages = ({ config }: PeerRecord): boolean =>
-  adapterFor(config.runtime).runtime.kind === 'agent'
+/** How long a start waits for its task to be taken. The task goes on waiting afterwards. */
+const TASK_MS = 120_000
 
 interface PostParts {
   store: MailStore
+  ledger: Ledger
+  intake: Intake
+  dispatch: Dispatch
+  directory: Directory
   fleet: Fleet
-  runs: Runs
-  wake(peer: string): void
-  notify(text: string): void
 }
 
-/** Stores messages, wakes their recipients, and keeps a round going for each running agent. */
-export class PostOffice {
+/** The mail, as the engine's other features see it. `changed` is also said of a new message. */
+export class PostOffice extends EventEmitter<{ changed: [Message] }> {
   readonly #parts: PostParts
-  readonly #rounds = new WeakMap<Run, Round>()
 
   constructor(parts: PostParts) {
+    super()
+    this.setMaxListeners(0)
     this.#parts = parts
-    const { store, fleet, runs } = parts
-    runs.on('opened', (run) => {
-      if (run.session.courier) this.#rounds.set(run, new Round(run, run.session.courier, store))
-      this.#attend(run.peer)
-    })
-    runs.on('event', ({ peer }, event) => {
-      if (event.type === 'received' && store.wasHandedTo(peer, event.message)) {
-        store.mark(event.message, 'delivered')
-      }
-    })
-    runs.on('ended', (peer) =>
-      this.#fail(peer, 'delivering', 'the agent ended before it confirmed this'),
-    )
-    fleet.on('removed', (peer) => this.#fail(peer, 'queued', 'its recipient was removed'))
-    fleet.on('changed', (peer) => this.#attend(peer))
-    store.on('changed', ({ recipient }) => this.#attend(recipient))
-    store.on('changed', ({ status, recipient, to, reason }) => {
-      if (status === 'failed' && fleet.find(recipient))
-        parts.notify(`A message to ${to} failed: ${reason}.`)
-    })
-    for (const { id } of fleet.all()) this.#attend(id)
+    parts.store.on('changed', (message) => this.emit('changed', message))
   }
 
-  begin(): void {}
+  /** Once running peers are found again: delivers what waits, and wakes those that it is for. */
+  begin(): void {
+    this.#parts.dispatch.begin()
+  }
 
-  /** A null sender is the owner. */
-  send(sender: string | null, peer: string, body: string): Message {
-    const { store, fleet, wake } = this.#parts
-    const recipient = fleet.get(peer)
-    const message = store.add(sender ? fleet.get(sender) : null, recipient, body)
-    // A start that fails says so on the peer, and the message goes on waiting.
-    if (takesMessages(recipient)) wake(peer)
-    return message
+  /** `sender` is a party's id. Mail from `muster` goes ahead of what waits. */
+  send(sender: string, letter: Letter): Promise<Message[]> {
+    return this.#parts.intake.send(sender, letter)
+  }
+
+  /** Held mail is passed over and wakes nobody. Its sender's later mail waits behind it. */
+  addHold(hold: Hold): void {
+    this.#parts.dispatch.holds.push(hold)
+    this.reconsider()
+  }
+
+  /** To be called when a hold may have changed its mind. */
+  reconsider(): void {
+    this.#parts.dispatch.attendAll()
+  }
+
+  /** Queues a delivered message again, at the front. */
+  redeliver(id: string): Message {
+    return this.#parts.ledger.redeliver(id)
+  }
+
+  /** Undelivered and not held, in order. */
+  waiting(peer: string): Heading[] {
+    return this.#parts.dispatch.line(peer).unheld
+  }
+
+  get(id: string): Heading {
+    return this.#parts.store.entry(id)
   }
 
   /** Stores a first task without waking its peer. Trying a start again does not double it. */
   storeTask(peer: string, body: string): Message {
-    const { store, fleet } = this.#parts
-    const recipient = fleet.get(peer)
-    if (!takesMessages(recipient)) {
-      throw new Refusal(
-        'invalid',
-        `A ${recipient.config.runtime} peer takes no task. Type into its pane.`,
-      )
-    }
-    const waiting = store.undelivered(peer).map(({ id }) => store.get(id))
-    return (
-      waiting.find((other) => other.from === OWNER && other.body === body) ??
-      store.add(null, recipient, body)
-    )
+    const { store, fleet, directory, dispatch } = this.#parts
+    const { config, status } = fleet.get(peer)
+    if (!isAgent(config))
+      throw new Refusal('invalid', `A ${config.runtime} peer takes no task. Type into its pane.`)
+    const earlier = store
+      .open(peer)
+      .find((entry) => entry.sender === OWNER && store.withBody(entry).body === body)
+    const id = earlier?.id ?? newId('m')
+    const copies = [{ id, recipient: { id: peer, name: config.name } }]
+    if (!earlier) store.add({ sender: directory.sender(OWNER), body, copies })
+    if (status.state === 'asleep') dispatch.letSleep(peer)
+    return store.withBody(store.entry(id))
   }
 
   /** Returns on the message's receipt. Throws once none is coming, or if it stays held. */
   async delivered(id: string): Promise<void> {
     const { store, fleet } = this.#parts
-    const patience = AbortSignal.timeout(RECEIPT_MS)
+    const patience = AbortSignal.timeout(TASK_MS)
     for (;;) {
-      const { status, reason, recipient, to } = store.get(id)
+      const { status, reason, recipient, to } = store.entry(id)
       if (status === 'delivered') return
-      if (
-        status === 'failed' ||
-        fleet.find(recipient)?.status.state !== 'live' ||
-        patience.aborted
-      ) {
-        throw new Refusal(
-          'failed',
-          `${to} has not taken its task: ${reason ?? 'it gave no receipt'}.`,
-        )
+      const live = fleet.find(recipient)?.status.state === 'live'
+      if (status === 'failed' || !live || patience.aborted) {
+        const cause = reason ?? 'it gave no receipt'
+        throw new Refusal('failed', `${to} has not taken its task: ${cause}.`)
       }
       const waiting = new AbortController()
       const { signal } = waiting
@@ -111,29 +105,6 @@ export class PostOffice {
         once(patience, 'abort', { signal }),
       ])
       waiting.abort()
-    }
-  }
-
-  #attend(peer: string): void {
-    const { store, fleet, runs } = this.#parts
-    const record = fleet.find(peer)
-    if (!record) return
-    const waiting = store.undelivered(peer)
-    const [next] = waiting
-    fleet.annotate(peer, { mail: { waiting: waiting.length, reason: next?.reason ?? null } })
-    if (!next) return
-    const run = runs.find(peer)
-    const { state } = record.status
-    if (!takesMessages(record))
-      store.mark(next.id, 'queued', 'nothing is typed into a program unasked')
-    else if (state === 'live') queueMicrotask(() => void (run && this.#rounds.get(run)?.nudge()))
-    else if (next.status === 'queued') store.mark(next.id, 'queued', WHY_NOT_LIVE[state])
-  }
-
-  #fail(peer: string, status: Message['status'], reason: string): void {
-    const { store } = this.#parts
-    for (const message of store.undelivered(peer)) {
-      if (message.status === status) store.mark(message.id, 'failed', reason)
     }
   }
 }

@@ -1,18 +1,35 @@
 import type { Core } from '../core'
+import { assembleMail } from './assemble'
+import { flush } from './flush'
 import { serveMail } from './handlers'
-import { PostOffice } from './post-office'
-import { MailStore } from './store'
+import type { PostOffice } from './post-office'
+import { keepAttachmentsTidy } from './retention'
 
 export interface Mail {
   post: PostOffice
   /** The id of the guest whose credential has this digest. */
   guestWith(digest: string): string | undefined
+  /** No peer may take one of these. */
+  guestNames(): string[]
 }
 
 export function startMail(core: Core, wake: (peer: string) => void): Mail {
-  const { router, database, fleet, runs, notices } = core
-  const store = new MailStore(database)
-  const post = new PostOffice({ store, fleet, runs, notify: notices.add, wake })
-  serveMail(router, store, post, fleet)
-  return { post, guestWith: () => undefined }
+  const { home, router, settings, notices, onClose } = core
+  const parts = assembleMail({
+    ...core,
+    wake,
+    notify: notices.add,
+    pingPongLimit: () => settings.current.pingPongLimit,
+    // Commits do not wait for the disk. SQLite keeps no lock on its log, so closing it drops none.
+    persist: () => flush(`${home.database}-wal`).catch(console.error),
+  })
+  const { post, guests, dispatch } = parts
+  onClose(() => dispatch.close())
+  serveMail(router, parts)
+  keepAttachmentsTidy(parts)
+  return {
+    post,
+    guestWith: (digest) => guests.all().find(({ credential }) => credential === digest)?.id,
+    guestNames: () => guests.all().map(({ name }) => name),
+  }
 }

@@ -1,27 +1,43 @@
 import { EventEmitter } from 'node:events'
-import { Message } from '#shared/message'
-import { OWNER } from '#shared/peer'
-import type { PeerRecord } from '../fleet/record'
+import { Heading, type MailControl, type Message, type Party } from '#shared/message'
+import { MUSTER } from '#shared/peer'
+import { Refusal } from '#shared/refusal'
 import { newId } from '../ids'
 import type { Database } from '../store/database'
+import { ENTRY_COLUMNS, Entry, isOpen, RANK } from './entry'
 
-const Heading = Message.omit({ body: true })
-export type Heading = Omit<Message, 'body'>
+type Named = Pick<Party, 'id' | 'name'>
 
-const HEADING = `id, sender_name AS "from", recipient_name AS "to", recipient, status, reason, sent_at AS sentAt, id AS batch, coalesce(sender, 'owner') AS sender`
-const BLANK = {
-  topic: null,
-  attachments: [],
-  control: null,
-  attempts: 0,
-  wantsResult: false,
-  answers: null,
-  answeredBy: null,
-  deliveredAt: null,
+/** One send, checked and ready to store. */
+export interface Draft {
+  sender: Named
+  body: string
+  topic?: string | undefined
+  key?: string | undefined
+  control?: MailControl
+  wantsResult?: boolean | undefined
+  copies: { id: string; recipient: Named; attachments?: string[]; answers?: string | null }[]
 }
 
+const COLUMN_OF = {
+  status: 'status',
+  reason: 'reason',
+  attempts: 'attempts',
+  rank: 'rank',
+  leaseToken: 'lease_token',
+  leaseUntil: 'lease_until',
+  launch: 'launch',
+  doubt: 'doubt',
+  deliveredAt: 'delivered_at',
+} as const
+
+export type Changes = Partial<Pick<Entry, keyof typeof COLUMN_OF>>
+
+/** Every write to a message. It is stored before anyone hears of it. */
 export class MailStore extends EventEmitter<{ changed: [Message] }> {
   readonly #database: Database
+  /** The open messages of each recipient that was asked about, since every peer change asks. */
+  readonly #open = new Map<string, Map<string, Entry>>()
 
   constructor(database: Database) {
     super()
@@ -29,67 +45,138 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
     this.#database = database
   }
 
-  /** A null sender is the owner. */
-  add(sender: PeerRecord | null, recipient: PeerRecord, body: string): Message {
-    const id = newId('m')
-    this.#database
-      .prepare(
-        `INSERT INTO messages (id, sender, sender_name, recipient, recipient_name, status, sent_at, body)
-         VALUES (?, ?, ?, ?, ?, 'queued', ?, ?)`,
-      )
-      .run(
-        id,
-        sender?.id ?? null,
-        sender?.config.name ?? OWNER,
-        recipient.id,
-        recipient.config.name,
-        Date.now(),
-        body,
-      )
+  add(draft: Draft): Message[] {
+    this.#database.exec('BEGIN')
+    try {
+      this.#insert(draft)
+      this.#database.exec('COMMIT')
+    } catch (error) {
+      // After a full disk, SQLite has rolled back by itself.
+      if (this.#database.isTransaction !== false) this.#database.exec('ROLLBACK')
+      throw error
+    }
+    // A listener must find all the copies in their queues.
+    const entries = draft.copies.map(({ id }) => this.#reread(id))
+    const messages = entries.map((entry) => ({ ...Heading.parse(entry), body: draft.body }))
+    for (const message of messages) this.emit('changed', message)
+    for (const { answers } of messages) if (answers) this.#announce(answers)
+    return messages
+  }
+
+  change(id: string, changes: Changes): Message {
+    const fields = Object.keys(changes) as (keyof Changes)[]
+    const values = fields.map((field) => {
+      const value = changes[field] ?? null
+      return value !== null && typeof value === 'object' ? JSON.stringify(value) : value
+    })
+    const assignments = fields.map((field) => `${COLUMN_OF[field]} = ?`).join(', ')
+    this.#database.prepare(`UPDATE messages SET ${assignments} WHERE id = ?`).run(...values, id)
     return this.#announce(id)
   }
 
-  get(id: string): Message {
-    return Message.parse({
-      ...BLANK,
-      ...this.#database.prepare(`SELECT ${HEADING}, body FROM messages WHERE id = ?`).get(id),
-    })
+  find(id: string): Entry | undefined {
+    return this.#select('id = ?', id)[0]
   }
 
-  mark(id: string, status: Message['status'], reason: string | null = null): void {
-    const { changes } = this.#database
-      .prepare(
-        'UPDATE messages SET status = :status, reason = :reason WHERE id = :id AND (status != :status OR reason IS NOT :reason)',
-      )
-      .run({ id, status, reason })
-    if (changes > 0) this.#announce(id)
+  entry(id: string): Entry {
+    const entry = this.find(id)
+    if (entry) return entry
+    throw new Refusal('not-found', `There is no message ${id}. List them with: muster mail`)
   }
 
-  /** All of them, or those that one peer sent or was sent. */
-  list(peer?: string): Heading[] {
-    return peer ? this.#select('sender = ? OR recipient = ?', peer, peer) : this.#select('1')
+  withBody(heading: Heading): Message {
+    const letter = this.#database
+      .prepare('SELECT body FROM letters WHERE batch = ?')
+      .get(heading.batch)
+    return { ...Heading.parse(heading), body: String(letter?.body) }
   }
 
-  /** What has yet to reach a peer, in the order that it must. */
-  undelivered(peer: string): Heading[] {
-    return this.#select("recipient = ? AND status IN ('queued', 'delivering')", peer)
+  /** What has yet to reach a recipient, in no order. */
+  open(recipient: string): Entry[] {
+    let entries = this.#open.get(recipient)
+    if (!entries) {
+      const condition = "recipient = ? AND status != 'delivered' AND status != 'failed'"
+      entries = new Map(this.#select(condition, recipient).map((entry) => [entry.id, entry]))
+      this.#open.set(recipient, entries)
+    }
+    return [...entries.values()]
   }
 
-  /** Whether this message has been handed to this peer, so that a receipt for it can be true. */
-  wasHandedTo(peer: string, id: string): boolean {
-    return this.#select("recipient = ? AND id = ? AND status != 'queued'", peer, id).length > 0
-  }
-
-  #select(condition: string, ...values: string[]): Heading[] {
-    const sql = `SELECT ${HEADING} FROM messages WHERE ${condition} ORDER BY position`
+  /** Those for whom anything is open. */
+  recipients(): string[] {
     return this.#database
-      .prepare(sql)
+      .prepare(
+        "SELECT DISTINCT recipient FROM messages WHERE status != 'delivered' AND status != 'failed'",
+      )
+      .all()
+      .map(({ recipient }) => String(recipient))
+  }
+
+  sentWith(sender: string, key: string): Entry[] {
+    return this.#select(
+      'batch = (SELECT batch FROM letters WHERE sender = ? AND key = ?)',
+      sender,
+      key,
+    )
+  }
+
+  leasedWith(token: string): Entry | undefined {
+    return this.#select('lease_token = ?', token)[0]
+  }
+
+  hasHandedTo(launch: string): boolean {
+    const sql = "SELECT 1 FROM messages WHERE launch = ? AND status != 'failed' LIMIT 1"
+    return this.#database.prepare(sql).get(launch) !== undefined
+  }
+
+  #insert({ sender, body, topic, key, control, wantsResult, copies }: Draft): void {
+    const database = this.#database
+    const batch = newId('b')
+    const rank = control ? RANK.control : sender.id === MUSTER ? RANK.fromMuster : RANK.usual
+    const common = [
+      ...[batch, sender.id, sender.name, topic || null, control ?? null],
+      ...[wantsResult ? 1 : 0, Date.now(), rank],
+    ]
+    database
+      .prepare('INSERT INTO letters (batch, sender, key, body) VALUES (?, ?, ?, ?)')
+      .run(batch, sender.id, key ?? null, body)
+    const addCopy = database.prepare(
+      `INSERT INTO messages (batch, sender, sender_name, topic, control, wants_result, sent_at, rank,
+         id, recipient, recipient_name, attachments, answers)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    )
+    const count = database.prepare(
+      `INSERT INTO routes (sender, recipient, sent, latest) VALUES (?, ?, 1, ?)
+       ON CONFLICT DO UPDATE SET sent = sent + 1, latest = excluded.latest`,
+    )
+    const settle = database.prepare(
+      'UPDATE messages SET answered_by = ? WHERE id = ? AND answered_by IS NULL',
+    )
+    for (const { id, recipient, attachments = [], answers = null } of copies) {
+      const own = [id, recipient.id, recipient.name, JSON.stringify(attachments), answers]
+      count.run(sender.id, recipient.id, addCopy.run(...common, ...own).lastInsertRowid)
+      if (answers) settle.run(id, answers)
+    }
+  }
+
+  #select(condition: string, ...values: string[]): Entry[] {
+    return this.#database
+      .prepare(`SELECT ${ENTRY_COLUMNS} FROM messages WHERE ${condition}`)
       .all(...values)
-      .map((row) => Heading.parse({ ...BLANK, ...row }))
+      .map((row) => Entry.parse(row))
+      .sort((a, b) => a.position - b.position)
+  }
+
+  #reread(id: string): Entry {
+    const entry = this.entry(id)
+    const open = this.#open.get(entry.recipient)
+    if (isOpen(entry)) open?.set(id, entry)
+    else open?.delete(id)
+    return entry
   }
 
   #announce(id: string): Message {
-    const message = this.get(id)
+    const message = this.withBody(this.#reread(id))
     this.emit('changed', message)
     return message
   }

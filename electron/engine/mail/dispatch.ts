@@ -1,0 +1,180 @@
+import { envelope } from '#adapters/envelope'
+import { OWNER, type PeerStatus } from '#shared/peer'
+import type { Fleet } from '../fleet/fleet'
+import type { PeerRecord } from '../fleet/record'
+import type { Run, Runs } from '../lifecycle/runs'
+import { type Directory, expectsMail, isAgent } from './directory'
+import { Doorbell } from './doorbell'
+import type { Entry } from './entry'
+import type { Ledger } from './ledger'
+import { type Hold, type Line, lineUp } from './line'
+import { Round } from './round'
+import type { MailStore } from './store'
+import { MAX_FRUITLESS_WAKES, Waker } from './waker'
+
+const WHY_NOT_LIVE: Record<Exclude<PeerStatus['state'], 'live'>, string> = {
+  asleep: 'it is asleep',
+  starting: 'it is still starting',
+  stopped: 'it is stopped',
+  failed: 'it has failed',
+}
+const UNCLAIMED = 'it has not been claimed yet'
+const IN_DOUBT = 'no receipt came, so its record is being searched'
+const WILL_NOT_WAKE = `it was woken ${MAX_FRUITLESS_WAKES} times and took no mail; start it yourself`
+
+export interface DispatchParts {
+  store: MailStore
+  ledger: Ledger
+  directory: Directory
+  fleet: Fleet
+  runs: Runs
+  wake(peer: string): void
+}
+
+const idsOf = (entries: Entry[]): string[] => entries.map(({ id }) => id)
+
+/** Keeps each recipient's line moving, and the reason on whatever waits in it true. */
+export class Dispatch {
+  readonly holds: Hold[] = []
+  readonly #parts: DispatchParts
+  readonly #waker: Waker
+  readonly #rounds = new WeakMap<Run, Round>()
+  readonly #doorbells = new WeakMap<Run, Doorbell>()
+  readonly #due = new Set<string>()
+  /** What waited for each peer when it began to end. */
+  readonly #leftBehind = new Map<string, string[]>()
+  #working = false
+
+  constructor(parts: DispatchParts) {
+    const { store, ledger, fleet, runs } = parts
+    this.#parts = parts
+    this.#waker = new Waker(parts.wake)
+    const peerChanged = (peer: string): void => {
+      this.#waker.observe(peer, fleet.find(peer)?.status.state === 'asleep')
+      this.attend(peer)
+    }
+    for (const { id } of fleet.all()) peerChanged(id)
+    fleet.on('changed', peerChanged)
+    fleet.on('removed', (peer) => {
+      this.#waker.forget(peer)
+      this.attend(peer)
+    })
+    store.on('changed', ({ recipient }) => this.attend(recipient))
+    runs.on('opened', (run) => this.#open(run))
+    runs.on('ended', (peer, { cause }) => {
+      // The owner's word outweighs the mail that was there, but not what has come since.
+      if (cause === 'slept') this.#waker.disregard(peer, this.#leftBehind.get(peer) ?? [])
+      this.#leftBehind.delete(peer)
+    })
+    runs.on('event', ({ peer }, event) => {
+      if (event.type === 'received') ledger.receive(peer, event.message)
+      const run = runs.find(peer)
+      if (run) this.#rounds.get(run)?.stir()
+    })
+  }
+
+  /** Until then nothing moves, since peers may be running that have not been found again. */
+  begin(): void {
+    const { store, ledger } = this.#parts
+    this.#working = true
+    for (const recipient of store.recipients())
+      for (const entry of store.open(recipient)) ledger.watch(entry)
+    this.attendAll()
+  }
+
+  close(): void {
+    this.#working = false
+    this.#parts.ledger.close()
+  }
+
+  line(recipient: string): Line {
+    return lineUp(this.#parts.store.open(recipient), this.holds)
+  }
+
+  /** What waits now does not wake it. */
+  letSleep(peer: string): void {
+    this.#waker.disregard(peer, idsOf(this.line(peer).unheld))
+  }
+
+  attendAll(): void {
+    for (const recipient of this.#parts.store.recipients()) this.attend(recipient)
+  }
+
+  /** Later, so that many changes cost one look and no listener runs inside another. */
+  attend(recipient: string): void {
+    if (!this.#working || recipient === OWNER || this.#due.has(recipient)) return
+    this.#due.add(recipient)
+    queueMicrotask(() => {
+      this.#due.delete(recipient)
+      try {
+        if (this.#working) this.#look(recipient)
+      } catch (error) {
+        console.error('Cannot attend to mail:', error)
+      }
+    })
+  }
+
+  #open(run: Run): void {
+    const { store, ledger, directory, fleet } = this.#parts
+    const { courier } = run.session
+    const peer = (): PeerRecord => fleet.get(run.peer)
+    const line = (): Line => this.line(run.peer)
+    run.holding.signal.addEventListener('abort', () =>
+      this.#leftBehind.set(run.peer, idsOf(line().unheld)),
+    )
+    if (courier) {
+      const round = new Round({
+        ...{ run, courier, store, ledger, peer, line },
+        envelopeOf: (entry) =>
+          envelope({ ...store.withBody(entry), ...directory.signatureOf(entry) }),
+        obstructed: () => this.attend(run.peer),
+      })
+      this.#rounds.set(run, round)
+    } else {
+      const queued = (): Entry[] =>
+        peer().config.mailNotice ? line().unheld.filter(({ status }) => status === 'queued') : []
+      this.#doorbells.set(run, new Doorbell(run, queued))
+    }
+    this.attend(run.peer)
+  }
+
+  #look(recipient: string): void {
+    const { store, ledger, directory, fleet } = this.#parts
+    const line = this.line(recipient)
+    if (!directory.find(recipient)) {
+      for (const { id } of line.all) ledger.fail(id, 'its recipient was removed')
+      return
+    }
+    const peer = fleet.find(recipient)
+    const { inHand } = line
+    // No receipt comes from an agent that has ended. The change brings another look.
+    if (inHand?.status === 'delivering' && inHand.doubt && peer?.status.state !== 'live')
+      return ledger.expire(inHand.id)
+
+    const next = inHand ?? line.unheld[0]
+    const obstacle = peer ? this.#advance(peer, line, next) : UNCLAIMED
+    let shown: string | null = null
+    for (const entry of line.all) {
+      if (entry.status !== 'queued') continue
+      const reason = line.held.get(entry.id) ?? (entry === next ? obstacle : null)
+      // The round may just have taken it.
+      if (reason !== entry.reason && store.entry(entry.id).status === 'queued')
+        store.change(entry.id, { reason })
+      shown ??= reason
+    }
+    fleet.annotate(recipient, { mail: { waiting: line.all.length, reason: shown } })
+  }
+
+  /** Does what the peer's state allows, and gives what keeps the next message waiting. */
+  #advance({ id, config, status }: PeerRecord, line: Line, next?: Entry): string | null {
+    const wakes = status.state === 'asleep' && expectsMail(config)
+    if (wakes && !this.#waker.rouse(id, idsOf(line.unheld))) return WILL_NOT_WAKE
+    if (status.state !== 'live') return WHY_NOT_LIVE[status.state]
+    const run = this.#parts.runs.find(id)
+    const round = run && this.#rounds.get(run)
+    void round?.nudge()
+    if (run) this.#doorbells.get(run)?.nudge()
+    if (!isAgent(config)) return UNCLAIMED
+    return next?.doubt ? IN_DOUBT : ((next && round?.obstacleTo(next.id)) ?? null)
+  }
+}
