@@ -148,8 +148,10 @@ export class Dispatch {
     const peer = fleet.find(recipient)
     const { inHand } = line
     // No receipt comes from an agent that has ended. The change brings another look.
-    if (inHand?.status === 'delivering' && inHand.doubt && peer?.status.state !== 'live')
-      return ledger.expire(inHand.id)
+    if (inHand?.status === 'delivering' && inHand.doubt && peer?.status.state !== 'live') {
+      ledger.expire(inHand.id)
+      return
+    }
 
     const next = inHand ?? line.unheld[0]
     const obstacle = peer ? this.#advance(peer, line, next) : UNCLAIMED
