@@ -7,7 +7,11 @@ import { followLaunchEnvs } from './follow'
 import { outcomeOf, planOf, survey } from './plan'
 
 /** Returns the way to stop. */
-export function serveIapeer(router: Router, fleet: Fleet): () => void {
+export function serveIapeer(
+  router: Router,
+  fleet: Fleet,
+  guestNames = (): string[] => [],
+): () => void {
   const importedPeer = (id: string): Imported => {
     const { config, env, imported } = fleet.get(id)
     if (imported) return { config, env, imported }
@@ -15,10 +19,10 @@ export function serveIapeer(router: Router, fleet: Fleet): () => void {
   }
 
   router.handle('iapeer.plan', async ({ reveal = false }) =>
-    planOf(survey((await thisHost()).globalDir, fleet.all()), reveal),
+    planOf(survey((await thisHost()).globalDir, fleet.all(), guestNames()), reveal),
   )
   router.handle('iapeer.import', async ({ revision, choices }) => {
-    const now = survey((await thisHost()).globalDir, fleet.all())
+    const now = survey((await thisHost()).globalDir, fleet.all(), guestNames())
     if (planOf(now, false).revision !== revision) {
       throw new Refusal(
         'conflict',

@@ -30,7 +30,7 @@ export interface Survey {
   steps: Step[]
 }
 
-export function survey(globalDir: string, fleet: PeerRecord[]): Survey {
+export function survey(globalDir: string, fleet: PeerRecord[], guests: string[] = []): Survey {
   const { path, entries } = readRegistry(globalDir)
   const steps: Step[] = []
   for (const [index, entry] of entries.entries()) {
@@ -38,7 +38,7 @@ export function survey(globalDir: string, fleet: PeerRecord[]): Survey {
     try {
       if (steps.some((step) => step.name === name && step.outcome !== 'skip'))
         throw new Refusal('conflict', 'The registry lists this name twice.')
-      steps.push(stepFor(name, entry, fleet))
+      steps.push(stepFor(name, entry, fleet, guests))
     } catch (error) {
       steps.push({ outcome: 'skip', name, reason: messageOf(error) })
     }
@@ -46,7 +46,7 @@ export function survey(globalDir: string, fleet: PeerRecord[]): Survey {
   return { registry: path, steps }
 }
 
-function stepFor(name: string, entry: unknown, fleet: PeerRecord[]): Step {
+function stepFor(name: string, entry: unknown, fleet: PeerRecord[], guests: string[]): Step {
   const earlier = fleet.find(({ imported }) => imported?.name === name)
   if (earlier?.imported) {
     const { id, config, env, imported } = earlier
@@ -58,6 +58,8 @@ function stepFor(name: string, entry: unknown, fleet: PeerRecord[]): Step {
     throw new Refusal('invalid', `Muster has no adapter for its runtime, ${member.runtime}.`)
   if (fleet.some(({ config }) => config.name === name))
     throw new Refusal('conflict', 'Another peer has this name. Rename that one first.')
+  if (guests.includes(name))
+    throw new Refusal('conflict', 'A guest has this name. Remove that one first.')
   const config = parseOrRefuse(PeerConfig, { ...DEFAULT_CONFIG, ...member })
   const peer = { config, env: {}, imported: { name, accepted: null } }
   return { outcome: 'create', name, peer, file: readLaunchEnv(config), notes }
