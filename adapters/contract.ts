@@ -110,6 +110,8 @@ export interface LaunchContext {
   hooks: { socket: string; url: string; token: string }
   /** The stdio MCP server with the mail tools, which needs no variable. No call to it may ask. */
   mailServer: { name: string; argv: string[] }
+  /** The folder of the files that mail brings it, which it may read unasked. It may not exist yet. */
+  attachments: string
   /** The path of a program on the peer's PATH. Throws a `Refusal` if it is not there. */
   require(program: string): string
   /** Where a service may listen. A path in `dir` could be too long for a Unix socket. */

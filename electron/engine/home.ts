@@ -33,6 +33,10 @@ export class Home {
     return join(this.root, 'library')
   }
 
+  get attachments(): string {
+    return join(this.root, 'attachments')
+  }
+
   /** The peer's own prompt files. They are the owner's writing, so they outlast the peer. */
   promptDir(peer: string): string {
     return join(this.root, 'prompts', peer)

@@ -84,6 +84,7 @@ export class Launcher {
       require,
       hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
       mailServer,
+      attachments: join(this.#home.attachments, record.id),
       serviceSocket: this.#home.serviceSocket(record.id),
       startService: async (name, service) =>
         spawnService(server, name, await script(name, service)),
