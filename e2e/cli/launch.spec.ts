@@ -242,23 +242,22 @@ test('peers outlive the engine with their screens, and leave no client behind', 
   await peer.becomes({ state: 'failed', lastExit: { signal: 'SIGINT' } })
 })
 
-test('a lost tmux server fails its own peer only, and one lost with no engine means sleep', async ({
-  sandbox,
-}) => {
+test('a lost tmux server costs only its own peer, which comes back', async ({ sandbox }) => {
   const engine = await sandbox.serve()
   const [one, two] = await Promise.all(
     ['one', 'two'].map((name) => started(addCommand(sandbox, name, 'echo here; exec cat'))),
   )
+  const [first, second] = await Promise.all([one.row(), two.row()])
   process.kill(one.tmuxPid, 'SIGKILL')
-  await one.becomes({ state: 'failed', detail: expect.stringContaining('tmux server') })
-  expect(await two.row()).toMatchObject({ state: 'live' })
-  expect(await one.do('start')).toMatchObject({ state: 'live' })
+  await one.becomes({ state: 'live', lastExit: { status: null, signal: null } })
+  expect((await one.row()).pid).not.toBe(first.pid)
+  expect(await two.row()).toMatchObject({ state: 'live', pid: second.pid })
 
   await engine.stop()
   process.kill(two.tmuxPid, 'SIGKILL')
   await sandbox.serve()
-  expect(await two.row()).toMatchObject({ state: 'asleep' })
-  expect(await two.screen()).toContain('here')
+  await two.becomes({ state: 'live' })
+  expect((await two.row()).pid).not.toBe(second.pid)
 })
 
 test('starts at the same moment make one process, and rm leaves the folder', async ({

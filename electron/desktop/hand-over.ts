@@ -39,9 +39,7 @@ async function settlePeers(own: OwnClient, demo: boolean): Promise<QuitPlan> {
   ])
   const running = peers.filter((peer) => isRunning(peer.status))
   const plan = planQuit({ host, onQuit, runningPeers: running.length, demo })
-  if (plan.sleepPeers) {
-    await Promise.allSettled(running.map(({ id }) => own.call('peer.sleep', { peer: id })))
-  }
+  if (plan.sleepPeers) await own.call('engine.windDown', {})
   return plan
 }
 

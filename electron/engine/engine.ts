@@ -17,6 +17,7 @@ import type { Home } from './home'
 import { serveIapeer } from './iapeer/handlers'
 import { Launcher } from './launch/launcher'
 import { followConversations } from './lifecycle/conversation'
+import { Driver } from './lifecycle/driver'
 import { Lifecycle } from './lifecycle/lifecycle'
 import { Runs } from './lifecycle/runs'
 import { startSupervision } from './lifecycle/start'
@@ -111,11 +112,11 @@ async function assemble(
   const feedOf = trackFeeds(fleet, runs, lastScreens)
   const launcher = new Launcher(home, settings)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
-  const lifecycle = new Lifecycle({
-    ...core,
-    ...{ launcher, lastScreens, paneSize, notify },
+  const driver = new Driver({
+    ...{ home, fleet, runs, launcher, lastScreens, paneSize },
     promptFor: (peer) => promptForLaunch(home, fleet, peer),
   })
+  const lifecycle = new Lifecycle({ fleet, runs, settings, driver, notify })
   const approvals = new ApprovalStore(database, reader)
   const rulebook = new Rulebook(database, fleet, notify)
   const referee = new Referee(home, fleet)
@@ -144,7 +145,7 @@ async function assemble(
   // These close before the lifecycle, whose refusals they would take for failures.
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
   const { post, guestWith } = startMail(core, (peer) => lifecycle.wake(peer))
-  const beginSupervising = startSupervision(core, { lifecycle, post })
+  const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   startHistory(core, lifecycle)
   startActivity(core, { inbox, post })
   await lifecycle.reattach()

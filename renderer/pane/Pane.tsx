@@ -47,7 +47,11 @@ function Remarks({ peer }: { peer: Peer }): ReactNode {
   const explained = status.activity === 'limited' || status.activity === 'unknown'
   return (
     <div className="pane-remarks">
-      {status.state === 'starting' && status.activity !== 'needs-you' && <p>Starting…</p>}
+      {status.state === 'starting' && status.activity !== 'needs-you' && (
+        <p>
+          <VisibleText text={status.detail ?? 'Starting…'} />
+        </p>
+      )}
       {status.state === 'live' && explained && status.detail && (
         <p>
           <VisibleText text={status.detail} />

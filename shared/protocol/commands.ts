@@ -30,6 +30,8 @@ export const commands = {
   'engine.info': ownerOrPeer(None, EngineInfo),
   /** Ends the engine. Peers go on running. */
   'engine.shutdown': owner(None, Done),
+  /** Puts every running peer to sleep. This engine starts none after that, so it should end next. */
+  'engine.windDown': owner(None, Done),
   /** Sends `fleet.reset`, and every event from then on. */
   'fleet.subscribe': owner(None, Done),
   /** Looks for each agent runtime's binary, and asks it for its version and login. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { activityOf, type Peer, type PeerStatus } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { newId } from '../ids'
-import { Vitals } from '../lifecycle/vitals'
+import { NO_VITALS } from '../lifecycle/vitals'
 import { Setback } from '../limits/setback'
 import type { Database } from '../store/database'
 import { NO_NOTES, type PeerNotes, PeerRecord, toPeer } from './record'
@@ -63,7 +63,7 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
       since: Date.now(),
       launch: null,
       lastExit: null,
-      vitals: Vitals.parse({}),
+      vitals: NO_VITALS,
       setback: Setback.parse({}),
       task: null,
       lastMessage: null,

@@ -30,6 +30,7 @@ export function serveLifecycle(
   router.handle('peer.restart', ({ peer, fresh }) => after(peer, lifecycle.restart(peer, fresh)))
   router.handle('peer.sleep', ({ peer }) => after(peer, lifecycle.end(peer, 'asleep')))
   router.handle('peer.stop', ({ peer }) => after(peer, lifecycle.end(peer, 'stopped')))
+  router.handle('engine.windDown', () => lifecycle.windDown())
   router.handle('peer.remove', ({ peer }) => lifecycle.remove(peer))
 
   router.handle('peer.control', async ({ peer, control }) => {

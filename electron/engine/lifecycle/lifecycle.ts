@@ -1,152 +1,169 @@
-import { once } from 'node:events'
-import { rm } from 'node:fs/promises'
-import { setTimeout as sleep } from 'node:timers/promises'
-import type { LaunchPrompt } from '#adapters/contract'
 import { adapterFor } from '#adapters/registry'
-import type { PaneSize } from '#shared/pane'
-import type { Exit, PeerStatus } from '#shared/peer'
+import { type Exit, isRunning } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
-import { Serial } from '#shared/serial'
 import type { Fleet } from '../fleet/fleet'
 import { launchFingerprint, leniencyAtStart } from '../fleet/record'
-import type { Home } from '../home'
 import { newId } from '../ids'
-import type { Launcher } from '../launch/launcher'
-import type { LastScreens } from '../panes/last-screens'
-import { GRACE_MS, ProcessTree } from '../processes/tree'
 import { newCredential } from '../server/credentials'
-import type { TmuxPane } from '../tmux/pane'
-import { readExit } from '../tmux/spawn'
-import { statusAfterExit, withLastLines } from './outcome'
-import type { EndCause, Run, Runs } from './runs'
-import { supervise } from './supervise'
+import type { SettingsFile } from '../settings/settings-file'
+import type { Driver } from './driver'
+import { outcomeOf, type Remains, withLastLines } from './outcome'
+import { PeerQueues } from './peer-queues'
+import { untilReady } from './readiness'
+import type { EndCause, Ending, Run, Runs } from './runs'
+import { after, inLine, resting, type Standing, starting } from './standing'
+import { isDue, StartLine } from './start-line'
 
 export interface LifecycleParts {
-  home: Home
   fleet: Fleet
   runs: Runs
-  launcher: Launcher
-  lastScreens: LastScreens
-  /** Throws a `Refusal` that names any file that is missing from it. */
-  promptFor(peer: string): Promise<{ prompt: LaunchPrompt; digest: string }>
-  paneSize(peer: string): PaneSize
+  settings: SettingsFile
+  driver: Driver
   notify(text: string): void
 }
+
+const always = (): boolean => true
+const BY_OWNER = { asleep: 'slept', stopped: 'stopped' } as const
 
 /**
  * Decides when a peer's processes start and end.
  *
- * Each peer's starts and ends run one at a time. Waiting for it to be ready is outside that queue,
- * so a peer that hangs at boot can still be stopped.
+ * Each peer's starts and ends run one at a time. Waiting, for its place in the line or for it to be
+ * ready, is outside that queue, so a peer can always be stopped. A `stillWanted` is asked at the
+ * last moment.
  */
 export class Lifecycle {
   readonly #parts: LifecycleParts
-  readonly #queues = new Map<string, Serial>()
-  #closing = false
+  readonly #queues: PeerQueues
+  readonly #line: StartLine
 
   constructor(parts: LifecycleParts) {
     this.#parts = parts
+    const { fleet, runs, settings, driver, notify } = parts
+    this.#queues = new PeerQueues(fleet, notify)
+    const launch = (peer: string): Promise<void> =>
+      this.#queues.tend(peer, () => this.#launch(peer))
+    this.#line = new StartLine({ fleet, settings, launch })
+    const ifStillHeld = (run: Run, job: () => Promise<void>): void =>
+      void this.#queues.tend(run.peer, async () =>
+        runs.find(run.peer) === run ? job() : undefined,
+      )
+    driver.on('exited', (run, exit) =>
+      ifStillHeld(run, async () => this.#died(run.peer, await driver.collect(run, exit))),
+    )
+    driver.on('stuck', (run, cause) =>
+      ifStillHeld(run, async () =>
+        this.#fail(run.peer, withLastLines(cause, await run.pane.text())),
+      ),
+    )
   }
 
-  /** Finds the peers that an earlier engine left running. */
+  /** Finds the peers that an earlier engine left running, and puts those that are gone in line. */
   async reattach(): Promise<void> {
     const launched = this.#parts.fleet.all().filter(({ launch }) => launch)
-    await Promise.all(launched.map(({ id }) => this.#inBackground(id, () => this.#reopen(id))))
+    await Promise.all(launched.map(({ id }) => this.#queues.tend(id, () => this.#reopen(id))))
   }
 
+  /** Nothing is launched before this, since a peer needs the engine's socket. */
+  begin(): void {
+    const { fleet } = this.#parts
+    for (const record of fleet.all()) {
+      const { id, config, status, launch } = record
+      const down = !launch && (status.state === 'asleep' || status.state === 'failed')
+      if (down && config.presence === 'always-on') fleet.update(id, inLine(record, Date.now()))
+    }
+    this.#line.open()
+  }
+
+  /** Cuts short the pause before a restart. */
   async start(peer: string, fresh = false): Promise<void> {
-    await this.#inTurn(peer, async () => {
-      const { launch, config } = this.#parts.fleet.get(peer)
-      if (launch && !this.#parts.runs.find(peer)) await this.#reopen(peer)
-      if (!this.#parts.runs.find(peer)) await this.#launch(peer, fresh)
+    const { fleet, runs } = this.#parts
+    await this.#queues.run(peer, async () => {
+      if (fleet.get(peer).launch && !runs.find(peer)) await this.#reopen(peer)
+      const record = fleet.get(peer)
+      if (!runs.find(peer)) fleet.update(peer, inLine(record, Date.now(), fresh || undefined))
       else if (fresh)
-        throw new Refusal('conflict', `${config.name} is running. Restart it fresh instead.`)
+        throw new Refusal('conflict', `${record.config.name} is running. Restart it fresh instead.`)
     })
-    await this.#ready(peer)
+    await untilReady(fleet, peer)
   }
 
   /** Starts it if it sleeps once all that is under way is done, a `sleep` included. */
   wake(peer: string): void {
-    void this.#inBackground(peer, async () => {
-      if (this.#parts.fleet.find(peer)?.status.state === 'asleep') await this.#launch(peer, false)
+    const { fleet } = this.#parts
+    void this.#queues.tend(peer, async () => {
+      const record = fleet.get(peer)
+      if (record.status.state === 'asleep') fleet.update(peer, inLine(record, Date.now()))
     })
   }
 
-  /** `stillWanted` is asked at the last moment. */
-  restart(peer: string, fresh = false, stillWanted = () => true): Promise<void> {
-    return this.#replace(peer, fresh, () => {}, stillWanted)
+  restart(peer: string, fresh = false, stillWanted = always): Promise<void> {
+    return this.#replace(peer, fresh || undefined, () => {}, stillWanted)
   }
 
-  /** Ends the peer, lets `change` alter its record while nothing runs, and starts it again. */
-  relaunch(peer: string, change: () => void, stillWanted = () => true): Promise<void> {
+  /** Ends the peer, lets `change` alter its record while nothing runs, and starts it on that. */
+  relaunch(peer: string, change: () => void, stillWanted = always): Promise<void> {
     return this.#replace(peer, false, change, stillWanted)
   }
 
-  async #replace(
+  end(
     peer: string,
-    fresh: boolean,
-    change: () => void,
-    stillWanted: () => boolean,
+    state: 'asleep' | 'stopped',
+    stillWanted = always,
+    cause: EndCause = BY_OWNER[state],
   ): Promise<void> {
-    await this.#inTurn(peer, async () => {
-      // A prompt that cannot be composed must not cost a running peer.
-      await this.#parts.promptFor(peer)
-      if (!stillWanted()) return
-      await this.#terminate(peer, { state: 'asleep' }, 'replaced')
-      change()
-      await this.#launch(peer, fresh)
-    })
-    await this.#ready(peer)
-  }
-
-  end(peer: string, state: 'asleep' | 'stopped', stillWanted = () => true): Promise<void> {
-    return this.#inTurn(peer, async () => {
-      if (stillWanted()) await this.#terminate(peer, { state })
+    return this.#queues.run(peer, async () => {
+      await this.#terminate(peer, resting({ state }), cause, stillWanted)
     })
   }
 
   remove(peer: string): Promise<void> {
-    return this.#inTurn(peer, async () => {
-      await this.#terminate(peer, { state: 'stopped' })
-      this.#parts.fleet.remove(peer)
-      this.#queues.delete(peer)
-      await rm(this.#parts.home.peerDir(peer), { recursive: true, force: true })
+    const { fleet, driver } = this.#parts
+    return this.#queues.run(peer, async () => {
+      await this.#terminate(peer, resting({ state: 'stopped' }), 'stopped')
+      fleet.remove(peer)
+      await driver.erase(peer)
     })
   }
 
-  /** Lets go of every peer, and leaves them running. */
-  async close(): Promise<void> {
-    this.#closing = true
-    const { runs, lastScreens } = this.#parts
-    const letGo = async (peer: string): Promise<void> => {
+  /** Puts every running peer to sleep, and launches none from then on, whatever mail waits. */
+  async windDown(): Promise<void> {
+    const { fleet } = this.#parts
+    this.#line.close()
+    const runs = (peer: string): boolean => isRunning(fleet.get(peer).status)
+    await Promise.allSettled(fleet.all().map(({ id }) => this.end(id, 'asleep', () => runs(id))))
+  }
+
+  /** Lets go of every peer, and leaves them running. Those in line stay so for the next engine. */
+  close(): Promise<void> {
+    const { runs, driver } = this.#parts
+    this.#line.close()
+    return this.#queues.close(async (peer) => {
       const run = runs.find(peer)
-      if (!run) return
-      runs.release(run)
-      // For the tile, should the machine restart before the next engine does.
-      await lastScreens.save(peer, run.pane)
-      await run.pane.close()
-    }
-    await Promise.all([...this.#queues].map(([peer, queue]) => queue.run(() => letGo(peer))))
-  }
-
-  #inTurn(peer: string, job: () => Promise<void>): Promise<void> {
-    if (this.#closing)
-      return Promise.reject(new Refusal('no-engine', 'The engine is shutting down.'))
-    const queue = this.#queues.get(peer) ?? new Serial()
-    this.#queues.set(peer, queue)
-    return queue.run(job)
-  }
-
-  #inBackground(peer: string, job: () => Promise<void>): Promise<void> {
-    const { name } = this.#parts.fleet.get(peer).config
-    return this.#inTurn(peer, job).catch((error: unknown) => {
-      if (!this.#closing) this.#parts.notify(`${name}: ${messageOf(error)}`)
+      if (run) await driver.letGo(run)
     })
   }
 
-  async #launch(peer: string, fresh: boolean): Promise<void> {
-    const { fleet, launcher, lastScreens, paneSize, promptFor } = this.#parts
+  async #replace(
+    peer: string,
+    fresh: boolean | undefined,
+    change: () => void,
+    stillWanted: () => boolean,
+  ): Promise<void> {
+    const { fleet, driver } = this.#parts
+    await this.#queues.run(peer, async () => {
+      // A prompt that cannot be composed must not cost a running peer.
+      await driver.check(peer)
+      const next = inLine(fleet.get(peer), Date.now(), fresh)
+      if (await this.#terminate(peer, next, 'replaced', stillWanted)) change()
+    })
+    await untilReady(fleet, peer)
+  }
+
+  async #launch(peer: string): Promise<void> {
+    const { fleet, driver } = this.#parts
     const record = fleet.get(peer)
+    if (!isDue(record, Date.now())) return
     const { token, digest } = newCredential()
     const launch = {
       id: newId('l'),
@@ -158,135 +175,83 @@ export class Lifecycle {
     }
     fleet.update(peer, {
       launch,
-      status: { state: 'starting', pid: null, activity: 'unknown', detail: null },
+      status: starting(null),
+      vitals: { ...record.vitals, dueAt: null },
     })
-    try {
-      const conversation = fresh ? null : record.conversation
-      const { prompt, digest } = await promptFor(peer)
-      fleet.update(peer, { launch: { ...launch, prompt: digest } })
-      const size = paneSize(peer)
-      const pane = await launcher.launch({ record, conversation, prompt, token, size })
-      lastScreens.forget(peer)
-      this.#hold(peer, launch.id, pane)
-    } catch (error) {
-      await this.#terminate(peer, { state: 'failed', reason: messageOf(error) })
-    }
+    await driver.launch(peer, token).catch((error: unknown) => this.#fail(peer, messageOf(error)))
   }
 
   async #reopen(peer: string): Promise<void> {
-    const { fleet, launcher, home } = this.#parts
-    try {
-      const pane = await launcher.reopen(peer)
-      const { launch } = fleet.get(peer)
-      if (pane && launch) this.#hold(peer, launch.id, pane)
-      else await this.#serverGone(peer, readExit(home.launchDir(peer)))
-    } catch (error) {
+    const { fleet, driver } = this.#parts
+    const record = fleet.get(peer)
+    const state = record.vitals.endingAs
+    if (state === 'starting') await this.#terminate(peer, inLine(record, Date.now()), 'replaced')
+    else if (state) await this.#terminate(peer, resting({ state }), BY_OWNER[state])
+    if (state) return
+    const remains = await driver.reopen(peer).catch((error: unknown) => {
       // Its processes may be alive and well, so they and the launch are left for another try.
       const reason = `Cannot reach its tmux server (${messageOf(error)}). Start it to try again, or stop it.`
       fleet.update(peer, { status: { state: 'failed', reason } })
       throw new Refusal('failed', reason)
-    }
-  }
-
-  /** As after a reboot: it sleeps, unless it had failed before that. */
-  async #serverGone(peer: string, exit: Exit | null): Promise<void> {
-    const ending = exit && { exit, cutShort: false, screen: '', explanation: null }
-    await this.#parts.launcher.clear(peer)
-    this.#record(peer, ending ? statusAfterExit(ending) : { state: 'asleep' }, exit)
-  }
-
-  #hold(peer: string, launch: string, pane: TmuxPane): void {
-    const { fleet, runs, home } = this.#parts
-    const ifStillHeld = (run: Run, job: () => Promise<void>): void =>
-      void this.#inBackground(peer, async () => (runs.find(peer) === run ? job() : undefined))
-    const run = supervise({
-      ...{ fleet, runs, pane, peer, launch },
-      adapter: adapterFor(fleet.get(peer).config.runtime),
-      dir: home.launchDir(peer),
-      bootFailed: (booting, cause) =>
-        ifStillHeld(booting, async () => {
-          const reason = withLastLines(cause, await pane.text())
-          await this.#terminate(peer, { state: 'failed', reason })
-        }),
     })
-    void pane.exited.then(
-      (exit) => run.holding.signal.aborted || ifStillHeld(run, () => this.#exited(run, exit)),
-    )
+    if (remains) this.#died(peer, remains)
   }
 
-  /** Its process has ended by itself. What that left running stays until a stop or the next start. */
-  async #exited(run: Run, exit: Exit): Promise<void> {
-    const { fleet, lastScreens } = this.#parts
-    await this.#release(run)
-    await run.pane.close()
-    await run.pane.server.run(['kill-server']).catch(() => {})
-    const { config, status, conversation } = fleet.get(run.peer)
-    const adapter = adapterFor(config.runtime)
-    const screen = lastScreens.read(run.peer)?.text ?? ''
-    const cutShort = status.state === 'starting' && adapter.runtime.kind === 'agent'
-    const explanation = adapter.explainExit?.(screen, conversation) ?? null
-    this.#record(run.peer, statusAfterExit({ exit, cutShort, screen, explanation }), exit)
+  #died(peer: string, remains: Remains): void {
+    const { fleet } = this.#parts
+    const record = fleet.get(peer)
+    const deceased = {
+      kind: adapterFor(record.config.runtime).runtime.kind,
+      presence: record.config.presence,
+      wasReady: record.status.state !== 'starting',
+      deaths: record.vitals.deaths,
+      mailWaits: fleet.view(peer).mail.waiting > 0,
+    }
+    const now = Date.now()
+    const outcome = outcomeOf(deceased, remains, now)
+    const reason = outcome.type === 'exited' ? null : outcome.reason
+    const ending = { cause: outcome.type, exit: remains.exit, reason }
+    this.#record(peer, after(outcome, record, now), ending)
   }
 
-  /** Ends the peer's program, politely first, and then every other process of it. */
+  async #fail(peer: string, reason: string): Promise<void> {
+    await this.#terminate(peer, resting({ state: 'failed', reason }), 'failed')
+  }
+
+  /** False if it was no longer wanted. */
   async #terminate(
     peer: string,
-    status: PeerStatus,
-    cause: EndCause = status.state === 'stopped' ? 'stopped' : 'slept',
-  ): Promise<void> {
-    const { fleet, runs, launcher } = this.#parts
-    const tree = new ProcessTree(fleet.get(peer).id)
+    next: Standing,
+    cause: EndCause,
+    stillWanted = always,
+  ): Promise<boolean> {
+    const { fleet, runs, driver } = this.#parts
     const run = runs.find(peer)
+    if (run) await driver.lookLast(run)
+    if (!stillWanted()) return false
+    const { status } = next
+    const { vitals, launch } = fleet.get(peer)
+    if (launch && status.state !== 'failed' && status.state !== 'live')
+      fleet.update(peer, {
+        vitals: { ...vitals, fresh: next.vitals.fresh, endingAs: status.state },
+      })
     let exit: Exit | null = null
-    if (run) {
-      await Promise.all([tree.look(), this.#release(run)])
-      for (const signal of ['SIGTERM', 'SIGHUP', 'SIGKILL'] as const) {
-        tree.signal(run.pane.pid, signal)
-        exit = await Promise.race([run.pane.exited, sleep(GRACE_MS, null, { ref: false })])
-        if (exit) break
-      }
-      await run.pane.close()
-    }
     try {
-      await launcher.clear(peer, tree)
+      await driver.terminate(peer, (seen) => {
+        exit = seen
+      })
     } finally {
-      this.#record(peer, status, exit, cause)
+      const reason = status.state === 'failed' ? status.reason : null
+      this.#record(peer, next, { cause, exit, reason })
     }
+    return true
   }
 
-  /** Takes the last screen before the program can clear it, and the session's last word. */
-  async #release(run: Run): Promise<void> {
-    await this.#parts.lastScreens.save(run.peer, run.pane)
-    await run.session.gate?.refresh().catch(() => {})
-    this.#parts.runs.release(run)
-  }
-
-  #record(peer: string, status: PeerStatus, exit: Exit | null, cause: EndCause = 'exited'): void {
+  #record(peer: string, next: Standing, ending: Ending): void {
     const { fleet, runs } = this.#parts
-    fleet.update(peer, { status, launch: null, lastExit: exit ?? fleet.get(peer).lastExit })
-    const reason = status.state === 'failed' ? status.reason : null
-    runs.emit('ended', peer, { cause: reason ? 'failed' : cause, exit, reason })
-  }
-
-  async #ready(peer: string): Promise<void> {
-    const { fleet } = this.#parts
-    for (;;) {
-      const { status, config } = fleet.get(peer)
-      const { name } = config
-      if (status.state === 'live') return
-      // A program may well be done in an instant.
-      if (status.state === 'asleep' && adapterFor(config.runtime).runtime.kind === 'program') return
-      if (status.state === 'failed')
-        throw new Refusal('failed', `${name} did not start: ${status.reason}`)
-      if (status.state !== 'starting')
-        throw new Refusal('failed', `${name} was ended while it started.`)
-      if (status.activity === 'needs-you') {
-        throw new Refusal(
-          'needs-you',
-          `${name} waits at "${status.detail}". Answer it in the window, or run: muster approvals, or muster attach ${name}`,
-        )
-      }
-      await once(fleet, 'changed')
-    }
+    const { launch, status, lastExit } = fleet.get(peer)
+    fleet.update(peer, { ...next, launch: null, lastExit: ending.exit ?? lastExit })
+    const cameToRest = status.state !== next.status.state && !isRunning(next.status)
+    if (launch || cameToRest) runs.emit('ended', peer, ending)
   }
 }

@@ -1,24 +1,74 @@
-import type { Exit, PeerStatus } from '#shared/peer'
+import type { Exit, PeerConfig } from '#shared/peer'
+import type { Runtime } from '#shared/runtime'
 import { excerpt } from '#shared/visible-text'
 
-export interface Ending {
-  exit: Exit
-  /** An agent that never became ready has failed, whatever its status. */
-  cutShort: boolean
+const MINUTE_MS = 60_000
+
+export const RESTARTS = {
+  /** This many deaths within this time, and it is left as `failed`. */
+  deaths: 3,
+  withinMs: 5 * MINUTE_MS,
+  /** The pause before a restart doubles with each death, from the first to the longest. */
+  firstPauseMs: 1000,
+  longestPauseMs: MINUTE_MS,
+  /** After this long without a death, the earlier ones no longer count. */
+  wellAfterMs: 30 * MINUTE_MS,
+}
+
+/** More than it takes to reach the longest pause. */
+const DEATHS_KEPT = 10
+
+/** What is left to see of a process that ended by itself. */
+export interface Remains {
+  /** Null if its tmux server is gone and recorded nothing, as after a reboot. */
+  exit: Exit | null
   screen: string
   /** The adapter's own account, where it has one. */
   explanation: string | null
 }
 
-/** What a peer becomes when its process ends by itself. */
-export function statusAfterExit({ exit, cutShort, screen, explanation }: Ending): PeerStatus {
-  if (exit.status === 0 && !cutShort) return { state: 'asleep' }
-  if (exit.status === null && exit.signal === null) {
-    return { state: 'failed', reason: 'Its tmux server or pane went away. Start it again.' }
+export interface Deceased extends Pick<PeerConfig, 'presence'> {
+  kind: Runtime['kind']
+  wasReady: boolean
+  deaths: number[]
+  mailWaits: boolean
+}
+
+export type Outcome =
+  | { type: 'exited' }
+  | { type: 'failed'; reason: string }
+  /** With no `dueAt` there is nothing to start it for, and it sleeps. */
+  | { type: 'crashed'; reason: string; deaths: number[]; dueAt: number | null }
+
+/** What becomes of a peer whose process has ended by itself. */
+export function outcomeOf(peer: Deceased, remains: Remains, now: number): Outcome {
+  const { exit, screen, explanation } = remains
+  // An ephemeral peer's session ends with its process.
+  const wanted = peer.presence !== 'ephemeral' || peer.mailWaits
+  if (!exit) {
+    const reason = 'Its processes ended while no engine ran.'
+    return { type: 'crashed', reason, deaths: peer.deaths, dueAt: wanted ? now : null }
   }
-  const how = exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.status}`
-  const reason = `It ${how}${cutShort ? ' before it was ready' : ''}.`
-  return { state: 'failed', reason: (cutShort && explanation) || withLastLines(reason, screen) }
+
+  const cutShort = peer.kind === 'agent' && !peer.wasReady
+  if (exit.status === 0 && !cutShort) return { type: 'exited' }
+  const reason = describeExit(exit, cutShort)
+  const failed = (why: string): Outcome => ({ type: 'failed', reason: withLastLines(why, screen) })
+  if (cutShort && explanation) return { type: 'failed', reason: explanation }
+  // An agent that refuses to start would refuse again.
+  if (cutShort && exit.status !== null) return failed(reason)
+  // To run a program twice may do harm, so that takes the owner's word or an end that was not its own.
+  if (peer.kind === 'program' && peer.presence !== 'always-on' && !wentWithTmux(exit))
+    return failed(reason)
+
+  const wasWell = exit.at - (peer.deaths.at(-1) ?? 0) >= RESTARTS.wellAfterMs
+  const deaths = [...(wasWell ? [] : peer.deaths), exit.at].slice(-DEATHS_KEPT)
+  if (deaths.filter((at) => exit.at - at <= RESTARTS.withinMs).length >= RESTARTS.deaths) {
+    const minutes = RESTARTS.withinMs / MINUTE_MS
+    return failed(`It died ${RESTARTS.deaths} times in ${minutes} minutes. ${reason}`)
+  }
+  const pause = Math.min(RESTARTS.firstPauseMs * 2 ** (deaths.length - 1), RESTARTS.longestPauseMs)
+  return { type: 'crashed', reason, deaths, dueAt: wanted ? exit.at + pause : null }
 }
 
 export function withLastLines(reason: string, screen: string): string {
@@ -26,4 +76,14 @@ export function withLastLines(reason: string, screen: string): string {
   return lines.length > 0
     ? `${reason} Last lines: ${excerpt(lines.slice(-3).join(' | '), 300)}`
     : reason
+}
+
+function wentWithTmux({ status, signal }: Exit): boolean {
+  return status === null && signal === null
+}
+
+function describeExit(exit: Exit, cutShort: boolean): string {
+  if (wentWithTmux(exit)) return 'Its tmux server or pane went away.'
+  const how = exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.status}`
+  return `It ${how}${cutShort ? ' before it was ready' : ''}.`
 }

@@ -90,6 +90,8 @@ export function supervise({
     if (result?.type === 'failed') bootFailed(run, result.reason)
     if (result?.type !== 'ready') return
     if (!result.connected) doing = { activity: 'unknown', detail: doing.detail ?? NO_CHANNEL }
+    const vitals = { ...fleet.get(peer).vitals, fresh: false, activeAt: Date.now() }
+    fleet.update(peer, { vitals })
     show(true)
   })
   return run

@@ -14,6 +14,7 @@ const DEFAULT_SIZE: PaneSize = { cols: 120, rows: 40 }
 /** One peer's pane for all who watch it, across its launches. It streams only while someone does. */
 export class Feed implements StreamSink {
   readonly #viewers = new Set<Viewer>()
+  readonly #listeners = new Set<() => void>()
   readonly #lastScreen: () => LastScreen | null
   #pane: TmuxPane | null = null
   #batch: Buffer[] = []
@@ -30,6 +31,17 @@ export class Feed implements StreamSink {
     return { cols: Math.max(cols, MIN_PANE.cols), rows: Math.max(rows, MIN_PANE.rows) }
   }
 
+  /** The owner has it open as the one large view. */
+  get zoomed(): boolean {
+    return [...this.#viewers].some(({ claim }) => claim?.rank === 'focus')
+  }
+
+  /** Returns a function that removes the listener. */
+  onViewersChanged(listener: () => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
   setPane(pane: TmuxPane | null): void {
     this.#pane = pane
     this.#resize()
@@ -43,13 +55,13 @@ export class Feed implements StreamSink {
 
   remove(viewer: Viewer): void {
     this.#viewers.delete(viewer)
-    this.#resize()
+    this.#viewersChanged()
     this.#pauseIfUnread()
   }
 
   claim(viewer: Viewer, size: PaneSize, rank: SizeRank): void {
     viewer.claim = { size, rank, at: ++this.#claims }
-    this.#resize()
+    this.#viewersChanged()
   }
 
   acknowledge(viewer: Viewer, bytes: number): void {
@@ -89,6 +101,11 @@ export class Feed implements StreamSink {
 
   #pauseIfUnread(): void {
     if ([...this.#viewers].every((viewer) => viewer.stalled)) this.#pane?.stream.pause()
+  }
+
+  #viewersChanged(): void {
+    this.#resize()
+    for (const listener of this.#listeners) listener()
   }
 
   #resize(): void {

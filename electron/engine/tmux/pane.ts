@@ -12,7 +12,11 @@ import { buildSnapshot, captureCommands, type Snapshot } from './snapshot'
 import { EXIT_FILE, LOG_FILE, parseExit, readExit, SESSION } from './spawn'
 import { PaneStream } from './stream'
 
+const LIST_CLIENTS: TmuxCommand = ['list-clients', '-F', '#{client_control_mode}']
 const SIZE_NOTIFICATIONS = ['%client-detached', '%client-session-changed', '%layout-change']
+
+const anyTerminal = (clients: Replies[number]): boolean =>
+  clients.some((mode) => String(mode) === '0')
 
 /**
  * The engine's hold on one peer's pane, through two control clients: one for commands, which gets
@@ -32,6 +36,7 @@ export class TmuxPane implements PaneAccess {
   readonly #turns = new Serial()
   readonly #sizing = new Serial()
   readonly #watchers = new Set<FSWatcher>()
+  readonly #detachListeners = new Set<() => void>()
   #commands: Promise<ControlClient>
   #wantedSize: PaneSize | null = null
   #settle: (exit: Exit) => void = () => {}
@@ -110,6 +115,17 @@ export class TmuxPane implements PaneAccess {
     return this.#watchFile(LOG_FILE, listener)
   }
 
+  /** Whether a terminal is attached, outside the window or in it. */
+  async attached(): Promise<boolean> {
+    const [clients = []] = await this.#run(LIST_CLIENTS)
+    return anyTerminal(clients)
+  }
+
+  onDetach(listener: () => void): () => void {
+    this.#detachListeners.add(listener)
+    return () => this.#detachListeners.delete(listener)
+  }
+
   /** Takes effect once no terminal is attached: while one is, the size is its own. */
   resize(size: PaneSize): Promise<void> {
     this.#wantedSize = size
@@ -144,6 +160,7 @@ export class TmuxPane implements PaneAccess {
 
   #notified(name: string, rest: string): void {
     if (SIZE_NOTIFICATIONS.includes(name)) this.#settleSize().catch(() => {})
+    if (name === '%client-detached') for (const listener of this.#detachListeners) listener()
     if (name === '%subscription-changed') this.#noteDeath(rest.slice(rest.indexOf(' : ') + 3))
   }
 
@@ -161,13 +178,15 @@ export class TmuxPane implements PaneAccess {
 
   #settleSize(): Promise<void> {
     return this.#sizing.run(async () => {
-      const [clients = [], [size = ''] = []] = await this.#run(
-        ['list-clients', '-F', '#{client_control_mode}'],
-        ['display', '-p', '-t', this.#id, '#{window_width} #{window_height}'],
-      )
+      const [clients = [], [size = ''] = []] = await this.#run(LIST_CLIENTS, [
+        'display',
+        '-p',
+        '-t',
+        this.#id,
+        '#{window_width} #{window_height}',
+      ])
       const [cols = 0, rows = 0] = String(size).split(' ').map(Number)
-      const attached = clients.some((mode) => String(mode) === '0')
-      const owned = (attached ? null : this.#wantedSize) ?? { cols, rows }
+      const owned = (anyTerminal(clients) ? null : this.#wantedSize) ?? { cols, rows }
       const x = Math.max(owned.cols, MIN_PANE.cols)
       const y = Math.max(owned.rows, MIN_PANE.rows)
       if (x === cols && y === rows) return

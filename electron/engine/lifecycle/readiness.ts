@@ -1,0 +1,27 @@
+import { once } from 'node:events'
+import { Refusal } from '#shared/refusal'
+import type { Fleet } from '../fleet/fleet'
+import { isAgent } from './start-line'
+
+/** Returns when a starting peer takes input. Throws once it will not without the owner. */
+export async function untilReady(fleet: Fleet, peer: string): Promise<void> {
+  for (;;) {
+    const record = fleet.get(peer)
+    const { status } = record
+    const { name } = record.config
+    if (status.state === 'live') return
+    // A program may well be done in an instant.
+    if (status.state === 'asleep' && !isAgent(record)) return
+    if (status.state === 'failed')
+      throw new Refusal('failed', `${name} did not start: ${status.reason}`)
+    if (status.state !== 'starting')
+      throw new Refusal('failed', `${name} was ended while it started.`)
+    if (status.activity === 'needs-you') {
+      throw new Refusal(
+        'needs-you',
+        `${name} waits at "${status.detail}". Answer it in the window, or run: muster approvals, or muster attach ${name}`,
+      )
+    }
+    await once(fleet, 'changed')
+  }
+}

@@ -1,0 +1,39 @@
+import type { PeerStatus } from '#shared/peer'
+import type { PeerRecord } from '../fleet/record'
+import type { Outcome } from './outcome'
+import { NO_VITALS } from './vitals'
+
+/** What is stored of a peer that has no process. */
+export type Standing = Pick<PeerRecord, 'status' | 'vitals'>
+
+export function starting(detail: string | null): PeerStatus {
+  return { state: 'starting', pid: null, activity: 'unknown', detail }
+}
+
+/** It stays so until something starts it. */
+export function resting(status: PeerStatus): Standing {
+  return { status, vitals: NO_VITALS }
+}
+
+/** In line for a start. An ephemeral peer's is always fresh, unless `fresh` says otherwise. */
+export function inLine(record: PeerRecord, now: number, fresh?: boolean): Standing {
+  const { config, vitals } = record
+  const next = {
+    dueAt: Math.min(vitals.dueAt ?? now, now),
+    fresh: fresh ?? (vitals.fresh || config.presence === 'ephemeral'),
+    deaths: vitals.deaths,
+  }
+  return { status: starting(null), vitals: { ...NO_VITALS, ...next } }
+}
+
+export function after(outcome: Outcome, record: PeerRecord, now: number): Standing {
+  if (outcome.type === 'exited') return resting({ state: 'asleep' })
+  if (outcome.type === 'failed') return resting({ state: 'failed', reason: outcome.reason })
+  const { reason, deaths, dueAt } = outcome
+  if (dueAt === null) return { status: { state: 'asleep' }, vitals: { ...NO_VITALS, deaths } }
+  const pause = Math.ceil((dueAt - now) / 1000)
+  return {
+    status: starting(pause > 0 ? `${reason} It starts again after ${pause} s.` : null),
+    vitals: { ...inLine(record, now).vitals, deaths, dueAt },
+  }
+}
