@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { RUNTIMES } from '../conformance/runtimes'
 import { expect, test } from '../harness/test'
 import { bash, hold, say } from '../model'
@@ -154,12 +155,13 @@ test('an idle agent sleeps, but not while it works, asks, holds a draft or is at
   const { pid, sessionId } = await ada.row()
   // Each obstacle is in place before the last one goes, and is then left alone with an overdue peer.
   const staysUp = async () => {
-    await shell.tmux('run-shell', 'sleep 1.5')
+    await sleep(1500)
     expect(await ada.row()).toMatchObject({ state: 'live', pid })
   }
 
   await ada.tell(hold('at work'))
-  await ada.shows('at work')
+  await ada.becomes({ activity: 'working' })
+  await expect.poll(() => sandbox.model.held).toBe(1)
   await change(sandbox, { sleepAfter: 0.001 })
   await staysUp()
 

@@ -5,6 +5,7 @@ import type { Fleet } from '../fleet/fleet'
 import { superviseBoot } from '../launch/boot'
 import type { TmuxPane } from '../tmux/pane'
 import type { Run, RunId, Runs } from './runs'
+import { onceReady } from './turns'
 
 type Doing = Pick<RunningStatus, 'activity' | 'detail'>
 
@@ -90,8 +91,7 @@ export function supervise({
     if (result?.type === 'failed') bootFailed(run, result.reason)
     if (result?.type !== 'ready') return
     if (!result.connected) doing = { activity: 'unknown', detail: doing.detail ?? NO_CHANNEL }
-    const vitals = { ...fleet.get(peer).vitals, fresh: false, activeAt: Date.now() }
-    fleet.update(peer, { vitals })
+    fleet.update(peer, { vitals: onceReady(fleet.get(peer).vitals, Date.now()) })
     show(true)
   })
   return run

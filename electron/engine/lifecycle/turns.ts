@@ -2,6 +2,10 @@ import type { SessionEvent } from '#adapters/contract'
 import type { Fleet } from '../fleet/fleet'
 import type { Vitals } from './vitals'
 
+export function onceReady(vitals: Vitals, now: number): Vitals {
+  return { ...vitals, fresh: false, activeAt: now }
+}
+
 /** Only a turn moves `activeAt`. An activity that is merely reported again does not. */
 export function afterEvent(vitals: Vitals, event: SessionEvent, now: number): Vitals {
   const reach = (turn: Vitals['turn']): Vitals => ({ ...vitals, turn, activeAt: now })
