@@ -9,7 +9,11 @@ const at = (path: string): string => resolve(import.meta.dirname, path)
  * One self-contained file in `dist/`. Everything is bundled but Electron and the native module.
  * Entries share no chunk, so the CLI never loads a module that Node 20 lacks.
  */
-function bundle(source: string, file: string): EnvironmentOptions {
+function bundle(
+  source: string,
+  file: string,
+  platform: 'node' | 'browser' = 'node',
+): EnvironmentOptions {
   const commonJs = file.endsWith('.cjs')
   return {
     consumer: 'server',
@@ -24,8 +28,7 @@ function bundle(source: string, file: string): EnvironmentOptions {
       rolldownOptions: {
         input: at(source),
         external: ['bufferutil', 'utf-8-validate'],
-        // A sandboxed preload script has no `node:module`, which the Node platform would load.
-        platform: commonJs ? 'browser' : 'node',
+        platform,
         output: { format: commonJs ? 'cjs' : 'es', entryFileNames: file, codeSplitting: false },
       },
     },
@@ -60,7 +63,10 @@ export default defineConfig({
     cli: bundle('electron/cli/main.ts', 'cli.js'),
     serve: bundle('electron/serve.ts', 'serve.js'),
     main: bundle('electron/main.ts', 'main.js'),
-    preload: bundle('electron/preload.ts', 'preload.cjs'),
+    // The engine reads this as text and evaluates it on a thread.
+    history: bundle('electron/engine/history/worker.ts', 'history.cjs'),
+    // A sandboxed preload script has no `node:module`, which the Node platform would load.
+    preload: bundle('electron/preload.ts', 'preload.cjs', 'browser'),
     demo: bundle('e2e/demo/main.ts', 'demo.js'),
   },
   builder: {},

@@ -35,9 +35,18 @@ function requireElectron(purpose: string): string {
   )
 }
 
-/** `node:sqlite` needs no flag from 22.13 on, but for the first releases of 23. */
+/** The engine needs `node:sqlite` with FTS5, which its first releases were built without. */
 function hasSqlite(): boolean {
-  return Boolean(process.getBuiltinModule?.('node:module').isBuiltin('node:sqlite'))
+  // Loading it would print that it is experimental.
+  process.removeAllListeners('warning')
+  try {
+    const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(':memory:')
+    database.exec('CREATE VIRTUAL TABLE probe USING fts5 (text)')
+    database.close()
+    return true
+  } catch {
+    return false
+  }
 }
 
 export async function openWindow(): Promise<void> {
@@ -69,7 +78,9 @@ export function addHostCommands(program: Command): void {
     .action(async () => {
       const runtime = hasSqlite()
         ? process.execPath
-        : requireElectron('The engine needs Node 22.13 or Electron, and neither is found')
+        : requireElectron(
+            'The engine needs a Node whose SQLite has FTS5, or Electron, and neither is found',
+          )
       const argv = [runtime, '--disable-warning=ExperimentalWarning', join(DIST, 'serve.js')]
       await runInForeground(argv, { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, { tied: true })
     })

@@ -25,6 +25,10 @@ export class Home {
     return join(this.root, 'muster.db')
   }
 
+  get history(): string {
+    return join(this.root, 'history.db')
+  }
+
   get settings(): string {
     return join(this.root, 'settings.json')
   }
