@@ -14,11 +14,17 @@ export const SessionInfo = z.object({
 })
 export type SessionInfo = z.infer<typeof SessionInfo>
 
+const Status = z.object({
+  type: z.string(),
+  /** Of a retry: why, which one it is, and when. */
+  message: z.string().optional(),
+  attempt: z.number().optional(),
+  next: z.number().optional(),
+})
+export type Status = z.infer<typeof Status>
+
 /** By session. An idle one is left out. */
-export const Statuses = z.record(
-  z.string(),
-  z.object({ type: z.string(), message: z.string().optional() }),
-)
+export const Statuses = z.record(z.string(), Status)
 export type Statuses = z.infer<typeof Statuses>
 
 export const Agents = z.object({ permission: z.object({ permission: z.string() }).array() }).array()
@@ -62,24 +68,50 @@ const Part = z.object({
   type: z.string(),
   text: z.string().optional(),
   synthetic: z.boolean().optional(),
+  /** It is shown, and not sent to the model. */
+  ignored: z.boolean().optional(),
   callID: z.string().optional(),
   tool: z.string().optional(),
   state: z.object({ status: z.string(), input: Fields }).optional(),
 })
 
-export const Message = z.object({ parts: z.array(Part) })
-
-export const MessageHeads = z
-  .object({ info: z.object({ agent: z.string().optional(), summary: z.unknown().optional() }) })
-  .array()
-
 export const INTERRUPTED = 'MessageAbortedError'
 
 export const Failure = z.object({
   name: z.string(),
-  data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
+  data: z
+    .object({
+      message: z.string().optional(),
+      statusCode: z.number().optional(),
+      responseHeaders: z.record(z.string(), z.string()).optional(),
+    })
+    .optional(),
 })
 export type Failure = z.infer<typeof Failure>
+
+const MessageInfo = z.object({
+  id: z.string(),
+  sessionID: z.string(),
+  role: z.string(),
+  time: z.object({ created: z.number(), completed: z.number().optional() }),
+  agent: z.string().optional(),
+  /** Of a reply: the prompt that it answers. */
+  parentID: z.string().optional(),
+  providerID: z.string().optional(),
+  modelID: z.string().optional(),
+  /** True on the reply that is a compaction. */
+  summary: z.unknown().optional(),
+  error: Failure.optional(),
+})
+
+export const Message = z.object({ info: MessageInfo, parts: z.array(Part) })
+export type Message = z.infer<typeof Message>
+
+const Model = z.object({ limit: z.object({ context: z.number() }) })
+
+export const Providers = z.object({
+  providers: z.object({ id: z.string(), models: z.record(z.string(), Model) }).array(),
+})
 
 const Reply = z.object({ sessionID: z.string(), requestID: z.string() })
 
@@ -108,16 +140,7 @@ export const ServerEvent = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('message.updated'),
-    properties: z.object({
-      info: z.object({
-        id: z.string(),
-        sessionID: z.string(),
-        role: z.string(),
-        parentID: z.string().optional(),
-        /** True on the reply that is a compaction. */
-        summary: z.unknown().optional(),
-      }),
-    }),
+    properties: z.object({ info: MessageInfo }),
   }),
   z.object({ type: z.literal('message.part.updated'), properties: z.object({ part: Part }) }),
 ])

@@ -1,92 +1,101 @@
-import { randomBytes } from 'node:crypto'
-import { Serial } from '#shared/serial'
-import type { SessionContext } from '../contract'
+import type { Conversation, SessionContext } from '../contract'
 import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
-import { Message } from './api'
 import { type Channel, nullIfMissing } from './channel'
-import type { LaunchFiles, Parcel } from './launch-files'
 import type { Observer } from './observer'
+import { mailOf, promptIdFor, type Tickets } from './plugin/tickets'
+import { readStore } from './store'
 import type { Voice } from './voice'
+
+/** A stored prompt whose turn has not begun by then is one that an interrupt left behind. */
+const TURN_BEGINS_MS = 10_000
+
+const PROMPTS = `
+  SELECT id FROM message WHERE session_id = ? AND id GLOB 'msg_*_*'
+  AND EXISTS (SELECT 1 FROM part WHERE message_id = message.id)`
 
 export interface CourierParts {
   report: SessionContext['report']
-  files: LaunchFiles
-  channel: Channel
-  observer: Observer
+  /** Where OpenCode keeps its sessions. */
+  store: string
+  tickets: Tickets
+  channel: Pick<Channel, 'post'>
+  observer: Pick<Observer, 'on' | 'look' | 'connected' | 'whereabouts' | 'inTurn' | 'tail'>
   voice(session: string): Promise<Voice>
 }
 
 /**
- * Hands over messages by HTTP, which touches neither a draft nor a dialog.
- *
- * OpenCode accepts a prompt before it stores it, so the receipt is the stored text. The ids for
- * that are chosen and saved first: a later engine looks them up, and sends what never arrived.
+ * Hands over messages by HTTP, which touches neither a draft nor a dialog, and knows no commands.
+ * OpenCode accepts a prompt before it stores it, so the receipt is the stored text.
  */
 export class HttpCourier implements Courier {
   readonly #parts: CourierParts
-  readonly #sending = new Serial()
 
   constructor(parts: CourierParts) {
     this.#parts = parts
-    parts.observer.on('stored', (part) => {
-      const parcel = parts.files.parcel.read()
-      if (parcel?.partID === part) this.#confirm(parcel)
+    const { observer, tickets } = parts
+    observer.on('stored', (id) => this.#confirm(mailOf(id)))
+    observer.on('opened', () => {
+      for (const mail of tickets.taken()) if (this.#isStored(mail, null)) this.#confirm(mail)
     })
   }
 
-  deliver(message: OutgoingMessage, committing: () => void): Promise<Handover> {
-    const { observer, files, voice } = this.#parts
-    return this.#sending.run(async (): Promise<Handover> => {
-      observer.follow()
-      const session = observer.whereabouts?.session
-      if (!observer.connected || !session) return { type: 'held', reason: 'its channel is down' }
-      // Stored now, it would come before the reply to the other, and look answered by it.
-      if (observer.turn.unanswered) return { type: 'held', reason: 'an earlier prompt goes first' }
-      const spoken = await voice(session).catch(nullIfMissing)
-      if (!spoken) return { type: 'held', reason: 'its conversation was deleted; clear it' }
-      const ids = { messageID: newId('msg'), partID: newId('prt') }
-      const parcel = { message: message.id, session, text: message.text, ...ids }
-      // In this order, a crash between the two loses the message openly instead of doubling it.
-      committing()
-      files.parcel.write(parcel)
-      await this.#send(parcel, spoken)
-      return { type: 'sent' }
-    })
+  async deliver(message: OutgoingMessage, committing: () => void): Promise<Handover> {
+    const { observer, tickets, channel, voice } = this.#parts
+    // A look reports, and a report brings the next attempt. So one that must fail does not look.
+    const known = this.#hold()
+    const session = observer.whereabouts?.session
+    if (known || !session) return known ?? { type: 'held', reason: 'it has no session yet' }
+    const spoken = await voice(session).catch(nullIfMissing)
+    if (!spoken) return { type: 'held', reason: 'its conversation was deleted; clear it' }
+    await observer.look()
+    const hold = this.#hold()
+    if (hold) return hold
+    if (observer.whereabouts?.session !== session) return this.deliver(message, committing)
+    const messageID = promptIdFor(message.id, Date.now())
+    committing()
+    tickets.issue(messageID)
+    const parts = [{ type: 'text', text: message.text }]
+    await channel.post(`/session/${session}/prompt_async`, { ...spoken, messageID, parts })
+    return { type: 'sent' }
   }
 
-  async trace(): Promise<Trace> {
-    return 'unsure'
+  async trace(id: string, conversation: Conversation | null): Promise<Trace> {
+    const { tickets } = this.#parts
+    tickets.revoke(id)
+    const stored = this.#isStored(id, conversation)
+    if (stored) tickets.discard(id)
+    if (stored) return 'arrived'
+    return stored === null || tickets.taken().includes(id) ? 'unsure' : 'absent'
   }
 
-  /** Finishes a delivery that the end of an engine, or of the channel, cut short. */
-  recover(): Promise<void> {
-    const { files, channel, voice } = this.#parts
-    return this.#sending.run(async () => {
-      const parcel = files.parcel.read()
-      if (!parcel) return
-      const stored = await channel
-        .get(`/session/${parcel.session}/message/${parcel.messageID}`, Message)
-        .catch(nullIfMissing)
-      if (stored?.parts.some(({ id }) => id === parcel.partID)) return this.#confirm(parcel)
-      const spoken = await voice(parcel.session).catch(nullIfMissing)
-      if (spoken) await this.#send(parcel, spoken)
-    })
+  #hold(): Handover | null {
+    const { connected, inTurn, tail } = this.#parts.observer
+    if (!connected) return { type: 'held', reason: 'its channel is down' }
+    if (inTurn) return { type: 'held', reason: 'it is in a turn' }
+    const last = tail.at(-1)?.info
+    const retryMs = last?.role === 'user' ? last.time.created + TURN_BEGINS_MS - Date.now() : 0
+    return retryMs > 0 ? { type: 'held', reason: 'an earlier prompt goes first', retryMs } : null
   }
 
-  /** With the part's id given too, a repeat replaces the text instead of adding to it. */
-  async #send({ session, messageID, partID, text }: Parcel, voice: Voice): Promise<void> {
-    const prompt = { ...voice, messageID, parts: [{ id: partID, type: 'text', text }] }
-    await this.#parts.channel.post(`/session/${session}/prompt_async`, prompt)
+  /** Null if the record cannot be read. */
+  #isStored(mail: string, conversation: Conversation | null): boolean | null {
+    const session = conversation?.id ?? this.#parts.observer.whereabouts?.session
+    if (!session) return null
+    try {
+      return readStore(this.#parts.store, session, (store) =>
+        store
+          .prepare(PROMPTS)
+          .all(session)
+          .some(({ id }) => mailOf(String(id)) === mail),
+      )
+    } catch {
+      return null
+    }
   }
 
-  #confirm({ message }: Parcel): void {
-    this.#parts.report({ type: 'received', message })
-    this.#parts.files.parcel.clear()
+  #confirm(mail: string | null): void {
+    if (!mail) return
+    this.#parts.report({ type: 'received', message: mail })
+    this.#parts.tickets.discard(mail)
   }
-}
-
-/** In OpenCode's own form, which sorts by time: 48 bits of clock and counter, then noise. */
-function newId(prefix: string): string {
-  const clock = BigInt.asUintN(48, BigInt(Date.now()) << 12n)
-  return `${prefix}_${clock.toString(16).padStart(12, '0')}${randomBytes(7).toString('hex')}`
 }

@@ -6,6 +6,8 @@ const options = {
   gated: true,
   port: 1,
   mailServer: 'muster',
+  tickets: '/c',
+  shellMark: ['A', 'b'],
   notes: { listener: '/a', whereabouts: '/b' },
 }
 const MAIL = ['/bin/sh', 'mail.sh']

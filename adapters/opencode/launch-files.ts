@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 
@@ -8,6 +8,10 @@ const Launch = z.object({
   cwd: z.string(),
   gated: z.boolean(),
   model: z.string().nullable(),
+  /** Where OpenCode keeps its sessions. */
+  store: z.string(),
+  /** The variable that every command of the agent's inherits. */
+  shellMark: z.tuple([z.string(), z.string()]),
 })
 export type Launch = z.infer<typeof Launch>
 
@@ -19,20 +23,12 @@ export type Listener = z.infer<typeof Listener>
 const Whereabouts = z.object({ session: z.string(), prompted: z.boolean() })
 export type Whereabouts = z.infer<typeof Whereabouts>
 
-/** The message on its way, under the ids that OpenCode is to store it with. */
-const Parcel = z.object({
-  message: z.string(),
-  session: z.string(),
-  messageID: z.string(),
-  partID: z.string(),
-  text: z.string(),
-})
-export type Parcel = z.infer<typeof Parcel>
-
 export interface PluginOptions {
   gated: boolean
   port: number
   mailServer: string
+  tickets: string
+  shellMark: [name: string, value: string]
   notes: { listener: string; whereabouts: string }
 }
 
@@ -59,25 +55,21 @@ class Slot<T> {
     writeFileSync(`${this.path}.new`, JSON.stringify(value), { mode: 0o600 })
     renameSync(`${this.path}.new`, this.path)
   }
-
-  clear(): void {
-    rmSync(this.path, { force: true })
-  }
 }
 
 /** What a launch keeps on disk, so that any engine can take it up. */
 export class LaunchFiles {
   /** The plugin writes here, apart from the pane's log, so that watching it is quiet. */
   readonly notesDir: string
+  readonly ticketsDir: string
   readonly launch: Slot<Launch>
-  readonly parcel: Slot<Parcel>
   readonly listener: Slot<Listener>
   readonly whereabouts: Slot<Whereabouts>
 
   constructor(dir: string) {
     this.notesDir = join(dir, 'notes')
+    this.ticketsDir = join(dir, 'tickets')
     this.launch = new Slot(join(dir, 'channel.json'), Launch)
-    this.parcel = new Slot(join(dir, 'parcel.json'), Parcel)
     this.listener = new Slot(join(this.notesDir, 'listener.json'), Listener)
     this.whereabouts = new Slot(join(this.notesDir, 'whereabouts.json'), Whereabouts)
   }

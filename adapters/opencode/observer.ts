@@ -5,14 +5,20 @@ import { messageOf } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { SessionContext } from '../contract'
 import { deriveActivity } from './activity'
-import { ServerEvent, Statuses } from './api'
+import { type Message, ServerEvent, Statuses } from './api'
 import type { Channel } from './channel'
 import type { LaunchFiles, Whereabouts } from './launch-files'
+import { isClosing } from './limits'
+import { ModelWatch } from './model-watch'
 import type { OpenAsks } from './open-asks'
 import { Turn } from './turn'
+import { tailOf } from './voice'
 
 /** The pause before a broken channel is tried again, which doubles from the first to the last. */
 const RETRY_MS = { first: 250, last: 60_000 }
+
+/** Well over the five seconds for which an OpenCode that exits may outlive its server. */
+const SERVER_DEAD_MS = 15_000
 
 const NO_PLUGIN =
   "OpenCode has not loaded Muster's plugin, so its state is unknown. Its pane still works."
@@ -28,19 +34,30 @@ export interface ObserverParts {
 }
 
 /** Keeps the channel open, and reports what the peer does. Events say when to look, not what is so. */
-export class Observer extends EventEmitter<{ note: []; stored: [part: string] }> {
+export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prompt: string] }> {
   turn = new Turn()
   whereabouts: Whereabouts | null = null
   /** The sessions that are at work, subagents' among them. */
   statuses: Statuses = {}
+  /** The last messages of the peer's session, where the last look had a use for them. */
+  tail: Message[] = []
   connected = false
+  readonly #model: ModelWatch
   readonly #parts: ObserverParts
   readonly #looks = new Serial()
   #pauseMs = RETRY_MS.first
+  #refusedSince: number | null = null
 
   constructor(parts: ObserverParts) {
     super()
     this.#parts = parts
+    this.#model = new ModelWatch(parts.report, parts.channel)
+  }
+
+  /** Whether a prompt now would join a turn of the peer's session instead of beginning one. */
+  get inTurn(): boolean {
+    const busy = (this.whereabouts?.session ?? '') in this.statuses
+    return busy || this.turn.unanswered !== null || isClosing(this.tail)
   }
 
   async run(): Promise<void> {
@@ -54,6 +71,7 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
     for (;;) {
       const cause = await this.#listen().catch((error: unknown) => error)
       this.#lost(cause ?? 'Its events have ended.')
+      this.#endIfServerless(cause)
       await sleep(this.#pauseMs, undefined, { signal: closing })
       this.#pauseMs = Math.min(2 * this.#pauseMs, RETRY_MS.last)
     }
@@ -66,13 +84,25 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
       // Read first: a turn that begins during the look would otherwise show as neither.
       const prompted = this.turn.unanswered !== null
       const pending = await asks.pending()
-      this.statuses = await channel.get('/session/status', Statuses)
-      await asks.update(pending, this.statuses)
+      const statuses = await channel.get('/session/status', Statuses)
+      this.follow()
+      const here = this.whereabouts
+      // What an earlier launch left unfinished or failed at says nothing of this one.
+      const wanted = here?.prompted && this.#model.needsTail(here.session, statuses)
+      this.tail = wanted ? await tailOf(channel, here.session) : []
+      this.statuses = statuses
+      await asks.update(pending, statuses)
+      if (here) await this.#model.update(here.session, this.tail, statuses)
       const open = asks.all
-      const { statuses, turn } = this
-      const evidence = { asking: open.length > 0, statuses, prompted, failure: turn.failure }
+      const activity = deriveActivity({
+        asking: open.length > 0,
+        statuses,
+        inTurn: prompted || this.inTurn,
+        limit: this.#model.limit,
+        failure: this.turn.failure,
+      })
       report({ type: 'asking', open })
-      report({ type: 'activity', ...deriveActivity(evidence) })
+      report({ type: 'activity', ...activity })
     })
   }
 
@@ -95,6 +125,7 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
   }
 
   async #open(): Promise<void> {
+    this.#refusedSince = null
     // Whatever it waited for may have passed unheard.
     this.turn = new Turn()
     this.follow()
@@ -104,6 +135,7 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
     await this.look()
     this.#pauseMs = RETRY_MS.first
     this.#parts.report({ type: 'connected' })
+    this.emit('opened')
   }
 
   async #take(event: ServerEvent): Promise<void> {
@@ -111,10 +143,25 @@ export class Observer extends EventEmitter<{ note: []; stored: [part: string] }>
     const answer = await this.#parts.asks.paneAnswers.take(event)
     if (answer) this.#parts.report(answer)
     if (answer?.always) this.#parts.report({ type: 'leniency', leniency: 'allow always' })
-    const said = this.whereabouts && this.turn.take(event, this.whereabouts.session)
+    // A fork is filled with copies of old messages before anybody prompts it.
+    const heeded = this.whereabouts?.prompted || !event.type.startsWith('message.')
+    const said = heeded && this.whereabouts && this.turn.take(event, this.whereabouts.session)
     if (said) this.#parts.report(said)
-    if (said || !event.type.startsWith('message.')) await this.look()
-    if (event.type === 'message.part.updated') this.emit('stored', event.properties.part.id)
+    if (said || !event.type.startsWith('message.') || this.#model.awaitsOutput) await this.look()
+    if (event.type === 'message.part.updated') this.emit('stored', event.properties.part.messageID)
+  }
+
+  /**
+   * The server is a thread, and a TUI that has lost it stays up and can do nothing. A closed port is
+   * proof of that, as silence is not. Once the process has ended too, the engine restarts it.
+   */
+  #endIfServerless(cause: unknown): void {
+    const refused = cause instanceof Error && 'code' in cause && cause.code === 'ECONNREFUSED'
+    this.#refusedSince = refused ? (this.#refusedSince ?? performance.now()) : null
+    const listener = this.#parts.files.listener.read()
+    if (!listener || this.#refusedSince === null) return
+    if (performance.now() - this.#refusedSince > SERVER_DEAD_MS)
+      process.kill(listener.pid, 'SIGKILL')
   }
 
   #lost(cause: unknown): void {

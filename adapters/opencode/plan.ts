@@ -7,19 +7,38 @@ import { pathToFileURL } from 'node:url'
 import type { LaunchContext, Program } from '../contract'
 import { HOST, USERNAME } from './channel'
 import { inlineConfig } from './inline-config'
-import { LaunchFiles } from './launch-files'
-import gatingSource from './plugin/gating.ts?raw'
-import mailToolsSource from './plugin/mail-tools.ts?raw'
-import mainSource from './plugin/main.ts?raw'
+import { type Launch, LaunchFiles } from './launch-files'
+import gating from './plugin/gating.ts?raw'
+import mailTools from './plugin/mail-tools.ts?raw'
+import main from './plugin/main.ts?raw'
+import tickets from './plugin/tickets.ts?raw'
+import { storePlace } from './store'
+
+const PLUGIN_SOURCES = { main, gating, 'mail-tools': mailTools, tickets }
 
 /** Writes the launch's plugin and secrets, and gives OpenCode's command line. */
 export async function planLaunch(launch: LaunchContext): Promise<Program> {
   const { config, conversation, dir } = launch
   const files = new LaunchFiles(dir)
-  const [port, plugin] = await Promise.all([freePort(), writePlugin(dir), mkdir(files.notesDir)])
+  const [port, plugin] = await Promise.all([
+    freePort(),
+    writePlugin(dir),
+    mkdir(files.notesDir),
+    mkdir(files.ticketsDir),
+  ])
   const password = randomBytes(32).toString('base64url')
   const gated = config.approval === 'gated'
-  files.launch.write({ port, password, gated, cwd: config.cwd, model: config.model })
+  const shellMark: Launch['shellMark'] = ['MUSTER_OPENCODE_SHELL', randomBytes(8).toString('hex')]
+  const store = storePlace(launch.env)
+  files.launch.write({
+    port,
+    password,
+    gated,
+    cwd: config.cwd,
+    model: config.model,
+    store,
+    shellMark,
+  })
   if (conversation) files.whereabouts.write({ session: conversation.id, prompted: false })
   const notes = { listener: files.listener.path, whereabouts: files.whereabouts.path }
   return {
@@ -40,7 +59,14 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       OPENCODE_CONFIG_CONTENT: inlineConfig(
         launch.env.OPENCODE_CONFIG_CONTENT,
         plugin,
-        { gated, port, mailServer: launch.mailServer.name, notes },
+        {
+          gated,
+          port,
+          mailServer: launch.mailServer.name,
+          tickets: files.ticketsDir,
+          shellMark,
+          notes,
+        },
         { file: launch.prompt.file, mode: config.promptMode },
         launch.mailServer.argv,
       ),
@@ -51,9 +77,9 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
 async function writePlugin(dir: string): Promise<string> {
   const folder = join(dir, 'plugin')
   await mkdir(folder)
-  await writeFile(join(folder, 'gating.ts'), gatingSource)
-  await writeFile(join(folder, 'mail-tools.ts'), mailToolsSource)
-  await writeFile(join(folder, 'main.ts'), mainSource)
+  for (const [name, source] of Object.entries(PLUGIN_SOURCES)) {
+    await writeFile(join(folder, `${name}.ts`), source)
+  }
   return pathToFileURL(join(folder, 'main.ts')).href
 }
 

@@ -2,14 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Gate, PaneAccess, Session, SessionContext } from '../contract'
-import { unsavedIn } from '../unsaved'
+import { UNSAVED, unsavedIn } from '../unsaved'
 import { Agents, SessionInfo } from './api'
+import { isMarkAlive } from './background'
 import { Channel, nullIfMissing } from './channel'
 import { HttpCourier } from './courier'
 import { type Launch, LaunchFiles } from './launch-files'
 import { Observer } from './observer'
 import { OpenAsks } from './open-asks'
 import { areGated } from './plugin/gating'
+import { Tickets } from './plugin/tickets'
 import { readComposer, readView } from './screens'
 import { type Voice, voiceOf } from './voice'
 
@@ -53,7 +55,9 @@ class OpenCodeSession implements Session {
     this.#channel = channel
     this.#observer = observer
     const voice = (session: string): Promise<Voice> => this.#voice(session)
-    this.courier = new HttpCourier({ report, files, channel, observer, voice })
+    const tickets = new Tickets(files.ticketsDir)
+    const { store } = launch
+    this.courier = new HttpCourier({ report, store, tickets, channel, observer, voice })
     this.gate = {
       refresh: () => observer.look(),
       check: async (key, decision) => asks.check(key, decision),
@@ -71,6 +75,9 @@ class OpenCodeSession implements Session {
   }
 
   async unsaved(): Promise<string | null> {
+    const { statuses, whereabouts } = this.#observer
+    if (Object.keys(statuses).some((id) => id !== whereabouts?.session)) return UNSAVED.subagent
+    if (await isMarkAlive(this.#launch.shellMark.join('='))) return UNSAVED.command
     return unsavedIn(readComposer(await this.#pane.screen()))
   }
 
@@ -86,7 +93,6 @@ class OpenCodeSession implements Session {
     if (!whereabouts.prompted && readView(await this.#pane.screen()) === 'home') {
       await this.#show(whereabouts.session)
     }
-    await this.courier.recover()
   }
 
   /** The plugin lets no tool of an ungated agent run. A full reload builds them in the right order. */
@@ -117,7 +123,7 @@ class OpenCodeSession implements Session {
 
   async #clear(): Promise<void> {
     await this.#observer.look()
-    if (this.#session() in this.#observer.statuses) {
+    if (this.#observer.inTurn) {
       throw new Refusal('conflict', 'It is in a turn. Wait for that, or interrupt it first.')
     }
     await this.#begin()

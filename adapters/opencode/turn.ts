@@ -1,6 +1,6 @@
 import type { SessionEvent } from '../contract'
 import { withoutEnvelope } from '../envelope'
-import type { Failure, ServerEvent } from './api'
+import { type Failure, INTERRUPTED, type ServerEvent } from './api'
 
 /** Reads from the events what was last said in the peer's session, and how its turn ended. */
 export class Turn {
@@ -21,8 +21,8 @@ export class Turn {
         return null
       }
       case 'message.part.updated': {
-        const { messageID, type, text = '', synthetic } = event.properties.part
-        if (type !== 'text' || synthetic) return null
+        const { messageID, type, text = '', synthetic, ignored } = event.properties.part
+        if (type !== 'text' || synthetic || ignored) return null
         if (messageID === this.#reply?.id) this.#reply.text = text
         if (messageID !== this.#prompt) return null
         this.unanswered = messageID
@@ -31,7 +31,7 @@ export class Turn {
       }
       case 'session.error': {
         const { error } = event.properties
-        this.failure = error.name === 'MessageAbortedError' ? null : error
+        this.failure = error.name === INTERRUPTED ? null : error
         this.unanswered = null
         this.#reply = null
         return null

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from '../harness/test'
-import { bash, callTool, failWith, say, together, writeFile } from '../model'
+import { bash, callTool, say, together, writeFile } from '../model'
 import { opencodeConfigFile } from '../world/opencode-config'
 import { addPeer, expectRefusal, started } from './fleet'
 
@@ -163,9 +163,7 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   expect(readFileSync(userFile, 'utf8')).toBe(userConfig)
 })
 
-test('it follows the pane, finishes a cut delivery, and shows a rate limit', async ({
-  sandbox,
-}) => {
+test('it follows the pane, and outlasts a channel that fails', async ({ sandbox }) => {
   let engine = await sandbox.serve()
   const ada = await started(addOpenCode(sandbox))
   await ada.tell(say('the first session'))
@@ -207,23 +205,6 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
     expect((await ada.row()).sessionId).not.toBe(first)
   })
 
-  await test.step('a message that an engine saved as it died arrives once', async () => {
-    const { sessionId: session } = await ada.row()
-    const ids = { message: 'm_0123456789ab', messageID: 'msg_cut', partID: 'prt_cut' }
-    const parcel = launchFile(ada, 'parcel.json')
-    // The first engine dies before it sends, and the second before it sees the receipt.
-    for (let round = 0; round < 2; round++) {
-      await engine.kill()
-      writeFileSync(parcel, JSON.stringify({ ...ids, session, text: 'cut short' }))
-      engine = await sandbox.serve()
-      await expect.poll(() => existsSync(parcel)).toBe(false)
-      await ada.becomes({ activity: 'idle' })
-    }
-    await ada.tell(say('and on'))
-    await ada.shows('and on')
-    expect(JSON.stringify(sandbox.model.turns.at(-1).history).match(/cut short/g)).toHaveLength(1)
-  })
-
   await test.step('mail that waited for the channel goes once it is back', async () => {
     const listener = launchFile(ada, 'notes/listener.json')
     await engine.kill()
@@ -233,15 +214,6 @@ test('it follows the pane, finishes a cut delivery, and shows a rate limit', asy
     await expect.poll(() => ada.message(id)).toMatchObject({ reason: 'its channel is down' })
     renameSync(`${listener}.aside`, listener)
     await ada.shows('worth the wait')
-  })
-
-  await test.step('a failed turn, and a rate limit', async () => {
-    await ada.tell(failWith(400))
-    await ada.becomes({ activity: 'idle', detail: expect.stringContaining('Scripted error 400') })
-    await ada.tell(failWith(429))
-    await ada.becomes({ activity: 'limited' })
-    await ada.do('interrupt')
-    await ada.becomes({ activity: 'idle' })
   })
 
   await test.step('a channel that fails leaves the pane usable, and says why', async () => {

@@ -4,9 +4,12 @@ import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
 import { allowMail } from './mail-tools'
+import { mailOf, Tickets } from './tickets'
 
 const UNGATED =
   'No tool can run: OpenCode reloaded its config without the approval rules. Ask the owner to restart this peer.'
+
+const REVOKED = 'This copy of a message came too late. Muster sends it again.'
 
 interface SessionInfo {
   id: string
@@ -24,7 +27,7 @@ interface Host {
 interface Hooks {
   config(config: Config): Promise<void>
   event(input: { event: { type: string; properties: { info?: SessionInfo } } }): Promise<void>
-  'chat.message'(input: { sessionID: string }): Promise<void>
+  'chat.message'(input: { sessionID: string; messageID?: string }): Promise<void>
   'shell.env'(input: unknown, output: { env: Record<string, string> }): Promise<void>
   'tool.execute.before'(
     input: { tool: string },
@@ -33,7 +36,7 @@ interface Hooks {
 }
 
 export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
-  const { gated, port, mailServer, notes } = options
+  const { gated, port, mailServer, tickets, shellMark, notes } = options
   const note = (path: string, content: Listener | Whereabouts): void => {
     // An OpenCode that the agent starts inherits this plugin, and is not the peer.
     if (host.serverUrl.port !== String(port)) return
@@ -55,11 +58,14 @@ export async function muster(host: Host, options: PluginOptions): Promise<Hooks>
     async event({ event }) {
       if (event.type === 'session.created') follow(event.properties.info, false)
     },
-    async 'chat.message'({ sessionID }) {
-      follow((await host.client.session.get({ path: { id: sessionID } })).data, true)
+    async 'chat.message'({ sessionID, messageID = '' }) {
+      const { data } = await host.client.session.get({ path: { id: sessionID } })
+      if (mailOf(messageID) && !new Tickets(tickets).take(messageID)) throw new Error(REVOKED)
+      follow(data, true)
     },
     async 'shell.env'(_input, { env }) {
       env.OPENCODE_SERVER_PASSWORD = ''
+      env[shellMark[0]] = shellMark[1]
     },
     async 'tool.execute.before'({ tool }, { args }) {
       if (!gated) return
