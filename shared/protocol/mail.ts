@@ -49,6 +49,8 @@ export const mailCommands = {
   ),
   /** Every copy of one send. */
   'mail.batch': owner(z.object({ batch: z.string() }), z.array(Heading)),
+  /** All that waits for the owner, oldest first. */
+  'mail.unread': owner(None, z.array(Correspondence.shape.latest)),
   /** The owner has seen these, which delivers those of them that are for the owner. */
   'mail.markRead': owner(z.object({ ids: z.array(z.string()).max(1000) }), Done),
   /** Queues a failed message again. */

@@ -3,10 +3,12 @@ import type { Correspondence, Heading } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { excerpt } from '#shared/visible-text'
 import type { Database } from '../store/database'
+import type { Row } from '../store/reader'
 import { HEADING_COLUMNS, HeadingRow } from './entry'
 import { pairOf } from './ping-pong'
 
 const EXCERPT_LENGTH = 160
+const OPENING = `(SELECT substr(body, 1, ${EXCERPT_LENGTH * 4}) FROM letters WHERE batch = messages.batch) AS opening`
 
 /** Nothing is due for a message that failed, or from a party that is gone. */
 const OWED = `wants_result AND answered_by IS NULL AND status != 'failed'
@@ -21,6 +23,10 @@ export interface Page {
 }
 
 type Condition = [sql: string, ...values: string[]]
+
+function withExcerpt(row: Row): Correspondence['latest'] {
+  return { ...HeadingRow.parse(row), excerpt: excerpt(String(row.opening), EXCERPT_LENGTH) }
+}
 
 /** Looks things up in all the mail there ever was. Each query follows an index. */
 export class Archive {
@@ -47,6 +53,13 @@ export class Archive {
     return this.#page({}, ['batch = ?', batch]).reverse()
   }
 
+  /** Oldest first. */
+  unread(): Correspondence['latest'][] {
+    const sql = `SELECT ${HEADING_COLUMNS}, ${OPENING} FROM messages INDEXED BY messages_open
+      WHERE recipient = ? AND status != 'delivered' AND status != 'failed' ORDER BY position`
+    return this.#database.prepare(sql).all(OWNER).map(withExcerpt)
+  }
+
   /** The latest first. `nameOf` gives the name of a party that is still there. */
   correspondences(nameOf: (id: string) => string | undefined): Omit<Correspondence, 'held'>[] {
     const open = "status != 'delivered' AND status"
@@ -55,22 +68,21 @@ export class Archive {
     const owed = this.#countByPair(OWED, 'messages_owed')
     const routes = this.#database
       .prepare(
-        `SELECT ${HEADING_COLUMNS}, sent,
-           (SELECT substr(body, 1, ${EXCERPT_LENGTH * 4}) FROM letters WHERE batch = messages.batch) AS opening
+        `SELECT ${HEADING_COLUMNS}, sent, ${OPENING}
          FROM (SELECT sent, latest FROM routes) CROSS JOIN messages ON position = latest
          ORDER BY latest DESC`,
       )
       .all()
     const found = new Map<string, Omit<Correspondence, 'held'>>()
     for (const row of routes) {
-      const heading = HeadingRow.parse(row)
-      const { sender, recipient, from, to } = heading
+      const latest = withExcerpt(row)
+      const { sender, recipient, from, to } = latest
       const pair = pairOf(sender, recipient)
       const writer = { id: sender, name: nameOf(sender) ?? from, sent: 0 }
       const reader = { id: recipient, name: nameOf(recipient) ?? to, sent: 0 }
       const correspondence = found.get(pair) ?? {
         sides: sender <= recipient ? [writer, reader] : [reader, writer],
-        latest: { ...heading, excerpt: excerpt(String(row.opening), EXCERPT_LENGTH) },
+        latest,
         waiting: waiting.get(pair) ?? 0,
         failed: failed.get(pair) ?? 0,
         owed: owed.get(pair) ?? 0,

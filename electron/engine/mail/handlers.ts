@@ -45,6 +45,7 @@ function serveMessages(router: Router, parts: MailParts): void {
     const headings = archive.between(...between, { before, limit: limit + 1 })
     return { messages: withBodies(headings.slice(0, limit)), more: headings.length > limit }
   })
+  router.handle('mail.unread', () => archive.unread())
   router.handle('mail.batch', ({ batch }) => archive.batch(batch))
   router.handle('mail.cancel', ({ id }) => ledger.cancel(id))
   router.handle('mail.retry', ({ id }) => {

@@ -152,13 +152,13 @@ export class Round {
     }
   }
 
-  /** Throws if the message was cancelled, held or claimed while the courier got ready. */
+  /** Throws if the message was cancelled, held, claimed or overtaken while the courier got ready. */
   #commit(id: string): void {
     const { run, ledger, line, peer } = this.#parts
     if (this.#over) throw new Error('the agent has ended')
     const { inHand, unheld } = line()
-    const entry = unheld.find((other) => other.id === id)
-    if (!entry || inHand) throw new Error('something else goes first')
+    const [entry] = unheld
+    if (entry?.id !== id || inHand) throw new Error('something else goes first')
     const { config, conversation } = peer()
     this.#awaited = id
     this.#obstacle = undefined
