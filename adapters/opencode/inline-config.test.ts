@@ -7,6 +7,7 @@ const options = {
   port: 1,
   mailServer: 'muster',
   tickets: '/c',
+  attachments: '/d',
   shellMark: ['A', 'b'],
   notes: { listener: '/a', whereabouts: '/b' },
 }

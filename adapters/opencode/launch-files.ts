@@ -27,6 +27,7 @@ export interface PluginOptions {
   gated: boolean
   port: number
   mailServer: string
+  attachments: string
   tickets: string
   shellMark: [name: string, value: string]
   notes: { listener: string; whereabouts: string }

@@ -7,18 +7,25 @@ import { pathToFileURL } from 'node:url'
 import type { LaunchContext, Program } from '../contract'
 import { HOST, USERNAME } from './channel'
 import { inlineConfig } from './inline-config'
-import { type Launch, LaunchFiles } from './launch-files'
+import { type Launch, LaunchFiles, type PluginOptions } from './launch-files'
+import attachmentRules from './plugin/attachments.ts?raw'
 import gating from './plugin/gating.ts?raw'
 import mailTools from './plugin/mail-tools.ts?raw'
 import main from './plugin/main.ts?raw'
 import tickets from './plugin/tickets.ts?raw'
 import { storePlace } from './store'
 
-const PLUGIN_SOURCES = { main, gating, 'mail-tools': mailTools, tickets }
+const PLUGIN_SOURCES = {
+  main,
+  gating,
+  'mail-tools': mailTools,
+  attachments: attachmentRules,
+  tickets,
+}
 
 /** Writes the launch's plugin and secrets, and gives OpenCode's command line. */
 export async function planLaunch(launch: LaunchContext): Promise<Program> {
-  const { config, conversation, dir } = launch
+  const { config, conversation, dir, mailServer, attachments } = launch
   const files = new LaunchFiles(dir)
   const [port, plugin] = await Promise.all([
     freePort(),
@@ -40,7 +47,16 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     shellMark,
   })
   if (conversation) files.whereabouts.write({ session: conversation.id, prompted: false })
-  const notes = { listener: files.listener.path, whereabouts: files.whereabouts.path }
+  const options: PluginOptions = {
+    gated,
+    port,
+    shellMark,
+    attachments,
+    mailServer: mailServer.name,
+    tickets: files.ticketsDir,
+    notes: { listener: files.listener.path, whereabouts: files.whereabouts.path },
+  }
+  const prompt = { file: launch.prompt.file, mode: config.promptMode }
   return {
     argv: [
       launch.executable,
@@ -59,16 +75,9 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       OPENCODE_CONFIG_CONTENT: inlineConfig(
         launch.env.OPENCODE_CONFIG_CONTENT,
         plugin,
-        {
-          gated,
-          port,
-          mailServer: launch.mailServer.name,
-          tickets: files.ticketsDir,
-          shellMark,
-          notes,
-        },
-        { file: launch.prompt.file, mode: config.promptMode },
-        launch.mailServer.argv,
+        options,
+        prompt,
+        mailServer.argv,
       ),
     },
   }

@@ -1,7 +1,17 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, LONG, test } from '../harness/test'
-import { bash, failWith, hold, limitedUntil, mailTool, say } from '../model'
+import {
+  bash,
+  callTool,
+  failWith,
+  hold,
+  limitedUntil,
+  mailTool,
+  say,
+  together,
+  writeFile,
+} from '../model'
 import { addPeer, isAlive, started } from './fleet'
 
 /** A project's plugin that stalls prompts before they are stored, or ends the server's thread. */
@@ -48,6 +58,21 @@ test('OpenCode takes mail once and between turns, through limits and crashes', a
     await sandbox.json(['deny', request.id])
     await ada.becomes({ activity: 'idle' })
     expect(existsSync(notes[1])).toBe(false)
+  })
+
+  await test.step('an attachment may be read unasked, and no more than that', async () => {
+    await sandbox.json(['send', 'ada', '--attach', ada.file('opencode.json')], { input: 'See.' })
+    await expect.poll(() => heard('<attachment')).toHaveLength(1)
+    const [, filePath] = /<attachment path="(.*?)"/.exec(heard('<attachment')[0].text)
+    const beside = `${dirname(filePath)}/../../other`
+    const reads = [filePath, beside].map((filePath) => callTool('read', { filePath }))
+    await ada.tell(together(...reads, writeFile(filePath, '')))
+    await expect
+      .poll(async () => (await ada.requests()).map(({ tool }) => tool).sort())
+      .toEqual(['external_directory', 'write'])
+    await sandbox.json(['deny', (await ada.requests())[0].id])
+    await expect.poll(() => JSON.stringify(model.toolResults)).toContain('mcp-server.cjs')
+    await ada.becomes({ activity: 'idle' })
   })
 
   await test.step('a large message waits for the turn, and is no command', async () => {

@@ -2,6 +2,7 @@
 // can be imported. OpenCode calls every export of this file as a plugin.
 import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
+import { allowAttachments } from './attachments'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
 import { allowMail } from './mail-tools'
 import { mailOf, Tickets } from './tickets'
@@ -18,6 +19,7 @@ interface SessionInfo {
 
 interface Host {
   serverUrl: URL
+  worktree: string
   client: {
     app: { agents(): Promise<{ data?: AgentRules[] }> }
     session: { get(request: { path: { id: string } }): Promise<{ data?: SessionInfo }> }
@@ -36,7 +38,7 @@ interface Hooks {
 }
 
 export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
-  const { gated, port, mailServer, tickets, shellMark, notes } = options
+  const { gated, port, mailServer, attachments, tickets, shellMark, notes } = options
   const note = (path: string, content: Listener | Whereabouts): void => {
     // An OpenCode that the agent starts inherits this plugin, and is not the peer.
     if (host.serverUrl.port !== String(port)) return
@@ -53,6 +55,7 @@ export async function muster(host: Host, options: PluginOptions): Promise<Hooks>
     async config(config) {
       if (gated) gate(config)
       allowMail(config, mailServer)
+      allowAttachments(config, attachments, host.worktree)
       note(notes.listener, { pid: process.pid })
     },
     async event({ event }) {
