@@ -1,6 +1,7 @@
 import type { SessionEvent } from '../contract'
 import { withoutEnvelope } from '../envelope'
 import { type Failure, INTERRUPTED, type ServerEvent } from './api'
+import { REVOKED } from './plugin/tickets'
 
 /** Reads from the events what was last said in the peer's session, and how its turn ended. */
 export class Turn {
@@ -31,6 +32,8 @@ export class Turn {
       }
       case 'session.error': {
         const { error } = event.properties
+        // That copy began no turn, and the one that took its place may be in one.
+        if (error.data?.message?.includes(REVOKED)) return null
         this.failure = error.name === INTERRUPTED ? null : error
         this.unanswered = null
         this.#reply = null

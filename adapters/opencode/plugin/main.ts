@@ -5,12 +5,10 @@ import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
 import { allowAttachments } from './attachments'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
 import { allowMail } from './mail-tools'
-import { mailOf, Tickets } from './tickets'
+import { mailOf, REVOKED, Tickets } from './tickets'
 
 const UNGATED =
   'No tool can run: OpenCode reloaded its config without the approval rules. Ask the owner to restart this peer.'
-
-const REVOKED = 'This copy of a message came too late. Muster sends it again.'
 
 interface SessionInfo {
   id: string

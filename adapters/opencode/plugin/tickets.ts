@@ -5,6 +5,8 @@ import { join } from 'node:path'
 const MAIL_PROMPT = /^msg_[0-9a-f]{12}_(\w+)$/
 const TAKEN = '.taken'
 
+export const REVOKED = 'This copy of a message came too late. Muster sends it again.'
+
 /** The id under which OpenCode is to store this mail. */
 export function promptIdFor(mail: string, now: number): string {
   const clock = BigInt.asUintN(48, BigInt(now) << 12n)
