@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RUNTIMES } from '../conformance/runtimes'
 import { expect, test } from '../harness/test'
-import { bash, hold, say } from '../model'
+import { callTool, hold, say } from '../model'
 import { signal } from '../world/processes'
 import { addClaude, addCommand, addPeer, expectRefusal, isAlive, started } from './fleet'
 import { callAsOwner } from './protocol'
@@ -146,7 +146,7 @@ test('an always-on program is restarted, and a stop in the pause is final', asyn
   expect(readFileSync(worker.file('runs'), 'utf8')).toBe(runs)
 })
 
-test('an idle agent sleeps, but not while it works, asks, holds a draft or is attached', async ({
+test('an idle agent sleeps, but not while it works, asks, runs a command, is attached or holds a draft', async ({
   sandbox,
 }) => {
   const engine = await sandbox.serve()
@@ -165,16 +165,22 @@ test('an idle agent sleeps, but not while it works, asks, holds a draft or is at
   await change(sandbox, { sleepAfter: 0.001 })
   await staysUp()
 
-  await ada.send(bash('touch made'))
+  const command = 'until [ -e over ]; do sleep 0.1; done'
+  await ada.send(callTool('Bash', { command, run_in_background: true }))
   sandbox.model.release()
   const request = await ada.request()
+  await staysUp()
+
+  await sandbox.json(['allow', request.id])
+  await ada.shows('Done.')
+  await ada.becomes({ activity: 'idle' })
   await staysUp()
 
   const outer = (...args) => sandbox.run('tmux', ['-f', '/dev/null', ...args])
   await outer('new-session', '-d', '-s', 'desk', 'node', sandbox.cli, 'attach', 'ada')
   await expect.poll(() => ada.tmux('list-clients', '-F', '#{client_control_mode}')).toContain('0')
-  await sandbox.json(['allow', request.id])
-  await ada.shows('Done.')
+  writeFileSync(ada.file('over'), '')
+  await expect.poll(() => sandbox.model.userTexts.join()).toContain('task-notification')
   await ada.becomes({ activity: 'idle' })
   await staysUp()
 
