@@ -165,7 +165,7 @@ test('an idle agent sleeps, but not while it works, asks, runs a command, is att
   await change(sandbox, { sleepAfter: 0.001 })
   await staysUp()
 
-  const command = 'until [ -e over ]; do sleep 0.1; done'
+  const command = 'touch begun; until [ -e over ]; do sleep 0.1; done'
   await ada.send(callTool('Bash', { command, run_in_background: true }))
   sandbox.model.release()
   const request = await ada.request()

@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
 import { adapters } from '#adapters/registry'
 import { launchEnvNotice } from '#shared/iapeer'
+import type { MailControl } from '#shared/message'
 import { activityOf, DEFAULT_CONFIG, isRunning, type Peer } from '#shared/peer'
 import type { Control } from '#shared/runtime'
+import { TOKEN_VARIABLE } from '../engine/server/wire'
 import { peerNamed, withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
 import {
@@ -128,11 +130,29 @@ export function addPeerCommands(program: Command): void {
   for (const control of Object.keys(CONTROLS) as Control[]) {
     dataCommand(program, `${control} <name>`, CONTROLS[control]).action(
       async (name: string, options: JsonOption) => {
+        if (control !== 'interrupt' && process.env[TOKEN_VARIABLE])
+          return queueControl(name, control, options)
         await withPeer(name, (engine, { id }) => engine.call('peer.control', { peer: id, control }))
         print(options, { name }, 'Done.')
       },
     )
   }
+}
+
+/** A peer's control of another goes through the mail, which checks its grant. */
+async function queueControl(
+  name: string,
+  control: MailControl,
+  options: JsonOption,
+): Promise<void> {
+  const [message] = await withEngine((engine) =>
+    engine.call('mail.control', { to: [name], control }),
+  )
+  print(
+    options,
+    { name, id: message?.id },
+    `Queued as ${message?.id}. It runs once the turn of ${name} has ended.`,
+  )
 }
 
 async function add(

@@ -132,11 +132,9 @@ async function assemble(
 
   serveOverview(router, { home, host, fleet, inbox, settings, notices })
   serveSettings(router, settings)
-  serveFleet(router, fleet, home)
   servePanes(router, { fleet, runs, lastScreens, feedOf })
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
-  onClose(serveIapeer(router, fleet))
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.
@@ -144,7 +142,9 @@ async function assemble(
   onClose(() => lifecycle.close())
   // These close before the lifecycle, whose refusals they would take for failures.
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
-  const { post, guestWith } = startMail(core, (peer) => lifecycle.wake(peer))
+  const { post, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
+  serveFleet(router, fleet, home, guestNames)
+  onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   startHistory(core, lifecycle)
   startActivity(core, { inbox, post })

@@ -16,11 +16,20 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
   return { ...config, cwd: resolve(config.cwd), roles, mayControl }
 }
 
-export function serveFleet(router: Router, fleet: Fleet, home: Home): void {
-  const names = (): string[] => fleet.all().map(({ config }) => config.name)
+export function serveFleet(
+  router: Router,
+  fleet: Fleet,
+  home: Home,
+  guestNames: () => string[],
+): void {
+  const names = (): string[] => [...fleet.all().map(({ config }) => config.name), ...guestNames()]
   const checkName = (name: string): void => {
     if (!names().includes(name)) return
-    throw new Refusal('conflict', `There is already a peer named ${name}. Choose another name.`)
+    const holder = guestNames().includes(name) ? 'guest' : 'peer'
+    throw new Refusal(
+      'conflict',
+      `There is already a ${holder} named ${name}. Choose another name.`,
+    )
   }
   const checkControlled = ({ mayControl }: PeerConfig, self: string | null): void => {
     if (self && mayControl.includes(self))

@@ -21,7 +21,7 @@ test.each([
   ['reports nothing', { status: live('unknown') }],
   ['retries', { status: live('limited'), retrying: true }],
   ['has mail', { mail: 'waiting' }],
-  ['is being handed mail', { mail: 'delivering' }],
+  ['is being handed mail', { mail: 'underway' }],
   ['is zoomed', { zoomed: true }],
   ['is always on', { presence: 'always-on' }],
 ])('an agent that %s has no bedtime', (_, facts) => {
@@ -56,5 +56,5 @@ test('an ephemeral agent is done after its turn, and not between its prompt and 
   expect(ephemeral(done)).toEqual({ at: T + BEDTIMES.afterTurnMs, cause: 'done' })
   expect(ephemeral(done, { zoomed: true })).toBeNull()
   expect(ephemeral(done, { zoomed: true, mail: 'waiting' })).not.toBeNull()
-  expect(ephemeral(done, { mail: 'delivering' })).toBeNull()
+  expect(ephemeral(done, { mail: 'underway' })).toBeNull()
 })

@@ -1,5 +1,6 @@
 import type { Limit } from '#shared/limit'
-import type { PeerConfig, PeerStatus } from '#shared/peer'
+import type { Heading } from '#shared/message'
+import { MUSTER, type PeerConfig, type PeerStatus } from '#shared/peer'
 import type { Vitals } from './vitals'
 
 export const BEDTIMES = {
@@ -20,7 +21,7 @@ export interface Wakeful extends Pick<PeerConfig, 'presence'> {
   limit: Limit | null
   /** Its runtime will try the turn again by itself. */
   retrying: boolean
-  mail: 'none' | 'waiting' | 'delivering'
+  mail: 'none' | 'waiting' | 'underway'
   zoomed: boolean
   lastTypedAt: number
 }
@@ -28,6 +29,14 @@ export interface Wakeful extends Pick<PeerConfig, 'presence'> {
 export interface Bedtime {
   at: number
   cause: 'idle' | 'done'
+}
+
+/** Muster's own mail carries on the task of this launch, so it cannot wait for the next. */
+export function mailStanding(waiting: Heading[]): Wakeful['mail'] {
+  const underway = waiting.some(
+    ({ status, sender }) => status === 'delivering' || sender === MUSTER,
+  )
+  return underway ? 'underway' : waiting.length > 0 ? 'waiting' : 'none'
 }
 
 /** When it is to sleep if nothing changes. Null if it takes a change for it to sleep at all. */
@@ -42,10 +51,10 @@ export function bedtime(peer: Wakeful, sleepAfterMinutes: number): Bedtime | nul
   if (!done && sleepAfterMinutes === 0) return null
 
   const settling = vitals.turn === 'over' ? BEDTIMES.afterTurnMs : BEDTIMES.afterPromptMs
-  const idleMs = done ? 0 : sleepAfterMinutes * 60_000
+  const idleMs = Math.max(done ? 0 : sleepAfterMinutes * 60_000, settling)
   const at = Math.max(
-    vitals.activeAt + Math.max(idleMs, settling),
-    peer.lastTypedAt + BEDTIMES.afterTypingMs,
+    vitals.activeAt + idleMs,
+    peer.lastTypedAt + Math.min(BEDTIMES.afterTypingMs, done ? Infinity : idleMs),
     limit?.resetsAt ? limit.resetsAt + BEDTIMES.afterResetMs : 0,
   )
   return { at, cause: done ? 'done' : 'idle' }

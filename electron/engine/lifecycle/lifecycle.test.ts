@@ -56,9 +56,14 @@ class Model {
     })
   }
 
-  comeBack(peer, pause) {
+  wake(peer) {
+    const end = (peer.deaths.at(-1) ?? -Infinity) + Math.min(2 ** (peer.deaths.length - 1), 60)
+    this.queue(peer, Math.max(0, end - this.now))
+  }
+
+  comeBack(peer) {
     if (peer.presence === 'ephemeral') peer.phase = 'asleep'
-    else this.queue(peer, pause)
+    else this.wake(peer)
   }
 
   exit(peer, how) {
@@ -70,7 +75,7 @@ class Model {
     if (this.now - peer.deaths.at(-1) >= 1800) peer.deaths = []
     peer.deaths.push(this.now)
     if (this.now - peer.deaths.at(-3) <= 300) return this.rest(peer, 'failed')
-    this.comeBack(peer, Math.min(2 ** (peer.deaths.length - 1), 60))
+    this.comeBack(peer)
   }
 
   settle() {
@@ -160,7 +165,7 @@ const STEPS = [
   ...[READY, READY, EXIT, EXIT, PASS, PASS],
   step('wake', [1, 20], any, ({ model, machine, peer, value }) => {
     for (let count = 0; count < value; count++) machine.lifecycle.wake(peer.id)
-    if (peer.phase === 'asleep') model.queue(peer)
+    if (peer.phase === 'asleep') model.wake(peer)
   }),
   step('start', [null], any, ({ model, machine, peer }) => {
     machine.lifecycle.start(peer.id).catch(() => {})
@@ -216,7 +221,7 @@ const STEPS = [
       }
       if (value === 'reboot') {
         machine.processes.clear()
-        for (const lost of model.peers.filter(model.hasProcess)) model.comeBack(lost, 0)
+        for (const lost of model.peers.filter(model.hasProcess)) model.comeBack(lost)
       }
       await machine.startEngine()
       for (const down of model.peers.filter(at('asleep', 'failed')))

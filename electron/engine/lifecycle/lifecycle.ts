@@ -11,7 +11,7 @@ import { outcomeOf, type Remains, withLastLines } from './outcome'
 import { PeerQueues } from './peer-queues'
 import { untilReady } from './readiness'
 import type { EndCause, Ending, Run, Runs } from './runs'
-import { after, inLine, resting, type Standing, starting } from './standing'
+import { after, inLine, inLineAfterPause, resting, type Standing, starting } from './standing'
 import { isDue, StartLine } from './start-line'
 
 export interface LifecycleParts {
@@ -93,7 +93,7 @@ export class Lifecycle {
     const { fleet } = this.#parts
     void this.#queues.tend(peer, async () => {
       const record = fleet.get(peer)
-      if (record.status.state === 'asleep') fleet.update(peer, inLine(record, Date.now()))
+      if (record.status.state === 'asleep') fleet.update(peer, inLineAfterPause(record, Date.now()))
     })
   }
 
@@ -205,13 +205,11 @@ export class Lifecycle {
       presence: record.config.presence,
       wasReady: record.status.state !== 'starting',
       deaths: record.vitals.deaths,
-      mailWaits: fleet.view(peer).mail.waiting > 0,
     }
-    const now = Date.now()
-    const outcome = outcomeOf(deceased, remains, now)
+    const outcome = outcomeOf(deceased, remains)
     const reason = outcome.type === 'exited' ? null : outcome.reason
     const ending = { cause: outcome.type, exit: remains.exit, reason }
-    this.#record(peer, after(outcome, record, now), ending)
+    this.#record(peer, after(outcome, record, Date.now()), ending)
   }
 
   async #fail(peer: string, reason: string): Promise<void> {

@@ -31,23 +31,19 @@ export interface Deceased extends Pick<PeerConfig, 'presence'> {
   kind: Runtime['kind']
   wasReady: boolean
   deaths: number[]
-  mailWaits: boolean
 }
 
 export type Outcome =
   | { type: 'exited' }
   | { type: 'failed'; reason: string }
-  /** With no `dueAt` there is nothing to start it for, and it sleeps. */
-  | { type: 'crashed'; reason: string; deaths: number[]; dueAt: number | null }
+  | { type: 'crashed'; reason: string; deaths: number[] }
 
 /** What becomes of a peer whose process has ended by itself. */
-export function outcomeOf(peer: Deceased, remains: Remains, now: number): Outcome {
+export function outcomeOf(peer: Deceased, remains: Remains): Outcome {
   const { exit, screen, explanation } = remains
-  // An ephemeral peer's session ends with its process.
-  const wanted = peer.presence !== 'ephemeral' || peer.mailWaits
   if (!exit) {
     const reason = 'Its processes ended while no engine ran.'
-    return { type: 'crashed', reason, deaths: peer.deaths, dueAt: wanted ? now : null }
+    return { type: 'crashed', reason, deaths: peer.deaths }
   }
 
   const cutShort = peer.kind === 'agent' && !peer.wasReady
@@ -67,8 +63,13 @@ export function outcomeOf(peer: Deceased, remains: Remains, now: number): Outcom
     const minutes = RESTARTS.withinMs / MINUTE_MS
     return failed(`It died ${RESTARTS.deaths} times in ${minutes} minutes. ${reason}`)
   }
+  return { type: 'crashed', reason, deaths }
+}
+
+/** The earliest time for a start that the owner did not ask for. */
+export function pauseEnd(deaths: number[], now: number): number {
   const pause = Math.min(RESTARTS.firstPauseMs * 2 ** (deaths.length - 1), RESTARTS.longestPauseMs)
-  return { type: 'crashed', reason, deaths, dueAt: wanted ? exit.at + pause : null }
+  return Math.max(now, (deaths.at(-1) ?? 0) + pause)
 }
 
 export function withLastLines(reason: string, screen: string): string {

@@ -1,6 +1,6 @@
 import type { PeerStatus } from '#shared/peer'
 import type { PeerRecord } from '../fleet/record'
-import type { Outcome } from './outcome'
+import { type Outcome, pauseEnd } from './outcome'
 import { NO_VITALS } from './vitals'
 
 /** What is stored of a peer that has no process. */
@@ -26,14 +26,26 @@ export function inLine(record: PeerRecord, now: number, fresh?: boolean): Standi
   return { status: starting(null), vitals: { ...NO_VITALS, ...next } }
 }
 
-export function after(outcome: Outcome, record: PeerRecord, now: number): Standing {
-  if (outcome.type === 'exited') return resting({ state: 'asleep' })
-  if (outcome.type === 'failed') return resting({ state: 'failed', reason: outcome.reason })
-  const { reason, deaths, dueAt } = outcome
-  if (dueAt === null) return { status: { state: 'asleep' }, vitals: { ...NO_VITALS, deaths } }
+/** In line, but not before the pause that its deaths call for. */
+export function inLineAfterPause(
+  record: PeerRecord,
+  now: number,
+  reason = 'It has just died.',
+): Standing {
+  const dueAt = pauseEnd(record.vitals.deaths, now)
   const pause = Math.ceil((dueAt - now) / 1000)
   return {
     status: starting(pause > 0 ? `${reason} It starts again after ${pause} s.` : null),
-    vitals: { ...inLine(record, now).vitals, deaths, dueAt },
+    vitals: { ...inLine(record, now).vitals, dueAt },
   }
+}
+
+export function after(outcome: Outcome, record: PeerRecord, now: number): Standing {
+  if (outcome.type === 'exited') return resting({ state: 'asleep' })
+  if (outcome.type === 'failed') return resting({ state: 'failed', reason: outcome.reason })
+  const { reason, deaths } = outcome
+  // An ephemeral peer's session ends with its process, and its next message wakes it.
+  if (record.config.presence === 'ephemeral')
+    return { status: { state: 'asleep' }, vitals: { ...NO_VITALS, deaths } }
+  return inLineAfterPause({ ...record, vitals: { ...record.vitals, deaths } }, now, reason)
 }

@@ -1,9 +1,11 @@
 import type { Core } from '../core'
 import type { PostOffice } from '../mail/post-office'
 import type { Feed } from '../panes/feed'
+import { mailStanding } from './bedtime'
 import { serveLifecycle } from './handlers'
 import { IdleSleep } from './idle-sleep'
 import type { Lifecycle } from './lifecycle'
+import { noteTurn } from './turns'
 
 interface Supervised {
   lifecycle: Lifecycle
@@ -19,8 +21,15 @@ export function startSupervision(
   serveLifecycle(router, { fleet, runs, lifecycle, post })
   const idleSleep = new IdleSleep({
     ...{ fleet, runs, settings, lifecycle, feedOf },
-    mailOf: (peer) => (fleet.view(peer).mail.waiting > 0 ? 'waiting' : 'none'),
+    mailOf: (peer) => mailStanding(post.waiting(peer)),
     notify: notices.add,
+  })
+  post.on('changed', ({ id, recipient, deliveredAt }) => {
+    // A message that is found in the runtime's record has no event to show for its turn.
+    const vitals = fleet.find(recipient)?.vitals
+    if (vitals && !vitals.prompted && deliveredAt !== null && deliveredAt >= vitals.activeAt)
+      noteTurn(fleet, recipient, { type: 'received', message: id })
+    idleSleep.consider(recipient)
   })
   onClose(() => idleSleep.close())
   return () => lifecycle.begin()

@@ -12,6 +12,9 @@ import { buildSnapshot, captureCommands, type Snapshot } from './snapshot'
 import { EXIT_FILE, LOG_FILE, parseExit, readExit, SESSION } from './spawn'
 import { PaneStream } from './stream'
 
+const ESCAPE = 0x1b
+/** Enter in both forms, and Ctrl+C, Ctrl+D and Ctrl+U. */
+const LINE_ENDERS = [0x0d, 0x0a, 0x03, 0x04, 0x15]
 const LIST_CLIENTS: TmuxCommand = ['list-clients', '-F', '#{client_control_mode}']
 const SIZE_NOTIFICATIONS = ['%client-detached', '%client-session-changed', '%layout-change']
 
@@ -29,6 +32,8 @@ export class TmuxPane implements PaneAccess {
   /** Settles when the program ends or the server is lost, and never after `close`. */
   readonly exited: Promise<Exit>
   lastTypedAt = 0
+  /** The owner's latest input through Muster left a line unsent. */
+  midLine = false
   readonly #id: string
   readonly #dir: string
   readonly #keyboard: PaneKeyboard
@@ -85,12 +90,15 @@ export class TmuxPane implements PaneAccess {
   /** The owner's keys. They wait only for a paste or a delivery that is already under way. */
   type(keys: Uint8Array): Promise<void> {
     this.lastTypedAt = Date.now()
+    // An escape sequence is an arrow, or a report of the focus or the mouse.
+    if (keys[0] !== ESCAPE) this.midLine = !LINE_ENDERS.includes(keys.at(-1) ?? 0)
     const press = (): Promise<void> => this.#keyboard.press(keys)
     return this.#turns.idle ? press() : this.#turns.run(press)
   }
 
   paste(text: string): Promise<void> {
     this.lastTypedAt = Date.now()
+    this.midLine = true
     return this.withKeyboard((keyboard) => keyboard.paste(text))
   }
 
