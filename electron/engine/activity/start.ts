@@ -1,5 +1,31 @@
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
 import type { PostOffice } from '../mail/post-office'
+import { startRecordings } from '../recordings/start'
+import { type About, approvalDrafts, mailDrafts, NOBODY, noticeDraft } from './drafts'
+import { Journal } from './journal'
+import { journalLaunches } from './launches'
 
-export function startActivity(_core: Core, _parts: { inbox: Inbox; post: PostOffice }): void {}
+/** The journal of what happens in the fleet, and the recordings that its entries lead into. */
+export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): void {
+  const { router, database, reader, fleet, notices } = core
+  const journal = new Journal(database, reader)
+  const about = (peer: string | undefined): About => {
+    const record = peer === undefined ? undefined : fleet.find(peer)
+    return record ? { peer: record.id, peerName: record.config.name } : NOBODY
+  }
+
+  journalLaunches(core, journal, about)
+  parts.inbox.on('changed', (approval) => {
+    for (const draft of approvalDrafts(approval)) journal.add(draft)
+  })
+  parts.post.on('changed', (message) => {
+    for (const draft of mailDrafts(message, Date.now())) journal.add(draft)
+  })
+  notices.follow((notice, peer) => journal.add(noticeDraft(about(peer), notice)))
+
+  journal.on('changed', (entry) => router.broadcast('activity.changed', entry))
+  router.handle('activity.search', (query) => journal.search(query))
+  router.handle('activity.get', ({ id }) => journal.get(id))
+  startRecordings(core, journal)
+}
