@@ -42,6 +42,15 @@ export const desktopCalls = {
   /** Null if the owner cancels. */
   'pick.folder': call(Picker, z.string().nullable()),
   'pick.file': call(Picker, z.string().nullable()),
+  /** Asks where, and writes the text there. Gives the path, or null if the owner cancels. */
+  'file.save': call(
+    z.object({
+      title: z.string().max(200),
+      name: z.string().regex(/^[\w.-]{1,200}$/),
+      text: z.string(),
+    }),
+    z.string().nullable(),
+  ),
 
   'browser.open': call(
     z.object({ url: z.url({ protocol: /^https?$/, error: 'only http and https links open' }) }),

@@ -1,3 +1,146 @@
-import type { Command } from 'commander'
+import { createWriteStream } from 'node:fs'
+import { resolve } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type ActivityQuery, type Entry, EntryKind } from '#shared/activity'
+import type { Client } from '#shared/protocol/client'
+import { describeAbsence } from '#shared/recording/absence'
+import { asciicastLines } from '#shared/recording/asciicast'
+import { loadClip, REACH_MS } from '#shared/recording/load'
+import { messageOf, Refusal } from '#shared/refusal'
+import { excerpt } from '#shared/visible-text'
+import { parseCount, parseTime } from './arguments'
+import { peerNamed, withEngine } from './connection'
+import { dataCommand, type JsonOption, print, table } from './output'
 
-export function addActivityCommands(_program: Command): void {}
+/** A screenful. Programs get everything. */
+const SHOWN_TO_PEOPLE = 50
+
+interface ActivityOptions extends JsonOption, Pick<ActivityQuery, 'kind' | 'since' | 'until'> {
+  peer?: string
+  search?: string
+  limit?: number
+}
+
+interface RecordingOptions extends JsonOption {
+  event?: number
+  at?: number
+  before: number
+  after: number
+  output?: string
+}
+
+/** Swedish writes local time as ISO 8601 does. */
+const localTime = (at: number): string => new Date(at).toLocaleString('sv')
+
+/** Fields may be added, but never removed or changed. */
+function row({ id, at, kind, event, peer, peerName, subject, summary, detail }: Entry): object {
+  return { id, at, kind, event, peer: peerName, peerId: peer, subject, summary, detail }
+}
+
+function line({ id, at, kind, peerName, summary, detail }: Entry): string[] {
+  const what = detail ? `${summary}: ${excerpt(detail, 100)}` : summary
+  return [String(id), localTime(at), kind, peerName ?? '-', what]
+}
+
+async function peerCalled(engine: Client, name: string): Promise<string> {
+  return peerNamed(name, await engine.call('peer.list', {})).id
+}
+
+/** The newest that match, oldest first. */
+async function collect(engine: Client, options: ActivityOptions): Promise<Entry[]> {
+  const { json, search: text, kind, since, until } = options
+  const limit = options.limit ?? (json ? Number.POSITIVE_INFINITY : SHOWN_TO_PEOPLE)
+  const peer = options.peer === undefined ? undefined : await peerCalled(engine, options.peer)
+  const found: Entry[] = []
+  for (let more = true; more && found.length < limit; ) {
+    const query = { text, peer, kind, since, until, after: found.at(-1) }
+    const page = await engine.call('activity.search', query)
+    found.push(...page.entries)
+    more = page.more
+  }
+  return found.slice(0, limit).reverse()
+}
+
+interface Moment {
+  peer: string
+  name: string
+  at: number
+  label: string
+}
+
+/** With a name as well as an event, it is that peer's terminal at the time of the event. */
+async function momentOf(
+  engine: Client,
+  name: string | undefined,
+  { event, at = Date.now() }: RecordingOptions,
+): Promise<Moment> {
+  const entry = event === undefined ? null : await engine.call('activity.get', { id: event })
+  const when = { at: entry?.at ?? at, label: entry?.summary ?? localTime(at) }
+  if (name !== undefined) return { ...when, name, peer: await peerCalled(engine, name) }
+  if (entry?.peer && entry.peerName) return { ...when, name: entry.peerName, peer: entry.peer }
+  throw new Refusal('invalid', `Event ${event} is of no peer. Name one to see it at that time.`)
+}
+
+async function exportRecording(name: string | undefined, options: RecordingOptions): Promise<void> {
+  const { moment, clip } = await withEngine(async (engine) => {
+    const moment = await momentOf(engine, name, options)
+    const { peer, at } = moment
+    const span = { at, from: at - options.before * 1000, to: at + options.after * 1000 }
+    return { moment, clip: await loadClip(engine, peer, span) }
+  })
+  if (typeof clip === 'string')
+    throw new Refusal('not-found', `There is no recording. ${describeAbsence(clip, moment.name)}`)
+
+  const { from, at, to } = clip
+  const lines = asciicastLines(clip, `${moment.name}, ${localTime(at)}`, moment.label)
+  const result = { peer: moment.name, from, at, to }
+  if (options.output !== undefined) {
+    const file = resolve(options.output)
+    await pipeline(lines, createWriteStream(file, { mode: 0o600 })).catch((error: unknown) => {
+      throw new Refusal('failed', `Cannot write ${file}: ${messageOf(error)}`)
+    })
+    const text = `Wrote ${moment.name} from ${localTime(from)} to ${localTime(to)} to ${file}`
+    print(options, { ...result, file, asciicast: null }, text)
+  } else if (options.json) {
+    print(options, { ...result, file: null, asciicast: [...lines].join('') }, '')
+  } else await pipeline(lines, process.stdout, { end: false })
+}
+
+function parseSeconds(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of seconds.')
+  return Number(text)
+}
+
+export function addActivityCommands(program: Command): void {
+  dataCommand(program, 'activity', 'list launches, exits, approvals, mail and notices')
+    .option('--peer <name>', "only this peer's")
+    .addOption(new Option('--kind <kind>', 'only those of this kind').choices(EntryKind.options))
+    .option('--search <words>', 'only those that hold every word')
+    .option('--since <time>', 'only those from this date or time on', parseTime)
+    .option('--until <time>', 'only those up to this date or time', parseTime)
+    .option(
+      '--limit <count>',
+      `the newest so many (${SHOWN_TO_PEOPLE}; with --json, all)`,
+      parseCount,
+    )
+    .action(async (options: ActivityOptions) => {
+      const found = await withEngine((engine) => collect(engine, options))
+      const listing = table(['EVENT', 'TIME', 'KIND', 'PEER', 'WHAT'], found.map(line))
+      print(options, found.map(row), found.length > 0 ? listing : 'No event matches.')
+    })
+
+  dataCommand(program, 'recording [name]', "export a peer's terminal around a moment as asciicast")
+    .option('--event <id>', 'the moment of this event, and unless named, its peer', parseCount)
+    .addOption(
+      new Option('--at <time>', 'the moment (now)').argParser(parseTime).conflicts('event'),
+    )
+    .option('--before <seconds>', 'how much before it', parseSeconds, REACH_MS / 1000)
+    .option('--after <seconds>', 'how much after it', parseSeconds, REACH_MS / 1000)
+    .option('--output <file>', 'write it here, and not to stdout')
+    .action((name: string | undefined, options: RecordingOptions, command: Command) => {
+      if (name === undefined && options.event === undefined)
+        command.error('error: name a peer, or give --event')
+      return exportRecording(name, options)
+    })
+}

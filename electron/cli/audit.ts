@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type Command, Option } from 'commander'
 import type { Approval } from '#shared/approval'
 import { type AuditQuery, describeOutcome, Ending, endingOf } from '#shared/audit'
 import type { Client } from '#shared/protocol/client'
+import { parseCount, parseTime } from './arguments'
 import { withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
 import { requestRow } from './requests'
@@ -55,20 +56,6 @@ async function collect(engine: Client, query: AuditQuery, limit: number): Promis
     more = page.more
   }
   return found.slice(0, limit).reverse()
-}
-
-function parseTime(text: string): number {
-  // Alone, a date would be read as midnight in UTC.
-  const iso = /^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00` : text
-  const time = /^\d{4}-\d\d-\d\d[T ]/.test(iso) ? Date.parse(iso) : Number.NaN
-  if (Number.isNaN(time))
-    throw new InvalidArgumentError('Write it as 2026-03-01 or 2026-03-01T14:30.')
-  return time
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.')
-  return Number(text)
 }
 
 export function addAuditCommand(program: Command): void {

@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises'
 import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron'
 import type { CallParams } from '#shared/desktop'
 import type { Page } from './page'
@@ -13,6 +14,12 @@ export function serveSystem(page: Page, window: BrowserWindow): void {
     }
   page.handle('pick.folder', picker(['openDirectory', 'createDirectory']))
   page.handle('pick.file', picker(['openFile', 'showHiddenFiles']))
+  page.handle('file.save', async ({ title, name, text }) => {
+    const { canceled, filePath } = await dialog.showSaveDialog(window, { title, defaultPath: name })
+    if (canceled) return null
+    await writeFile(filePath, text, { mode: 0o600 })
+    return filePath
+  })
   page.handle('browser.open', ({ url }) => shell.openExternal(new URL(url).href))
   page.handle('clipboard.write', ({ text }) => clipboard.writeText(text))
   page.handle('clipboard.paste', () => window.webContents.paste())

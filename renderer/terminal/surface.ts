@@ -18,7 +18,8 @@ export interface InputSink {
 }
 
 export interface SurfaceOptions {
-  peer: string
+  /** In whose folder the paths on screen are looked up. With none, nothing is a link. */
+  peer: string | null
   font: Font
   scrollback: number
   theme: Theme
@@ -65,7 +66,7 @@ export class Surface {
     Object.assign(element, { terminal })
 
     const { signal } = this.#lifetime
-    enableLinks(terminal, peer, this.fail)
+    if (peer) enableLinks(terminal, peer, this.fail)
     routeKeys(terminal, {
       type: (bytes) => this.sink?.type(bytes),
       copy: () => this.copy(),

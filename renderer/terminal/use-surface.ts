@@ -5,7 +5,7 @@ import type { Theme } from './palette'
 import { Surface } from './surface'
 
 interface SurfaceProps {
-  peer: string
+  peer: string | null
   scrollback: number
   focused: boolean
   webgl: boolean

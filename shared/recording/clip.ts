@@ -46,7 +46,14 @@ export function cutClip(records: Iterable<TapeRecord>, { from, at, to }: Span): 
       const text = RESET + fresh.pass(record.text)
       if (!redundant) filter = fresh
       exact = record.exact
-      frames.push({ type: 'screen', at: time, cols: record.cols, rows: record.rows, text, redundant })
+      frames.push({
+        type: 'screen',
+        at: time,
+        cols: record.cols,
+        rows: record.rows,
+        text,
+        redundant,
+      })
     } else if (frames.length === 0) continue
     else if (record.type === 'output')
       frames.push({ type: 'output', at: time, text: filter.pass(textOf(record.bytes)) })

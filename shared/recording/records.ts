@@ -54,7 +54,8 @@ const Fact = z.discriminatedUnion('type', [
 
 /** Output holds whole characters only. */
 export type TapeRecord = { at: number } & (
-  z.infer<typeof Fact> | { type: 'output'; bytes: Uint8Array }
+  | z.infer<typeof Fact>
+  | { type: 'output'; bytes: Uint8Array }
 )
 
 export function textOf(bytes: Uint8Array): string {

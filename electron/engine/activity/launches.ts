@@ -32,7 +32,9 @@ export function journalLaunches(
     launches.delete(peer)
     // A peer that does not run can be stopped too.
     if (!launch && ending.cause !== 'failed') return
-    journal.add(exitDraft(about(peer), launch, timeOfEnd(home.launchDir(peer), ending.exit), ending))
+    journal.add(
+      exitDraft(about(peer), launch, timeOfEnd(home.launchDir(peer), ending.exit), ending),
+    )
   })
 }
 

@@ -51,7 +51,13 @@ export async function spawnPane(
     ['new-session', '-d', '-s', SESSION, ...size, '--', ...pane.argv],
     ['set', '-p', ...target, 'remain-on-exit', 'on'],
     ['set-hook', '-p', ...target, 'pane-died', commandLine(['run-shell', '-b', recordExit])],
-    ['set-hook', '-w', ...target, 'window-layout-changed', commandLine(['run-shell', '-b', recordSize])],
+    [
+      'set-hook',
+      '-w',
+      ...target,
+      'window-layout-changed',
+      commandLine(['run-shell', '-b', recordSize]),
+    ],
     ['set-hook', ...target, 'client-attached', lendSize],
     ['set-hook', ...target, 'client-resized', lendSize],
     // This argument also goes through strftime.
