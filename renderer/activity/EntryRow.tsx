@@ -66,14 +66,13 @@ export const EntryRow = memo(function EntryRow(props: EntryRowProps): ReactNode 
       aria-posinset={index + 1}
       aria-setsize={count}
       aria-selected={open}
-      data-tone={tone}
       onClick={() => onOpen(entry)}
     >
       <time>
         <p>{clockOf(at)}</p>
         <p className="entry-second">{dayOf(at)}</p>
       </time>
-      <span className="entry-icon">
+      <span className="entry-icon" data-tone={tone}>
         <Icon />
       </span>
       <div>

@@ -1,7 +1,7 @@
 /** A string (OSC, DCS and their kin), a CSI, any other escape, or a control that acts alone. */
 const SEQUENCE =
   /\x1b(?:[\]PX^_k][^\x07\x18\x1a\x1b]*\x07?|\[[0-?]*[ -/]*[@-~]?|[ -/]*[0-~]?)|[\x05\x07\x80-\x9f]/g
-const OPEN_STRING = /^\x1b[\]PX^_k](?![^]*\x07$)/
+const OPEN_STRING = /^\x1b[\]PX^_k][^\x07]*$/
 const OPEN_ESCAPE = /^\x1b(?:\[[0-?]*)?[ -/]*$/
 const DRAWS = /^\x1b(?:[78DEHMc]|[()][0AB]|#8|\[[\d;:]*[@A-MPSTXZ`abdefgmrsu]|\[4[hl]|\[\d? q)$/
 const PRIVATE_MODES = /^\x1b\[\?([\d;]+)([hl])$/
