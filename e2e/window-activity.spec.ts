@@ -104,7 +104,9 @@ test('the timeline follows the fleet, and replays a terminal as it was at an eve
     await buttonIn(replay, 'Export…').click()
     await expect(ui.toasts).toContainText(filePath)
     const { marks, last } = await playAsciicast(readFileSync(filePath, 'utf8'))
-    expect(marks['allowed by you in the window']).toContain('Do you want to proceed?')
+    expect(marks['had its request allowed by you in the window']).toContain(
+      'Do you want to proceed?',
+    )
     expect(last).toContain('All is')
   })
 

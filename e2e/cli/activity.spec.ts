@@ -36,10 +36,12 @@ test('events are journaled once, and each leads to the screen of its moment', as
 
   await api.tmux('resize-window', '-x', '100', '-y', '30')
   await draw(api, 'second')
-  expect(await exported(sandbox, '--event', sent.id)).toEqual({
-    marks: { 'message from owner to api sent': '漢字 first' },
-    ...{ last: 'second', size: '100x30' },
-  })
+  await expect
+    .poll(() => exported(sandbox, '--event', sent.id))
+    .toEqual({
+      marks: { 'was sent a message by owner': '漢字 first' },
+      ...{ last: 'second', size: '100x30' },
+    })
 
   await engine.kill()
   await draw(api, 'with no engine')
@@ -90,7 +92,8 @@ test('recordings obey their cap and their switch, and are for the owner alone', 
   const [launch] = await sandbox.json(['activity', '--kind', 'launch'])
   expectRefusal(await sandbox.muster(['recording', '--event', String(launch.id)]), /no longer kept/)
   await api.shows('flooded')
-  expect((await exported(sandbox, 'api')).last).toBe((await api.screen()).trim())
+  const screen = (await api.screen()).trim()
+  await expect.poll(async () => (await exported(sandbox, 'api')).last).toBe(screen)
 
   await set({ record: false })
   await draw(api, 'private')

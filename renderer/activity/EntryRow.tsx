@@ -18,6 +18,7 @@ import { memo, type ReactNode } from 'react'
 import type { Entry, EntryKind } from '#shared/activity'
 import { dayOf } from '../audit/wording'
 import { VisibleText } from '../controls/VisibleText'
+import { Headline } from './Headline'
 import { clockOf } from './wording'
 
 export const ROW_HEIGHT = 48
@@ -55,7 +56,7 @@ interface EntryRowProps {
 
 export const EntryRow = memo(function EntryRow(props: EntryRowProps): ReactNode {
   const { entry, index, count, open, onOpen } = props
-  const { id, at, kind, event, peerName, summary, detail } = entry
+  const { id, at, kind, event, detail } = entry
   const [Icon, tone] = LOOKS[kind][event] ?? LOOKS[kind].usual
   return (
     <div
@@ -77,8 +78,7 @@ export const EntryRow = memo(function EntryRow(props: EntryRowProps): ReactNode 
       </span>
       <div>
         <p className={detail ? 'truncate' : 'entry-alone'}>
-          {peerName && <strong>{peerName} </strong>}
-          <VisibleText text={summary} />
+          <Headline entry={entry} />
         </p>
         <p className={`entry-second truncate${kind === 'approval' ? ' mono' : ''}`}>
           <VisibleText text={detail} />

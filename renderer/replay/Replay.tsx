@@ -6,6 +6,7 @@ import { asciicastLines } from '#shared/recording/asciicast'
 import type { Clip } from '#shared/recording/clip'
 import { loadClip, REACH_MS } from '#shared/recording/load'
 import { messageOf } from '#shared/refusal'
+import { Headline } from '../activity/Headline'
 import { momentOf } from '../audit/wording'
 import { desktop, useClient } from '../bridge'
 import { Button } from '../controls/Button'
@@ -68,7 +69,7 @@ export function Replay({ entry }: { entry: Entry }): ReactNode {
   return (
     <section className="replay" aria-label="Replay">
       <header className="view-header">
-        <h2 className="truncate">{name ?? 'Muster'}</h2>
+        <h2>{name ? 'Replay' : 'Event'}</h2>
         <span className="muted spacer truncate">{momentOf(at)}</span>
         {name && (
           <Button
@@ -82,7 +83,7 @@ export function Replay({ entry }: { entry: Entry }): ReactNode {
       </header>
       <div className="replay-entry">
         <p>
-          <VisibleText text={summary} />
+          <Headline entry={entry} />
         </p>
         <p className={kind === 'approval' ? 'mono muted' : 'muted'}>
           <VisibleText text={detail} />

@@ -65,7 +65,7 @@ export function approvalDrafts(approval: Approval): Draft[] {
   const asked = { key: `${id} asked`, at: askedAt, event: 'asked', summary: wishOf(approval) }
   const settled = outcome && {
     ...{ key: `${id} settled`, at: Math.max(outcome.at, askedAt) },
-    ...{ event: endingOf(outcome), summary: describeOutcome(outcome) },
+    ...{ event: endingOf(outcome), summary: `had its request ${describeOutcome(outcome)}` },
   }
   return [asked, ...(settled ? [settled] : [])].map((step) => draft({ ...common, ...step }))
 }
@@ -81,17 +81,23 @@ export function mailDrafts(message: Message, now: number): Draft[] {
     ...(near ?? far),
     otherPeer: near && (far?.peer ?? null),
   })
-  const what = `${control ?? 'message'} from ${from} to ${to}`
+  const what = control ? `a ${control} request` : 'a message'
+  // Each follows the name of the entry's peer, where it has one.
+  const [bySender, byRecipient] = [`sent ${to} ${what}`, `was sent ${what} by ${from}`]
+  const sending = sender ? bySender : recipient ? byRecipient : `${from} ${bySender}`
   const detail = topic ? `${topic}: ${body}` : body
   const common = { kind: 'mail', subject: id, detail } as const
   const sent = draft({
     ...{ ...common, ...ends(sender, recipient), key: `${id} sent` },
-    ...{ at: message.sentAt, event: 'sent', summary: `${what} sent` },
+    ...{ at: message.sentAt, event: 'sent', summary: sending },
   })
   if (status !== 'delivered' && status !== 'failed') return [sent]
+  const got = `${status === 'failed' ? 'did not get' : 'got'} ${what} from ${from}`
+  const reached = `${status === 'failed' ? 'did not reach' : 'reached'} ${to} with ${what}`
+  const arrival = recipient ? got : sender ? reached : `${to} ${got}`
   const settled = draft({
     ...{ ...common, ...ends(recipient, sender), key: `${id} ${status} ${message.attempts}` },
-    ...{ at: message.deliveredAt ?? now, event: status, summary: `${what} ${status}` },
+    ...{ at: message.deliveredAt ?? now, event: status, summary: arrival },
     detail: status === 'failed' ? (message.reason ?? detail) : detail,
   })
   return [sent, settled]

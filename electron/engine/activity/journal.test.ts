@@ -83,9 +83,9 @@ test('what is told twice is kept once, and an answer that is overtaken is correc
   expect((await journal.search({})).entries.toReversed()).toMatchObject([
     { event: 'started' },
     { event: 'asked', detail: 'make' },
-    { event: 'allowed', summary: 'allowed by you in the pane' },
-    { event: 'sent', peer: A, otherPeer: B, detail: 'two lines' },
-    { event: 'delivered', peer: B, otherPeer: A },
+    { event: 'allowed', summary: 'had its request allowed by you in the pane' },
+    { event: 'sent', summary: 'sent web a message', peer: A, otherPeer: B, detail: 'two lines' },
+    { event: 'delivered', summary: 'got a message from api', peer: B, otherPeer: A },
     { event: 'notice', peer: null },
     { event: 'crashed', detail: 'Status 3.' },
   ])

@@ -91,10 +91,10 @@ export class Recorder {
     this.#watcher?.close()
     clearTimeout(this.#readTimer)
     clearTimeout(this.#flushTimer)
-    // Opened at once, because the next launch empties the folder.
-    const log = new PaneLog(this.#parts.dir)
+    // Opened at once, because the next launch empties the folder. Once off, nothing more is read.
+    const log = end?.why === 'off' ? null : new PaneLog(this.#parts.dir)
     return this.#inTurn(async () => {
-      this.#record(await log.since(this.#tape.cursor))
+      if (log) this.#record(await log.since(this.#tape.cursor))
       if (end) this.#tape.add({ type: 'end', ...end })
       await this.#tape.flush(end?.at ?? Date.now())
     })
