@@ -54,21 +54,21 @@ test('a receipt that comes while no engine runs still counts, and nothing is sen
   signal('SIGCONT')
   await expect.poll(() => timesReceived(sandbox, 'only once')).toBe(1)
   await serve()
-  expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
+  await expect.poll(() => ada.message(id)).toMatchObject({ status: 'delivered', attempts: 1 })
   await ada.tell('a later one')
   expect(timesReceived(sandbox, 'only once')).toBe(1)
 })
 
-test('a message fails if its agent dies before it confirms', async ({ sandbox }) => {
+test('a message whose agent dies before taking it goes to the next launch, once', async ({
+  sandbox,
+}) => {
   const { ada, signal } = await freezableClaude(sandbox)
   signal('SIGSTOP')
-  const id = await ada.send('never read')
+  const id = await ada.send('worth waiting for')
   await expect.poll(() => ada.message(id)).toMatchObject({ status: 'delivering' })
   signal('SIGKILL')
-  await expect
-    .poll(() => ada.message(id))
-    .toMatchObject({ status: 'failed', reason: expect.stringContaining('ended') })
-  await expect.poll(() => sandbox.engineOutput()).toContain('A message to ada failed')
+  await expect.poll(() => ada.message(id)).toMatchObject({ status: 'delivered', attempts: 2 })
+  await expect.poll(() => timesReceived(sandbox, 'worth waiting for')).toBe(1)
 })
 
 test("the owner's draft is neither sent nor lost", async ({ sandbox }) => {
@@ -131,7 +131,7 @@ test('a dialog that opens just as a message is typed in is not answered by it', 
   const request = await ada.request()
   await ada.shows('❯ 1. Yes')
   // The worst case of that race: all that the engine can see still says idle, and the dialog is up.
-  const text = `[from owner, message m_000000000000]\n1\n\ny\n`
+  const text = '<iap from="owner" id="m_000000000000">\n1\n\ny\n'
   await ada.tmux('set-buffer', text, ';', 'paste-buffer', '-p', ';', 'send-keys', '-H', 'd')
   await ada.shows('m_000000000000')
   expect(await ada.requests()).toEqual([request])
@@ -185,7 +185,7 @@ test('a body file reads the same with a BOM, CRLF or UTF-16, up to the limit', a
   }
   await send('\ufeffcafé\r\nau lait\r\n')
   await send(Buffer.from('\ufeffcafé\r\nau lait\r\n', 'utf16le'))
-  await expect.poll(() => timesReceived(sandbox, ']\ncafé\nau lait')).toBe(2)
+  await expect.poll(() => timesReceived(sandbox, '<msg>café\nau lait</msg>')).toBe(2)
 
   const largest = 'seven c\n'.repeat(32 * 1024)
   expectRefusal(await send(`${largest}!`), /over 256 KB/)

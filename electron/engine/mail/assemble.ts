@@ -15,7 +15,7 @@ import { PostOffice } from './post-office'
 import { MailStore } from './store'
 
 export interface MailGround {
-  home: Pick<Home, 'root' | 'sockets'>
+  home: Home
   database: Database
   fleet: Fleet
   runs: Runs

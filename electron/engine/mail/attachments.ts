@@ -37,14 +37,14 @@ export interface Copy {
 
 /** The recipients' copies, each in `attachments/RECIPIENT/MESSAGE/`. */
 export class Attachments {
-  readonly #home: Pick<Home, 'root' | 'sockets'>
+  readonly #home: Home
   readonly #root: string
   /** Messages whose files are there before they are. */
   readonly #unstored = new Set<string>()
 
-  constructor(home: Pick<Home, 'root' | 'sockets'>) {
+  constructor(home: Home) {
     this.#home = home
-    this.#root = join(home.root, 'attachments')
+    this.#root = home.attachments
   }
 
   /** Copies the files for each message, and keeps them only if `store` then succeeds. */

@@ -156,6 +156,17 @@ test("the owner's sleep outweighs mail that waited, but not mail that comes duri
   expect(office.wakes).toEqual([ada.id])
 })
 
+test('a peer that is put to sleep while in line to start stays asleep', async () => {
+  const ada = office.add('ada')
+  await send(ada)
+  const status = { state: 'starting', pid: null, activity: 'unknown', detail: null }
+  office.fleet.update(ada.id, { status })
+  await settle()
+  await ada.end('slept')
+  await settle()
+  expect(office.wakes).toHaveLength(1)
+})
+
 test('a peer that keeps going back to sleep is left there until new mail comes', async () => {
   const ada = office.add('ada')
   const id = await send(ada)

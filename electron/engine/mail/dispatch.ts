@@ -41,7 +41,7 @@ export class Dispatch {
   readonly #rounds = new WeakMap<Run, Round>()
   readonly #doorbells = new WeakMap<Run, Doorbell>()
   readonly #due = new Set<string>()
-  /** What waited for each peer when it began to end. */
+  /** What waited for each peer when it began to end, or waits while it is in line to start. */
   readonly #leftBehind = new Map<string, string[]>()
   #working = false
 
@@ -168,7 +168,8 @@ export class Dispatch {
   }
 
   /** Does what the peer's state allows, and gives what keeps the next message waiting. */
-  #advance({ id, config, status }: PeerRecord, line: Line, next?: Entry): string | null {
+  #advance({ id, config, status, launch }: PeerRecord, line: Line, next?: Entry): string | null {
+    if (status.state === 'starting' && !launch) this.#leftBehind.set(id, idsOf(line.unheld))
     const wakes = status.state === 'asleep' && expectsMail(config)
     if (wakes && !this.#waker.rouse(id, idsOf(line.unheld))) return WILL_NOT_WAKE
     if (status.state !== 'live') return WHY_NOT_LIVE[status.state]

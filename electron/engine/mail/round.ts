@@ -102,8 +102,9 @@ export class Round {
     if (next.doubt) return this.#settle(next, next.doubt)
     if (next.control) return this.#control(next, next.control)
     // Muster's own mail carries on the task that this launch has.
-    const oneOnly = peer().config.presence === 'ephemeral' && next.sender !== MUSTER
-    if (oneOnly && store.hasHandedTo(run.launch))
+    const { config, vitals } = peer()
+    const oneOnly = config.presence === 'ephemeral' && next.sender !== MUSTER
+    if (oneOnly && (vitals.prompted || store.hasHandedTo(run.launch)))
       return this.#obstruct(next, 'it takes each message in a fresh session')
     return this.#deliver(next)
   }
