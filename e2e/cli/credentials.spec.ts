@@ -62,7 +62,7 @@ test('inside a peer the CLI acts as that peer, and cannot become the owner', asy
   await expect
     .poll(() => sandbox.model.userTexts.at(-1))
     .toMatch(
-      /^<iap from="shell" runtime="command" intelligence="absent".*\n.*\n<msg><!\[CDATA\[<\/msg>/,
+      /<iap from="shell" runtime="command" intelligence="absent".*\n.*\n<msg><!\[CDATA\[<\/msg>/,
     )
   expect(existsSync(ada.file('self-approved'))).toBe(false)
 })

@@ -39,8 +39,6 @@ export interface Copy {
 export class Attachments {
   readonly #home: Home
   readonly #root: string
-  /** Messages whose files are there before they are. */
-  readonly #unstored = new Set<string>()
 
   constructor(home: Home) {
     this.#home = home
@@ -56,7 +54,6 @@ export class Attachments {
   ): Promise<T> {
     const names = distinctNames(paths)
     const folders = copies.map((copy) => this.#folder(copy))
-    for (const { id } of copies) this.#unstored.add(id)
     try {
       let bytes = 0
       for (const [index, path] of paths.entries()) {
@@ -69,17 +66,17 @@ export class Attachments {
     } catch (error) {
       await Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true })))
       throw error
-    } finally {
-      for (const { id } of copies) this.#unstored.delete(id)
     }
   }
 
-  async sweep(isNeeded: (message: string) => boolean): Promise<void> {
+  async sweep(isNeeded: (message: string, copiedAt: number) => boolean): Promise<void> {
     const list = (folder: string): Promise<string[]> => readdir(folder).catch(() => [])
     for (const recipient of await list(this.#root)) {
       for (const id of await list(join(this.#root, recipient))) {
-        if (this.#unstored.has(id) || isNeeded(id)) continue
-        await rm(join(this.#root, recipient, id), { recursive: true, force: true })
+        const folder = join(this.#root, recipient, id)
+        const stats = await stat(folder).catch(() => null)
+        if (stats && !isNeeded(id, stats.mtimeMs))
+          await rm(folder, { recursive: true, force: true })
       }
     }
   }

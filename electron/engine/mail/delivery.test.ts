@@ -248,6 +248,18 @@ test('only a program that opted in is woken and told, once for mail that comes t
   expect(worker.pasted).toHaveLength(2)
 })
 
+test("a notice waits for the owner's line to be sent", async () => {
+  const worker = live('worker', { runtime: 'command', mailNotice: true })
+  worker.hasDraft = true
+  await send(worker)
+  await settle(60_000)
+  expect([worker.pasted, vi.getTimerCount()]).toEqual([[], 0])
+  worker.hasDraft = false
+  worker.output.emit('output')
+  await settle(1000)
+  expect([worker.pasted, worker.output.listenerCount('output')]).toEqual([[NOTICE], 0])
+})
+
 test('mail for a party that is removed fails without a notice', async () => {
   const ada = office.add('ada')
   const id = await send(ada, 'owner', { wantsResult: true })

@@ -147,13 +147,13 @@ test('a file that cannot be attached refuses the send and leaves no copy', async
   expect([stored(), readdirSync(join(root, 'home/attachments/owner'))]).toEqual([[], []])
 })
 
-test('copies go a month after their delivery, and those of no message at once', async () => {
+test('copies go a month after their delivery, as do those of no message', async () => {
   const [read, unread] = [...(await attach(bo.id, file('a'))), ...(await attach(bo.id, file('b')))]
   const paths = [...read.attachments, ...unread.attachments, file('home/attachments/owner/m_0/x')]
   office.mail.mailboxes.markRead([read.id])
   await sweepAttachments(office.mail)
-  expect(paths.map(existsSync)).toEqual([true, true, false])
-  vi.setSystemTime(Date.now() + KEEP_MS)
+  expect(paths.map(existsSync)).toEqual([true, true, true])
+  vi.setSystemTime(Date.now() + KEEP_MS + 1000)
   await sweepAttachments(office.mail)
   expect(paths.map(existsSync)).toEqual([false, true, false])
 })

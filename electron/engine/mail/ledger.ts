@@ -16,6 +16,7 @@ export class Ledger {
   readonly #store: MailStore
   readonly #failed: (message: Message) => void
   readonly #timers = new Map<string, NodeJS.Timeout>()
+  #closed = false
 
   /** `failed` hears of the failures that nobody asked for. */
   constructor(store: MailStore, failed: (message: Message) => void) {
@@ -27,7 +28,7 @@ export class Ledger {
   watch({ id, status, leaseUntil }: Pick<Entry, 'id' | 'status' | 'leaseUntil'>): void {
     clearTimeout(this.#timers.get(id))
     this.#timers.delete(id)
-    if (status !== 'delivering' || leaseUntil === null) return
+    if (this.#closed || status !== 'delivering' || leaseUntil === null) return
     this.#timers.set(
       id,
       setTimeout(() => this.expire(id), leaseUntil - Date.now()),
@@ -35,6 +36,7 @@ export class Ledger {
   }
 
   close(): void {
+    this.#closed = true
     for (const timer of this.#timers.values()) clearTimeout(timer)
   }
 

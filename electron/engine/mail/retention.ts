@@ -6,12 +6,11 @@ export const KEEP_MS = 30 * DAY_MS
 
 /** Also removes what a crash left between copying and storing. */
 export function sweepAttachments({ attachments, store, directory }: MailParts): Promise<void> {
-  return attachments.sweep((id) => {
+  return attachments.sweep((id, copiedAt) => {
     const entry = store.find(id)
-    if (!entry) return false
     // A failed message can be tried again for as long as its recipient is there.
-    if (entry.deliveredAt === null && directory.find(entry.recipient)) return true
-    return Date.now() - (entry.deliveredAt ?? entry.sentAt) < KEEP_MS
+    if (entry?.deliveredAt === null && directory.find(entry.recipient)) return true
+    return Date.now() - (entry?.deliveredAt ?? copiedAt) < KEEP_MS
   })
 }
 

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events'
 import type { Session } from '#adapters/contract'
 import type { Courier, Handover } from '#adapters/courier'
 import { adapters } from '#adapters/registry'
@@ -25,6 +26,7 @@ export class FakeAgent {
   /** What reached the model, or was carried out, in order. */
   readonly record: { id: string; text: string; conversation: string | undefined }[] = []
   readonly pasted: string[] = []
+  readonly output = new EventEmitter()
   fates: Fate[] = []
   recordIsReadable = true
   hasDraft = false
@@ -90,9 +92,17 @@ export class FakeAgent {
     if (!this.launch) return
     const { fleet, runs } = this.#office
     const keyboard = { submit: async (text: string) => void this.pasted.push(text) }
+    const agent = this
     const pane = {
-      lastTypedAt: 0,
-      onOutput: () => () => {},
+      get midLine() {
+        return agent.hasDraft
+      },
+      attached: async () => false,
+      onDetach: () => () => {},
+      onOutput: (listener: () => void) => {
+        this.output.on('output', listener)
+        return () => this.output.off('output', listener)
+      },
       withKeyboard: (job: (given: typeof keyboard) => Promise<void>) => job(keyboard),
     }
     const session: Session = {
