@@ -20,3 +20,11 @@ const CAUSES: Record<Limit['cause'], string> = {
 export function describeLimit({ cause, text }: Limit): string {
   return text ? `${CAUSES[cause]}: ${text}` : CAUSES[cause]
 }
+
+/** Such as `at 15:00`, with the date where that is not the day of `now`. */
+export function describeReset(resetsAt: number, now: number): string {
+  const reset = new Date(resetsAt)
+  const clock = `at ${reset.toTimeString().slice(0, 5)}`
+  if (reset.toDateString() === new Date(now).toDateString()) return clock
+  return `on ${reset.toLocaleDateString('en', { month: 'short', day: 'numeric' })} ${clock}`
+}

@@ -30,6 +30,7 @@ export class ScriptedModel {
   /** Everything received, oldest first. */
   readonly requests: ModelRequest[] = []
   readonly #author: Author
+  readonly #limits = new Map<string, number>()
   readonly #releases = new EventEmitter().setMaxListeners(0)
   readonly #server = createServer((request, response) => void this.#serve(request, response))
 
@@ -71,6 +72,11 @@ export class ScriptedModel {
     this.#releases.emit('release')
   }
 
+  /** Rate-limits the API at this path alone, whatever it is asked. */
+  limit(path: string, until: number): void {
+    this.#limits.set(path, until)
+  }
+
   async close(): Promise<void> {
     const closed = once(this.#server.close(), 'close')
     this.#server.closeAllConnections()
@@ -94,6 +100,8 @@ export class ScriptedModel {
     try {
       const { request, respond } = dialect.accept(await json(incoming), incoming.headers)
       this.requests.push(request)
+      const until = this.#limits.get(dialect.path) ?? 0
+      if (Date.now() < until) return refuse(429, 'Scripted limit', until)
       const reply =
         request.purpose === 'turn' ? this.#author(request) : message(CHORE_REPLIES[request.purpose])
       if (reply.type === 'error')

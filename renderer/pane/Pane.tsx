@@ -1,5 +1,6 @@
 import { Mail, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { describeReset } from '#shared/limit'
 import { isRunning, type Peer } from '#shared/peer'
 import { Button } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
@@ -57,6 +58,7 @@ function Remarks({ peer }: { peer: Peer }): ReactNode {
           <VisibleText text={status.detail} />
         </p>
       )}
+      <Continuation peer={peer} />
       {mail.waiting > 0 && (
         <p>
           <Mail />
@@ -64,6 +66,15 @@ function Remarks({ peer }: { peer: Peer }): ReactNode {
         </p>
       )}
     </div>
+  )
+}
+
+function Continuation({ peer: { limit } }: { peer: Peer }): ReactNode {
+  if (!limit?.resetsAt || limit.resetsAt < Date.now()) return null
+  return (
+    <p className="muted">
+      Goes on when its limit resets, {describeReset(limit.resetsAt, Date.now())}.
+    </p>
   )
 }
 
@@ -84,6 +95,7 @@ function Resting({ peer }: { peer: Peer }): ReactNode {
           {status.state === 'asleep' && (agent ? 'Asleep. A message wakes it.' : 'Asleep.')}
           {status.state === 'stopped' && 'Stopped. It stays so until you start it.'}
         </p>
+        <Continuation peer={peer} />
         {exit && exitIsNews && <p className="muted">Its last run {exit}.</p>}
         {mail.waiting > 0 && <p className="muted">{describeMail(mail)}</p>}
       </div>

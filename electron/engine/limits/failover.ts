@@ -1,0 +1,123 @@
+import { adapterFor } from '#adapters/registry'
+import { DEFAULT_CONFIG, MUSTER } from '#shared/peer'
+import { messageOf } from '#shared/refusal'
+import type { Core } from '../core'
+import type { Lifecycle } from '../lifecycle/lifecycle'
+import type { PostOffice } from '../mail/post-office'
+import { isFailoverNote, NOTE_TOPIC } from './decide'
+import { type FailedOver, RuntimeSettings, type Setback, type Stall } from './setback'
+
+export interface LimitParts extends Pick<Core, 'fleet' | 'runs' | 'notices'> {
+  lifecycle: Lifecycle
+  post: PostOffice
+}
+
+/** Moves a peer to its second runtime and back, by swapping the settings that it launches with. */
+export class Failover {
+  readonly #parts: LimitParts
+
+  constructor(parts: LimitParts) {
+    this.#parts = parts
+  }
+
+  isWanted(peer: string): boolean {
+    const { fleet, post } = this.#parts
+    const { config, setback, status, launch } = fleet.get(peer)
+    const { stall, failedOver, tried } = setback
+    if (!config.failover || failedOver || status.state !== 'live') return false
+    if (!stall?.unbegun || stall.unbegun === tried || stall.launch !== launch?.id) return false
+    const message = post.get(stall.unbegun)
+    // Muster's own word to go on stands for work that had begun.
+    return isFailoverNote(message) ? fleet.view(peer).mail.waiting > 0 : message.sender !== MUSTER
+  }
+
+  async leave(peer: string, stall: Stall): Promise<void> {
+    try {
+      await this.#leave(peer, stall)
+    } finally {
+      this.#note(peer, { tried: stall.unbegun })
+    }
+  }
+
+  async #leave(peer: string, stall: Stall): Promise<void> {
+    const { fleet, lifecycle, notices } = this.#parts
+    const { name, failover: second } = fleet.get(peer).config
+    const obstacle = await this.#obstacle(peer)
+    if (obstacle || !second) return notices.add(`${name} does not fail over: ${obstacle}.`, peer)
+    const swap = (): void => {
+      const { config, conversation, setback } = fleet.get(peer)
+      const failedOver = {
+        first: RuntimeSettings.parse(config),
+        conversation,
+        stall,
+        handed: false,
+      }
+      fleet.update(peer, {
+        config: { ...config, ...RuntimeSettings.parse({ ...DEFAULT_CONFIG, runtime: second }) },
+        conversation: null,
+        setback: { ...setback, stall: null, failedOver },
+      })
+    }
+    const unbegun = (): boolean => fleet.get(peer).setback.stall?.unbegun === stall.unbegun
+    await lifecycle.relaunch(peer, swap, unbegun).catch((error: unknown) => {
+      notices.add(`Failing over: ${messageOf(error)}`, peer)
+    })
+  }
+
+  handOver(peer: string, failedOver: FailedOver): void {
+    const { fleet, post, notices } = this.#parts
+    const { config } = fleet.get(peer)
+    const { unbegun } = failedOver.stall
+    if (unbegun && !isFailoverNote(post.get(unbegun))) post.redeliver(unbegun)
+    this.#note(peer, { failedOver: { ...failedOver, handed: true } })
+    const { label } = adapterFor(config.runtime).runtime
+    notices.add(`${config.name} has failed over to ${label}.`, peer)
+  }
+
+  async goBack(peer: string, failedOver: FailedOver): Promise<void> {
+    const { fleet, runs, lifecycle } = this.#parts
+    const { first, conversation, stall, handed } = failedOver
+    const swap = (): void => {
+      const { config, setback } = fleet.get(peer)
+      fleet.update(peer, {
+        config: { ...config, ...first },
+        conversation,
+        setback: { ...setback, stall: handed ? null : stall, failedOver: null },
+      })
+    }
+    const run = runs.find(peer)
+    if (await run?.session.unsaved?.()) return
+    if (handed) await this.#tellFirst(peer, stall)
+    const { status } = fleet.get(peer)
+    const unchanged = (): boolean => fleet.get(peer).status === status
+    if (run && status.state === 'live' && status.activity === 'idle') {
+      await lifecycle.relaunch(peer, swap, unchanged)
+    } else if (status.state !== 'live' && status.state !== 'starting') {
+      swap()
+      // A second runtime that cannot start must not cost the peer its first.
+      if (status.state === 'failed' && !handed) await lifecycle.start(peer)
+    }
+  }
+
+  /** Its first conversation still holds the message, unanswered, and would take it up again. */
+  async #tellFirst(peer: string, { unbegun }: Stall): Promise<void> {
+    const { fleet, post } = this.#parts
+    const { presence } = fleet.get(peer).config
+    if (presence === 'ephemeral' || !unbegun || isFailoverNote(post.get(unbegun))) return
+    const body = `While you were limited, another session took over message ${unbegun}. Do not act on it.`
+    await post.send(MUSTER, { to: [peer], body, topic: NOTE_TOPIC, key: `failover ${unbegun}` })
+  }
+
+  async #obstacle(peer: string): Promise<string | null> {
+    const { fleet, runs } = this.#parts
+    if (fleet.get(peer).config.disallowedTools.length > 0)
+      return 'its second runtime would have the tools that it is denied'
+    const unsaved = await runs.find(peer)?.session.unsaved?.()
+    return unsaved ? `that would lose ${unsaved}` : null
+  }
+
+  #note(peer: string, changes: Partial<Setback>): void {
+    const { fleet } = this.#parts
+    fleet.update(peer, { setback: { ...fleet.get(peer).setback, ...changes } })
+  }
+}

@@ -1,0 +1,128 @@
+import { isDeepStrictEqual } from 'node:util'
+import { describeLimit, describeReset, type Limit } from '#shared/limit'
+import { MUSTER } from '#shared/peer'
+import { messageOf } from '#shared/refusal'
+import { holdFor, nextStep, type Step, stallAfter } from './decide'
+import { Failover, type LimitParts } from './failover'
+import type { Stall } from './setback'
+
+/** Timers stand still while the machine is suspended, so a long wait looks at the clock again. */
+const LONGEST_WAIT_MS = 60_000
+
+const GO_ON = 'The limit that stopped you has been reset. Go on where you left off.'
+
+/**
+ * Keeps what limits each peer, holds its mail meanwhile, and gets it going again. Every step
+ * follows from the peer's record alone, so the next engine takes up whatever this one began.
+ */
+export class Limits {
+  readonly #parts: LimitParts
+  readonly #failover: Failover
+  readonly #timers = new Map<string, NodeJS.Timeout>()
+  readonly #busy = new Set<string>()
+  #running = false
+
+  constructor(parts: LimitParts) {
+    this.#parts = parts
+    this.#failover = new Failover(parts)
+    const { fleet, runs, post } = parts
+    runs.on('event', ({ peer, launch }, event) => {
+      const before = fleet.get(peer).setback.stall
+      const stall = stallAfter(before, launch, event)
+      if (isDeepStrictEqual(stall, before)) return
+      if (stall && stall.limit.cause !== before?.limit.cause) this.#announce(peer, stall.limit)
+      this.#keep(peer, stall)
+    })
+    fleet.on('changed', (peer) => queueMicrotask(() => void this.#review(peer)))
+    post.addHold((message) => {
+      const record = fleet.find(message.recipient)
+      if (!record) return null
+      const mayFailOver = this.#failover.isWanted(record.id)
+      return holdFor({ ...record, mayFailOver }, message, Date.now())
+    })
+  }
+
+  /** Call once running peers are found again. */
+  begin(): void {
+    this.#running = true
+    for (const { id } of this.#parts.fleet.all()) void this.#review(id)
+  }
+
+  close(): void {
+    this.#running = false
+    for (const timer of this.#timers.values()) clearTimeout(timer)
+  }
+
+  async #review(peer: string): Promise<void> {
+    const step = this.#busy.has(peer) ? null : this.#stepFor(peer)
+    if (!step) return
+    const { fleet, notices } = this.#parts
+    const { setback, config } = fleet.get(peer)
+    this.#busy.add(peer)
+    await this.#take(peer, step).catch((error: unknown) => {
+      if (this.#running) notices.add(`${config.name}: ${messageOf(error)}`, peer)
+    })
+    this.#busy.delete(peer)
+    if (fleet.find(peer)?.setback !== setback) await this.#review(peer)
+  }
+
+  /** Sets a timer where the step is to wait. */
+  #stepFor(peer: string): Exclude<Step, { type: 'wait' }> | null {
+    const { fleet, post } = this.#parts
+    clearTimeout(this.#timers.get(peer))
+    this.#timers.delete(peer)
+    const record = this.#running && fleet.find(peer)
+    if (!record || !(record.setback.stall || record.setback.failedOver)) return null
+    const now = Date.now()
+    const step = nextStep(
+      {
+        ...record,
+        launch: record.launch?.id ?? null,
+        mayFailOver: this.#failover.isWanted(peer),
+        hasMail: post.waiting(peer).length > 0,
+      },
+      now,
+    )
+    if (step?.type !== 'wait') return step
+    const wait = Math.min(step.until - now, LONGEST_WAIT_MS)
+    this.#timers.set(
+      peer,
+      setTimeout(() => void this.#review(peer), wait),
+    )
+    return null
+  }
+
+  async #take(peer: string, step: Exclude<Step, { type: 'wait' }>): Promise<void> {
+    switch (step.type) {
+      case 'forget':
+        return this.#keep(peer, null)
+      case 'release':
+        return this.#release(peer, step.stall, step.prompt)
+      case 'fail-over':
+        return this.#failover.leave(peer, step.stall)
+      case 'hand-over':
+        return this.#failover.handOver(peer, step.failedOver)
+      case 'go-back':
+        return this.#failover.goBack(peer, step.failedOver)
+    }
+  }
+
+  async #release(peer: string, stall: Stall, prompt: boolean): Promise<void> {
+    const { fleet, post } = this.#parts
+    const key = `reset ${peer} ${stall.limit.resetsAt}`
+    if (prompt) await post.send(MUSTER, { to: [peer], body: GO_ON, key })
+    if (fleet.get(peer).setback.stall === stall) this.#keep(peer, { ...stall, released: true })
+  }
+
+  #keep(peer: string, stall: Stall | null): void {
+    const { fleet } = this.#parts
+    fleet.update(peer, { setback: { ...fleet.get(peer).setback, stall } })
+  }
+
+  #announce(peer: string, limit: Limit): void {
+    const { fleet, notices } = this.#parts
+    const reset = limit.resetsAt ? ` It goes on ${describeReset(limit.resetsAt, Date.now())}.` : ''
+    const cause = describeLimit(limit).replace(/\.$/, '')
+    notices.add(`${fleet.get(peer).config.name} is limited. ${cause}.${reset}`, peer)
+  }
+}
