@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { addPeer, expectRefusal, isAlive } from '../cli/fleet'
 import { expect, test } from '../harness/test'
 import { bash, hold, say, writeFile } from '../model'
+import { freezable } from './freezable'
 import { RUNTIMES } from './runtimes'
 
 // The same scenarios for every agent runtime. Each test strings several together, because some
@@ -129,13 +130,23 @@ for (const runtime of Object.keys(RUNTIMES)) {
     test('messages arrive once, in order and as text, and spare a draft and a turn', async ({
       sandbox,
     }) => {
-      await sandbox.serve()
+      const { env, signal } = freezable(sandbox, runtime)
+      await sandbox.serve({ env })
       const ada = await agent(sandbox)
+      const long = 'a line of the long message, é\n'.repeat(300).trimEnd()
+      signal('SIGSTOP')
+      const id = await ada.send(long)
+      await ada.send('behind the long one')
+      expect((await ada.message(id)).status).toMatch(/queued|delivering/)
+      signal('SIGCONT')
+      await expect.poll(() => received(sandbox, 'behind the long one')).toBe(1)
+      expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
+      await ada.becomes({ activity: 'idle' })
+
       await ada.keys('-l', 'half a sentence')
       await ada.shows('half a sentence')
-      const long = 'a line of the long message, é\n'.repeat(300).trimEnd()
-      const bodies = ['!touch bang', '/clear', long]
-      for (const body of bodies) await ada.tell(body)
+      const bodies = [long, '!touch bang', '/clear']
+      for (const body of bodies.slice(1)) await ada.tell(body)
       await expect.poll(() => bodies.map((body) => received(sandbox, body))).toEqual([1, 1, 1])
       await ada.shows('half a sentence')
       expect(received(sandbox, 'half a sentence')).toBe(0)
