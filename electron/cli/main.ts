@@ -17,6 +17,7 @@ import { addPaneCommands } from './panes'
 import { addPeerCommands } from './peers'
 import { addPromptCommands } from './prompt'
 import { addRuleCommands } from './rules'
+import { addUsageCommand } from './usage'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
 
@@ -32,6 +33,7 @@ addPeerCommands(program)
 addPaneCommands(program)
 addMailCommands(program)
 addHistoryCommands(program)
+addUsageCommand(program)
 addActivityCommands(program)
 addApprovalCommands(program)
 addRuleCommands(program)

@@ -7,6 +7,7 @@ import { serveApprovals } from './approvals/handlers'
 import { Inbox } from './approvals/inbox'
 import { standingAnswer } from './approvals/policy'
 import { ApprovalStore } from './approvals/store'
+import { keepBudget } from './budget/budget'
 import type { Core } from './core'
 import { loginEnvironment } from './environment/login'
 import { Fleet } from './fleet/fleet'
@@ -21,6 +22,7 @@ import { Driver } from './lifecycle/driver'
 import { Lifecycle } from './lifecycle/lifecycle'
 import { Runs } from './lifecycle/runs'
 import { startSupervision } from './lifecycle/start'
+import { Limits } from './limits/limits'
 import { startMail } from './mail/start'
 import { serveMcp } from './mcp/serve'
 import { serveOverview } from './overview'
@@ -146,8 +148,11 @@ async function assemble(
   serveFleet(router, fleet, home, guestNames)
   onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
-  startHistory(core, lifecycle)
+  const usage = startHistory(core, lifecycle)
+  const limits = new Limits({ ...core, lifecycle, post })
+  onClose(() => limits.close())
   startActivity(core, { inbox, post })
+  keepBudget(core, { usage, post })
   await lifecycle.reattach()
   onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({
@@ -162,5 +167,6 @@ async function assemble(
     },
   })
   beginSupervising()
+  limits.begin()
   post.begin()
 }

@@ -18,6 +18,7 @@ import { AlwaysDialog } from '../rules/AlwaysDialog'
 import { EditRuleDialog } from '../rules/EditRuleDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { useView } from '../state/view'
+import { UsageDialog } from '../usage/UsageDialog'
 
 export function Dialogs(): ReactNode {
   const dialog = useView((view) => view.dialog)
@@ -28,6 +29,8 @@ export function Dialogs(): ReactNode {
       return <Palette />
     case 'settings':
       return <SettingsDialog />
+    case 'usage':
+      return <UsageDialog />
     case 'shortcuts':
       return <ShortcutsDialog />
     case 'new-peer':

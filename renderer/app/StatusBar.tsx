@@ -7,6 +7,7 @@ import { StandingIcon } from '../peers/StandingIcon'
 import { STANDINGS, standingLabel } from '../peers/standing'
 import { standingIn, useFleet } from '../state/fleet'
 import { setFilter } from '../state/view'
+import { UsageToday } from '../usage/UsageToday'
 import { commands, keysFor } from './commands'
 
 export function StatusBar(): ReactNode {
@@ -43,6 +44,7 @@ export function StatusBar(): ReactNode {
       </div>
       {!connected && <span>Connecting…</span>}
       {connected && host !== 'window' && <span>Engine runs outside this window</span>}
+      <UsageToday />
       {tmux && <span>tmux {tmux}</span>}
       <IconButton
         icon={Keyboard}

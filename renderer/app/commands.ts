@@ -4,6 +4,7 @@ import {
   ArrowLeft,
   ArrowRight,
   BellOff,
+  ChartColumn,
   CheckCheck,
   FilePlus,
   Globe,
@@ -210,6 +211,7 @@ export const commands = {
     icon: Monitor,
     run: () => changeSettings({ theme: 'system' }),
   },
+  usage: { label: 'Usage and budget', icon: ChartColumn, run: () => openDialog({ type: 'usage' }) },
   settings: { label: 'Settings…', icon: SettingsIcon, run: () => openDialog({ type: 'settings' }) },
   shortcuts: {
     label: 'Keyboard shortcuts',

@@ -9,7 +9,14 @@ import { Elapsed } from '../controls/Elapsed'
 import { PromptMark } from '../drift/PromptMark'
 import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
-import { describeMail, LeniencyMark, MailBadge, MutedMark, UnreadBadge } from '../peers/PeerHeading'
+import {
+  describeMail,
+  FailoverMark,
+  LeniencyMark,
+  MailBadge,
+  MutedMark,
+  UnreadBadge,
+} from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
@@ -17,6 +24,7 @@ import { standingLabel } from '../peers/standing'
 import { useFleet, useRuntime, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { goTo, select, shownPeers, toggleSelected, useIsCurrent, useView } from '../state/view'
+import { UsageFigures } from '../usage/UsageFigures'
 import './list.css'
 
 const ROW_HEIGHT = 48
@@ -134,6 +142,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           {peer.pinned && <Pin role="img" aria-label="Pinned" />}
           <MutedMark peer={peer} />
           <LeniencyMark peer={peer} />
+          <FailoverMark peer={peer} />
           <LaunchEnvMark peer={peer} />
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />
@@ -144,7 +153,10 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
         </p>
       </div>
       <div role="gridcell">
-        <p className="truncate">{visibleText(task)}</p>
+        <p className="list-task">
+          <span className="truncate">{visibleText(task)}</span>
+          <UsageFigures usage={peer.usage} />
+        </p>
         <p className="list-second truncate">{latest && visibleText(latest)}</p>
       </div>
       <div role="gridcell" className="list-state">
@@ -165,6 +177,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
 /** What holds the peer up, if anything does; otherwise what it last said. */
 function latestWord({ status, mail, lastMessage }: Peer): string | null {
   if (status.state === 'failed') return status.reason
-  if ('detail' in status && status.activity === 'needs-you') return status.detail
+  if ('detail' in status && (status.activity === 'needs-you' || status.activity === 'limited'))
+    return status.detail
   return lastMessage ?? (mail.waiting > 0 ? describeMail(mail) : null)
 }

@@ -1,4 +1,4 @@
-import { BellOff, Mail, Pin } from 'lucide-react'
+import { ArrowLeftRight, BellOff, Mail, Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import { isRunning, type Peer } from '#shared/peer'
@@ -10,6 +10,7 @@ import { PromptMark } from '../drift/PromptMark'
 import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
 import { useRuntime, useStanding, useUserHome } from '../state/fleet'
+import { UsageFigures } from '../usage/UsageFigures'
 import { peerActions } from './actions'
 import { StandingIcon } from './StandingIcon'
 import { standingLabel } from './standing'
@@ -36,6 +37,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       {peer.pinned && <Pin role="img" aria-label="Pinned" />}
       <MutedMark peer={peer} />
       <LeniencyMark peer={peer} />
+      <FailoverMark peer={peer} />
       <LaunchEnvMark peer={peer} />
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
@@ -51,6 +53,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
           Restart to apply
         </button>
       )}
+      <UsageFigures usage={peer.usage} />
       <UnreadBadge peer={peer} />
       <span className="standing-label" data-standing={standing} title={detail ?? undefined}>
         <span data-testid="standing">{standingLabel(standing)}</span> <Elapsed since={peer.since} />
@@ -68,6 +71,16 @@ export function LeniencyMark({ peer: { leniency } }: { peer: Peer }): ReactNode 
   return (
     <span className="peer-yolo" title="Acts without asking">
       {leniency}
+    </span>
+  )
+}
+
+export function FailoverMark({ peer: { failedOverFrom } }: { peer: Peer }): ReactNode {
+  if (failedOverFrom === null) return null
+  const label = `On its second runtime while ${failedOverFrom} is limited`
+  return (
+    <span className="peer-muted" role="img" aria-label={label} title={label}>
+      <ArrowLeftRight />
     </span>
   )
 }

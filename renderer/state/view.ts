@@ -20,7 +20,7 @@ export interface Confirmation {
 }
 
 export type OpenDialog =
-  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' | 'import' }
+  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }

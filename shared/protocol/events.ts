@@ -7,6 +7,7 @@ import { Settings } from '../settings'
 import { activityEvents } from './activity'
 import { historyEvents } from './history'
 import { mailEvents } from './mail'
+import { usageEvents } from './usage'
 
 export const EngineInfo = z.object({
   version: z.string(),
@@ -47,6 +48,7 @@ export const events = {
   /** The recent ones also follow each `fleet.reset`. A window skips those that it has shown. */
   notice: Notice,
   ...mailEvents,
+  ...usageEvents,
   ...historyEvents,
   ...activityEvents,
 } as const
