@@ -6,7 +6,7 @@ import { readDialog } from './dialogs'
 import { ownInstructions } from './instructions'
 import { isLoggedIn } from './login'
 import { planLaunch } from './plan'
-import { cannotFind, readBootScreen } from './screens'
+import { explainExit, readBootScreen } from './screens'
 import { connect } from './session'
 import { transcripts } from './transcripts'
 
@@ -64,6 +64,5 @@ export const codex: Adapter = {
   readDialog,
   connect,
 
-  explainExit: (screen, conversation) =>
-    conversation && screen.includes('No saved session found') ? cannotFind(conversation.id) : null,
+  explainExit,
 }

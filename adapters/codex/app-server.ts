@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { excerpt } from '#shared/visible-text'
-import type { LaunchContext } from '../contract'
+import type { LaunchContext, Program } from '../contract'
 import { plainRows } from '../screen'
 import { Channel } from './channel'
 import { commonFlags, mailFlags, permissionFlags } from './overrides'
 
 const PID_FILE = 'app-server.pid'
+const PANE_PID_FILE = 'tui.pid'
 const LOG_FILE = 'app-server.log'
 
 /** It listens within a second, and nothing announces when. */
@@ -39,7 +40,7 @@ export async function startAppServer(
       return channel
     } catch (error) {
       channel.close()
-      if (signal(dir, 0) === 'gone' || isZombie(dir)) throw new Error(lastWords(dir))
+      if (signal(dir, PID_FILE, 0) === 'gone' || isZombie(dir)) throw new Error(lastWords(dir))
       if (!isNobodyThere(error) || performance.now() > deadline) throw error
     }
     await sleep(LISTEN_WAIT.everyMs)
@@ -48,7 +49,17 @@ export async function startAppServer(
 
 /** Ends a server that is of no use, which would otherwise keep the conversation locked. */
 export function endAppServer(dir: string): void {
-  signal(dir, 'SIGKILL')
+  signal(dir, PID_FILE, 'SIGKILL')
+}
+
+/** The pane's program, started so that `endPane` can find it. */
+export function endable(dir: string, { argv, env }: Program): Program {
+  return { argv: ['/bin/sh', '-c', `echo $$ >"$0/${PANE_PID_FILE}"; exec "$@"`, dir, ...argv], env }
+}
+
+/** A TUI that is asked to end may do so with status 0, as if the owner had quit it. */
+export function endPane(dir: string): void {
+  signal(dir, PANE_PID_FILE, 'SIGKILL')
 }
 
 export function isNobodyThere(error: unknown): boolean {
@@ -64,8 +75,12 @@ function lastWords(dir: string): string {
 }
 
 /** To its whole group, because npm's `codex` is a wrapper around the real one. */
-function signal(dir: string, name: NodeJS.Signals | 0): 'sent' | 'gone' | 'not-started' {
-  const pid = Number(textOf(dir, PID_FILE))
+function signal(
+  dir: string,
+  pidFile: string,
+  name: NodeJS.Signals | 0,
+): 'sent' | 'gone' | 'not-started' {
+  const pid = Number(textOf(dir, pidFile))
   if (!(pid > 1)) return 'not-started'
   try {
     process.kill(-pid, name)

@@ -1,17 +1,15 @@
 import { z } from 'zod'
 import { UNSAVED } from '../unsaved'
 import type { Channel } from './channel'
-import { Thread } from './protocol'
+import { LoadedThreads, ReadThread } from './protocol'
 
-const Loaded = z.object({ data: z.array(z.string()) })
-const Read = z.object({ thread: Thread })
 const Terminals = z.object({ data: z.array(z.unknown()) })
 
 /** What still runs on the server while the conversation in the pane is idle. */
 export async function backgroundWork(channel: Channel): Promise<string | null> {
-  for (const threadId of (await channel.read('thread/loaded/list', {}, Loaded)).data) {
+  for (const threadId of (await channel.read('thread/loaded/list', {}, LoadedThreads)).data) {
     // A chore's thread may be gone already.
-    const found = await channel.read('thread/read', { threadId }, Read).catch(() => null)
+    const found = await channel.read('thread/read', { threadId }, ReadThread).catch(() => null)
     if (!found || found.thread.ephemeral) continue
     if (found.thread.status.type === 'active') {
       return found.thread.parentThreadId ? UNSAVED.subagent : 'a turn in another conversation'

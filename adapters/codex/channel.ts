@@ -90,7 +90,7 @@ export class Channel extends EventEmitter<ChannelEvents> {
 
   #send(message: object): void {
     if (this.#socket.readyState !== WebSocket.OPEN) {
-      throw new Refusal('failed', "Codex's app-server is out of reach. Restart the peer.")
+      throw new Refusal('failed', "Codex's app-server is out of reach.")
     }
     this.#socket.send(JSON.stringify(message))
   }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
+import { Setback } from './limit-watch'
 import { Permissions } from './protocol'
 
 const Served = z.object({
@@ -9,6 +10,9 @@ const Served = z.object({
   socket: z.string(),
   name: z.string(),
   cwd: z.string(),
+  /** Its `CODEX_HOME` and `TZ`. */
+  home: z.string(),
+  timeZone: z.string().nullable(),
   /** What the launch began with, and every later conversation of it is given. */
   permissions: Permissions,
   /** The conversation in the pane, and those that were there before it. */
@@ -16,6 +20,7 @@ const Served = z.object({
   earlierThreads: z.array(z.string()),
   /** The latest turn whose end has been reported. */
   reportedTurn: z.string().nullable(),
+  setback: Setback.nullable(),
 })
 export type Served = z.infer<typeof Served>
 

@@ -1,29 +1,32 @@
 import { EventEmitter } from 'node:events'
-import { z } from 'zod'
+import { isDeepStrictEqual } from 'node:util'
+import type { Limit } from '#shared/limit'
 import { messageOf, Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
-import type { SessionContext } from '../contract'
+import type { LimitReport, SessionContext } from '../contract'
 import { isNobodyThere } from './app-server'
 import { Channel } from './channel'
 import { Conversation } from './conversation'
 import { type Served, writeNotes } from './launch-notes'
 import { OpenRequests } from './open-requests'
 import {
+  LoadedThreads,
   latestTurns,
   type Notification,
   OpenedThread,
+  ReadThread,
   type ServerRequest,
-  Thread,
+  type Thread,
 } from './protocol'
-import { activityOf, leniencyOf } from './standing'
+import { activityOf } from './standing'
 
 /** How far back an engine looks for what happened without it. */
 const CATCH_UP_TURNS = 10
 
-const SERVER_GONE = "Codex's app-server has ended or hung up. Restart the peer to go on."
+const SERVER_GONE = "Codex's app-server has ended or hung up."
 
-const Loaded = z.object({ data: z.array(z.string()) })
-const Read = z.object({ thread: Thread })
+/** `lost`: it hung up after all had been well. */
+export type Failure = 'nobody-there' | 'lost' | 'other'
 
 /**
  * Follows an app-server's threads, and reports on the one in the pane.
@@ -36,22 +39,25 @@ export class Observer extends EventEmitter<{ change: [] }> {
   readonly channel: Channel
   readonly #context: SessionContext
   readonly #notes: Served
+  readonly #failed: (failure: Failure) => void
   readonly #jobs = new Serial()
   readonly #joined = new Map<string, Thread>()
   #conversation: Conversation | null = null
   #problem: string | null = null
   #closed = false
   #published = ''
+  #publishedLimit: LimitReport | null = null
 
-  constructor(context: SessionContext, notes: Served) {
+  constructor(context: SessionContext, notes: Served, failed: (failure: Failure) => void) {
     super()
+    this.#failed = failed
     this.#context = context
     this.#notes = notes
     this.requests = new OpenRequests(context.report, () => this.#enqueue(() => {}))
     this.channel = new Channel(notes.socket)
     this.channel.on('notification', (news) => this.#enqueue(() => this.#hear(news)))
     this.channel.on('request', (request) => this.#enqueue(() => this.#asked(request)))
-    this.channel.on('lost', () => this.#enqueue(() => this.#giveUp(SERVER_GONE)))
+    this.channel.on('lost', () => this.#enqueue(() => this.#giveUp('lost', SERVER_GONE)))
     const opening = this.channel.open()
     this.#enqueue(() => opening.then(() => this.#catchUp()))
   }
@@ -59,6 +65,10 @@ export class Observer extends EventEmitter<{ change: [] }> {
   /** Why the channel is of no more use, if it is not. */
   get problem(): string | null {
     return this.#problem
+  }
+
+  get limit(): Limit | null {
+    return this.#conversation?.limits.setback?.limit ?? null
   }
 
   get plan(): string | null {
@@ -89,23 +99,25 @@ export class Observer extends EventEmitter<{ change: [] }> {
     void this.#jobs
       .run(() => (this.#problem || this.#closed ? undefined : job()))
       .catch((error: unknown) =>
-        this.#giveUp(
-          isNobodyThere(error) ? SERVER_GONE : `${messageOf(error)}. Its pane still works.`,
-        ),
+        isNobodyThere(error)
+          ? this.#giveUp('nobody-there', SERVER_GONE)
+          : this.#giveUp('other', `${messageOf(error)}. Its pane still works.`),
       )
       .then(() => this.#publish())
       .catch(console.error)
   }
 
-  #giveUp(problem: string): void {
-    this.#problem ??= problem
+  #giveUp(failure: Failure, problem: string): void {
+    if (this.#problem || this.#closed) return
+    this.#problem = problem
     this.requests.clear()
     this.channel.close()
+    this.#failed(failure)
   }
 
   async #catchUp(): Promise<void> {
     const { thread: noted, earlierThreads } = this.#notes
-    const { data: loaded } = await this.channel.read('thread/loaded/list', {}, Loaded)
+    const { data: loaded } = await this.channel.read('thread/loaded/list', {}, LoadedThreads)
     await this.#join(noted)
     // Ids sort by age, so the newest conversation that began in the pane is followed last.
     for (const id of loaded.toSorted()) {
@@ -116,7 +128,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   async #join(threadId: string): Promise<void> {
     if (this.#joined.has(threadId)) return
     const found = await this.channel
-      .read('thread/read', { threadId }, Read)
+      .read('thread/read', { threadId }, ReadThread)
       .catch((error: unknown) => {
         // A chore's thread may be gone already.
         if (threadId === this.#notes.thread) throw error
@@ -149,10 +161,13 @@ export class Observer extends EventEmitter<{ change: [] }> {
       if (!this.#conversation?.busy) await this.#leave(notes.thread)
       notes.earlierThreads = [...notes.earlierThreads.filter((id) => id !== threadId), notes.thread]
       notes.thread = threadId
-      notes.reportedTurn = opened.turns.at(-2)?.id ?? null
+      // Only its latest turn can be news, and not one that a fork has inherited.
+      const news = (opened.turns.at(-1)?.id ?? '') > threadId
+      notes.reportedTurn = opened.turns.at(news ? -2 : -1)?.id ?? null
+      notes.setback = null
     }
     if (this.#closed) return
-    this.#conversation = new Conversation(opened, notes.reportedTurn, this.#context.report)
+    this.#conversation = new Conversation(opened, notes, this.#context.report)
     this.#noteReported(opened.turns.findLast(({ status }) => status !== 'inProgress')?.id ?? null)
   }
 
@@ -164,31 +179,25 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   #noteReported(turn: string | null): void {
     this.#notes.reportedTurn = turn
+    this.#notes.setback = this.#conversation?.limits.setback ?? null
     writeNotes(this.#context.dir, this.#notes)
   }
 
-  async #hear({ method, params }: Notification): Promise<void> {
-    if (method === 'thread/started') {
-      if (!params.thread.ephemeral) await this.#join(params.thread.id)
-      return
-    }
-    const current = params.threadId === this.#conversation?.id ? this.#conversation : null
+  async #hear(news: Notification): Promise<void> {
+    const { method, params } = news
+    // News that names no thread is of the server or the account.
+    const current = !('threadId' in params) || params.threadId === this.#conversation?.id
+    if (current) this.#conversation?.hear(news)
     switch (method) {
+      case 'thread/started':
+        if (!params.thread.ephemeral) await this.#join(params.thread.id)
+        return
       case 'thread/status/changed':
-        if (current) current.status = params.status
         // The only sign that the pane has turned to a conversation that exists.
-        else if (params.status.type === 'active') await this.#join(params.threadId)
+        if (!current && params.status.type === 'active') await this.#join(params.threadId)
         return
-      case 'thread/settings/updated':
-        if (current) {
-          this.#context.report({ type: 'leniency', leniency: leniencyOf(params.threadSettings) })
-        }
-        return
-      case 'turn/started':
-        return current?.turnChanged(params.turn)
       case 'turn/completed':
         this.requests.turnEnded(params.turn.id)
-        current?.turnChanged(params.turn)
         if (current) this.#noteReported(params.turn.id)
         else if (this.#notes.earlierThreads.includes(params.threadId))
           await this.#leave(params.threadId)
@@ -196,8 +205,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
       case 'item/started':
         return this.requests.itemStarted(params.item)
       case 'item/completed':
-        this.requests.itemEnded(params.item)
-        return current?.itemEnded(params.item)
+        return this.requests.itemEnded(params.item)
       case 'item/commandExecution/outputDelta':
         return this.requests.running(params.itemId)
       case 'serverRequest/resolved':
@@ -214,11 +222,17 @@ export class Observer extends EventEmitter<{ change: [] }> {
   /** Not while news waits in the queue: a request that is left out counts as settled for good. */
   #publish(): void {
     if (this.#closed || !this.#jobs.idle) return
+    this.#publishLimit()
     const open = this.requests.cards()
     const doing =
       this.#problem || !this.#conversation
         ? { activity: 'unknown' as const, detail: this.#problem }
-        : activityOf({ ...this.#conversation, requests: this.requests.count, cards: open.length })
+        : activityOf({
+            ...this.#conversation,
+            limit: this.limit,
+            requests: this.requests.count,
+            cards: open.length,
+          })
     const state = JSON.stringify([doing, open.map(({ key }) => key)])
     if (state !== this.#published) {
       this.#published = state
@@ -227,5 +241,13 @@ export class Observer extends EventEmitter<{ change: [] }> {
       if (!this.#problem) this.#context.report({ type: 'connected' })
     }
     this.emit('change')
+  }
+
+  #publishLimit(): void {
+    const report = this.#conversation?.limits.report
+    if (!report || isDeepStrictEqual(report, this.#publishedLimit)) return
+    this.#publishedLimit = report
+    this.#noteReported(this.#notes.reportedTurn)
+    this.#context.report(report)
   }
 }

@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { LaunchContext, Program } from '../contract'
-import { endAppServer, startAppServer } from './app-server'
+import { endAppServer, endable, startAppServer } from './app-server'
 import { lostBase } from './base-instructions'
 import type { Channel } from './channel'
 import { type Served, writeNotes } from './launch-notes'
 import { approvalOf, commonFlags, mailFlags, permissionFlags } from './overrides'
 import { preparePrompt, promptObstacle } from './prompt'
 import { latestTurns, OpenedThread } from './protocol'
+import { codexHome } from './rollout-files'
 import { cannotFind, NO_LOGIN } from './screens'
 
 const Account = z.object({ account: z.unknown().optional(), requiresOpenaiAuth: z.boolean() })
@@ -28,7 +29,7 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
   try {
     const notes = await serve(launch, promptFlags)
     writeNotes(dir, notes)
-    return tui('resume', notes.thread, '--remote', `unix://${notes.socket}`)
+    return endable(dir, tui('resume', notes.thread, '--remote', `unix://${notes.socket}`))
   } catch (error) {
     if (error instanceof Hopeless) throw error
     endAppServer(dir)
@@ -62,9 +63,12 @@ async function serve(launch: LaunchContext, promptFlags: string[]): Promise<Serv
     return {
       type: 'served',
       ...{ socket: launch.serviceSocket, name, cwd, permissions },
+      home: codexHome(launch.env),
+      timeZone: launch.env.TZ ?? null,
       thread: thread.id,
       earlierThreads: [],
       reportedTurn: turns.at(-1)?.id ?? null,
+      setback: null,
     }
   } finally {
     channel.close()

@@ -22,6 +22,10 @@ export const Thread = z.object({
 })
 export type Thread = z.infer<typeof Thread>
 
+/** The answers to `thread/read` and to `thread/loaded/list`. */
+export const ReadThread = z.object({ thread: Thread })
+export const LoadedThreads = z.object({ data: z.array(z.string()) })
+
 export const FileChange = z.object({
   path: z.string(),
   kind: z.object({ type: z.enum(['add', 'delete', 'update']), move_path: z.string().nullish() }),
@@ -41,7 +45,8 @@ export const Item = z
       content: z.array(z.object({ text: z.string().default('') })),
     }),
     z.object({ type: z.literal(['agentMessage', 'plan']), text: z.string() }),
-    z.object({ type: z.literal('commandExecution'), ...Work }),
+    z.object({ type: z.literal('commandExecution'), ...Work, source: z.string().optional() }),
+    z.object({ type: z.literal(['hookPrompt', 'contextCompaction']) }),
     z.object({ type: z.literal('fileChange'), ...Work, changes: z.array(FileChange) }),
     z.object({
       type: z.literal('mcpToolCall'),
@@ -59,11 +64,25 @@ export type Item = z.infer<typeof Item>
 /** What a request can be about. */
 export type WorkItem = Extract<Item, { status: string }>
 
+export const TurnError = z.object({
+  message: z.string(),
+  codexErrorInfo: z.unknown().optional(),
+  /** The cause, where the message only counts retries. */
+  additionalDetails: z.string().nullish(),
+})
+export type TurnError = z.infer<typeof TurnError>
+
+/** How much of an allowance is used, and when it is renewed, in seconds. */
+const Quota = z.object({ usedPercent: z.number(), resetsAt: z.number().nullish() })
+export type Quota = z.infer<typeof Quota>
+
 export const Turn = z.object({
   id: z.string(),
   status: z.string(),
   items: z.array(Item),
-  error: z.object({ message: z.string(), codexErrorInfo: z.unknown().optional() }).nullish(),
+  error: TurnError.nullish(),
+  /** In seconds. */
+  completedAt: z.number().nullish(),
 })
 export type Turn = z.infer<typeof Turn>
 
@@ -116,7 +135,19 @@ export const Notification = z.discriminatedUnion('method', [
   }),
   z.object({
     method: z.literal(['item/started', 'item/completed']),
-    params: z.object({ threadId, item: Item }),
+    params: z.object({ threadId, turnId: z.string(), item: Item }),
+  }),
+  z.object({
+    method: z.literal('error'),
+    params: z.object({ threadId, turnId: z.string(), error: TurnError, willRetry: z.boolean() }),
+  }),
+  z.object({
+    method: z.literal('account/rateLimits/updated'),
+    params: z.object({
+      rateLimits: z
+        .object({ primary: Quota.nullish(), secondary: Quota.nullish() })
+        .transform(({ primary, secondary }) => [primary ?? [], secondary ?? []].flat()),
+    }),
   }),
   z.object({
     method: z.literal('item/commandExecution/outputDelta'),

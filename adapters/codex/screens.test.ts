@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { readBootScreen, readComposer } from './screens'
+import { plainRows } from '../screen'
+import { explainExit, readBootScreen, readComposer } from './screens'
 
 const screen = (name: string): string =>
   readFileSync(join(import.meta.dirname, 'fixtures', `${name}.ansi`), 'utf8')
@@ -38,4 +39,10 @@ test.each([
   ['new-dialog', 'absent'],
 ])('the composer of %s is %s', (name, state) => {
   expect(readComposer(screen(name))).toBe(state)
+})
+
+test('a pane that was ended for want of its server says so', () => {
+  const lastScreen = (name: string): string => plainRows(screen(name)).join('\n')
+  expect(explainExit(lastScreen('remote-disconnected'), null)).toBe("Codex's app-server ended.")
+  expect(explainExit(lastScreen('ready'), null)).toBeNull()
 })

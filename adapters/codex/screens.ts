@@ -1,4 +1,4 @@
-import type { BootScreen } from '../contract'
+import type { BootScreen, Conversation } from '../contract'
 import { cellRows, plainRows } from '../screen'
 import { readDialog } from './dialogs'
 
@@ -29,6 +29,11 @@ export function readBootScreen(screen: string): BootScreen {
   if (text.includes('Choose how you want to use Codex.'))
     return { type: 'hopeless', reason: NO_LOGIN }
   return { type: 'dialog', title: readDialog(screen)?.title ?? text[0] ?? 'A dialog' }
+}
+
+export function explainExit(screen: string, conversation: Conversation | null): string | null {
+  if (conversation && screen.includes('No saved session found')) return cannotFind(conversation.id)
+  return /^. Reconnecting to server…/m.test(screen) ? "Codex's app-server ended." : null
 }
 
 /** `absent`: a dialog or a picker has the keys. */

@@ -6,8 +6,10 @@ import type { Courier } from '../courier'
 import { unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { backgroundWork } from './background'
+import { CodexCourier } from './courier'
 import { readNotes, type Served } from './launch-notes'
-import { Observer } from './observer'
+import { Link } from './link'
+import type { Observer } from './observer'
 import { DENIAL_ID } from './open-requests'
 import { textInput } from './protocol'
 import { readComposer } from './screens'
@@ -37,45 +39,32 @@ function paneOnly({ report }: SessionContext, cause: string): Session {
 }
 
 class CodexSession implements Session {
-  readonly #observer: Observer
+  readonly courier: Courier
+  readonly #link: Link
   readonly #pane: PaneAccess
   readonly #commands = new Serial()
   readonly #closing = new AbortController()
 
   constructor(context: SessionContext, notes: Served) {
-    this.#observer = new Observer(context, notes)
+    this.#link = new Link(context, notes)
     this.#pane = context.pane
+    const commanding = (): boolean => !this.#commands.idle
+    this.courier = new CodexCourier({
+      link: this.#link,
+      pane: this.#pane,
+      home: notes.home,
+      commanding,
+    })
+  }
+
+  get #observer(): Observer {
+    return this.#link.observer
   }
 
   readonly controls = {
     interrupt: () => this.#interrupt(),
     compact: () => this.#commands.run(() => this.#compact()),
     clear: () => this.#commands.run(() => this.#clear()),
-  }
-
-  /** Between turns only. Codex's own queue stalls after an interrupt, and a steer can be lost. */
-  readonly courier: Courier = {
-    trace: async () => 'unsure',
-    deliver: async (message, committing) => {
-      const observer = this.#observer
-      await observer.refresh()
-      if (observer.problem) return { type: 'held', reason: 'its app-server is out of reach' }
-      if (!this.#commands.idle)
-        return { type: 'held', reason: 'a command goes first', retryMs: 500 }
-      const { id: threadId, busy } = observer.conversation
-      if (busy && observer.requests.count > 0) {
-        return { type: 'held', reason: 'it waits for an answer from you' }
-      }
-      if (busy) return { type: 'held', reason: 'it is in the middle of a turn' }
-      committing()
-      const input = textInput(message.text)
-      await observer.channel.call('turn/start', {
-        threadId,
-        clientUserMessageId: message.id,
-        input,
-      })
-      return { type: 'sent' }
-    },
   }
 
   readonly gate: Gate = {
@@ -109,7 +98,7 @@ class CodexSession implements Session {
 
   close(): void {
     this.#closing.abort()
-    this.#observer.close()
+    this.#link.close()
   }
 
   async #interrupt(): Promise<void> {

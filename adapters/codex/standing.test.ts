@@ -6,15 +6,26 @@ const failed = (codexErrorInfo: string): Evidence['latestTurn'] => ({
   error: { message: 'No luck', codexErrorInfo },
 })
 
+const limit = { cause: 'rate-limit', text: 'No luck', resetsAt: null }
+
 test.each([
   ['active', {}, 'working', null],
   ['idle', { requests: 1, cards: 1 }, 'needs-you', null],
   ['active', { requests: 1 }, 'needs-you', 'It asks something in its pane.'],
-  ['systemError', { latestTurn: failed('usageLimitExceeded') }, 'limited', 'No luck'],
+  ['idle', { latestTurn: { id: 'u', status: 'inProgress', items: [] } }, 'working', null],
+  ['systemError', { limit }, 'limited', 'Rate limited: No luck'],
+  ['active', { limit }, 'limited', 'Rate limited: No luck'],
   ['systemError', { latestTurn: failed('badRequest') }, 'idle', 'No luck'],
   ['notLoaded', {}, 'unknown', expect.stringContaining('notLoaded')],
 ])('a thread that is %s, with %j, is %s', (type, rest, activity, detail) => {
-  const evidence = { status: { type }, latestTurn: null, requests: 0, cards: 0, ...rest }
+  const evidence = {
+    status: { type },
+    latestTurn: null,
+    limit: null,
+    requests: 0,
+    cards: 0,
+    ...rest,
+  }
   expect(activityOf(evidence)).toEqual({ activity, detail })
 })
 

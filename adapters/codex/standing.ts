@@ -1,32 +1,40 @@
+import { describeLimit, type Limit } from '#shared/limit'
 import type { Activity } from '#shared/peer'
 import { excerpt } from '#shared/visible-text'
 import type { Permissions, ThreadStatus, Turn } from './protocol'
 
-const LIMIT = /^(usage|rate|\w+Spend)LimitExceeded$/
+const AT_REST = /^(idle|systemError)$/
 
 export interface Evidence {
   status: ThreadStatus
   latestTurn: Turn | null
+  limit: Limit | null
   /** The open requests of all its threads, and how many of those have a card. */
   requests: number
   cards: number
 }
 
-export function activityOf({ status, latestTurn, requests, cards }: Evidence): {
+/** The status changes a moment before a turn's end, and its outcome, is told. */
+export function isBusy({ status, latestTurn }: Pick<Evidence, 'status' | 'latestTurn'>): boolean {
+  return (
+    status.type === 'active' || (AT_REST.test(status.type) && latestTurn?.status === 'inProgress')
+  )
+}
+
+export function activityOf({ status, latestTurn, limit, requests, cards }: Evidence): {
   activity: Activity
   detail: string | null
 } {
   if (requests > 0) {
     return { activity: 'needs-you', detail: cards > 0 ? null : 'It asks something in its pane.' }
   }
-  if (status.type === 'active') return { activity: 'working', detail: null }
-  if (status.type !== 'idle' && status.type !== 'systemError') {
+  if (limit) return { activity: 'limited', detail: describeLimit(limit) }
+  if (isBusy({ status, latestTurn })) return { activity: 'working', detail: null }
+  if (!AT_REST.test(status.type)) {
     return { activity: 'unknown', detail: `Codex says that its conversation is ${status.type}.` }
   }
   const error = latestTurn?.error
-  if (!error) return { activity: 'idle', detail: null }
-  const activity = LIMIT.test(String(error.codexErrorInfo)) ? 'limited' : 'idle'
-  return { activity, detail: excerpt(error.message, 200) }
+  return { activity: 'idle', detail: error ? excerpt(error.message, 200) : null }
 }
 
 /** How it acts unasked, or null while it is gated. */

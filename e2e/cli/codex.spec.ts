@@ -131,7 +131,7 @@ test('an edit that is asked for while no engine runs gets its card, and its mess
   expect(sandbox.model.userTexts).toHaveLength(1)
 })
 
-test('MCP calls and forms get cards, and the end of the app-server withdraws them', async ({
+test('MCP calls and forms get cards, which the end of the app-server withdraws as the peer restarts', async ({
   sandbox,
 }) => {
   await sandbox.serve()
@@ -168,13 +168,14 @@ test('MCP calls and forms get cards, and the end of the app-server withdraws the
   await expect.poll(() => readFileSync(note, 'utf8')).toContain('{"copies":3,"rush":true}')
 
   const late = await ask('too late')
+  const { pid, sessionId } = await ada.row()
   process.kill(serverPid(ada), 'SIGKILL')
-  await ada.becomes({ activity: 'unknown', detail: expect.stringMatching(/app-server has ended/) })
+  await expect.poll(() => ada.requests()).toEqual([])
   expectRefusal(await sandbox.muster(['allow', late]), /Too late/)
-  const waiting = await ada.send(say('back again'))
-  await expect.poll(() => ada.message(waiting)).toMatchObject({ status: 'queued' })
-  await ada.do('restart')
+  await ada.tell(say('back again'))
   await ada.shows('back again')
+  expect(isAlive(pid)).toBe(false)
+  expect(await ada.row()).toMatchObject({ sessionId })
 })
 
 test('questions, wider permissions, plans and subagents get cards', async ({ sandbox }) => {
