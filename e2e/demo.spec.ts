@@ -63,7 +63,20 @@ test('npm run demo plays to real approvals, and leaves nothing behind', async ({
       new Set(['claude', 'codex', 'opencode', 'command']),
     )
     await expect.poll(() => demo.screen('reviewer')).toContain('I found four problems')
-    await expect.poll(() => demo.screen('docs')).toContain('It does not mention refunds')
+    await expect.poll(() => demo.screen('docs')).toContain('silent on refunds')
+  })
+
+  await test.step('the agents write to each other and to the owner', async () => {
+    const tab = page.getByRole('tab', { name: 'Mail' })
+    await expect(tab).toHaveText('Mail 1')
+    await tab.click()
+    await page.getByRole('option', { name: 'docs and reviewer' }).click()
+    await expect(page.getByTestId('message')).toContainText([
+      /promise anything about refunds.*delivered.*answered/,
+      /Result of.*free to change/,
+    ])
+    await page.getByRole('option', { name: 'docs and you' }).click()
+    await expect(page.getByTestId('message').last()).toContainText('It does not mention refunds')
   })
 
   await test.step('a denied command does not run, and the agent hears why', async () => {

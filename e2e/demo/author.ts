@@ -1,5 +1,6 @@
+import { messagesIn } from '#adapters/envelope'
 import { type Author, currentTurn } from '../model/conversation'
-import { AGENTS, spoken } from './cast'
+import { AGENTS, ON_MAIL, spoken } from './cast'
 
 const OFF_SCRIPT = `This is the demo, so my replies are scripted and I cannot act on that. The terminal \
 and the agent are real: with your own login, a model would answer here.`
@@ -13,6 +14,9 @@ export function demoAuthor(folderOf: (branch: string) => string): Author {
     if (agent && refusal) {
       return spoken(`Understood, I will stop here. I was told:\n\n> ${refusal.text.split('\n')[0]}`)
     }
-    return agent?.replies(folderOf(agent.branch))[step] ?? spoken(OFF_SCRIPT)
+    const [letter] = messagesIn(prompt)
+    const replies =
+      agent?.replies(folderOf(agent.branch)) ?? (letter && ON_MAIL.get(letter.body)?.(letter.id))
+    return replies?.[step] ?? spoken(OFF_SCRIPT)
   }
 }

@@ -39,6 +39,28 @@ const bash = (command: string, description: string): ToolCall => ({
   input: { command, description },
 })
 
+const mail = (personality: string, message: string, more: ToolCall['input'] = {}): ToolCall => ({
+  tool: 'mcp__muster__send_to_peer',
+  input: { personality, message, ...more },
+})
+
+const QUESTION = 'Does the README promise anything about refunds? I am reviewing that code.'
+const ANSWER = 'Nothing at all, so you are free to change how they work.'
+const TIP = 'The README promises whole cents, but `total` in src/cart.js can return a fraction.'
+
+/** What an agent does with mail from another, by the body and given the id of the message. */
+export const ON_MAIL = new Map<string, (id: string) => MessageReply[]>([
+  [
+    QUESTION,
+    (id) => [
+      spoken('I have just read it.', mail('reviewer', ANSWER, { answers: id })),
+      spoken('I told reviewer that the README is silent on refunds.'),
+    ],
+  ],
+  [ANSWER, () => [spoken('Good: fixing refunds breaks no promise.')]],
+  [TIP, () => [spoken('That is the bug I was working on, so there is nothing to add.')]],
+])
+
 const REVIEW = `I found four problems, worst first.
 
 1. \`refund\` never checks the amount, so an order can go below zero.
@@ -53,6 +75,13 @@ The second needs only a clear error. The third goes away with the fix on
 the cart-rounding branch. For the fourth, copy the array when ordering.
 
 None of this has a test yet, so I would start with one for a double refund.`
+
+const GAPS = `Both commands in the README exist and do what it says. Two gaps:
+
+- It promises whole cents, but src/cart.js:7 can return a fraction. I have told web.
+- It does not mention refunds.
+
+Shall I add a section on refunds?`
 
 export const AGENTS: Agent[] = [
   {
@@ -97,10 +126,11 @@ export const AGENTS: Agent[] = [
     branch: 'main',
     task: 'Review the order code before the release.',
     replies: () => [
-      spoken('Reading the order code and what it calls.', {
-        tool: 'exec_command',
-        input: { cmd: 'cat src/orders.js src/cart.js' },
-      }),
+      spoken(
+        'Reading the order code and what it calls.',
+        { tool: 'exec_command', input: { cmd: 'cat src/orders.js src/cart.js' } },
+        mail('docs', QUESTION, { topic: 'refunds', wants_result: true }),
+      ),
       message(REVIEW, { pace: REVIEW_MS }),
     ],
   },
@@ -118,12 +148,12 @@ export const AGENTS: Agent[] = [
           input: { filePath: join(folder, path) },
         })),
       ),
-      spoken(`Almost. Both commands exist and do what it says. Two gaps:
-
-- It promises whole cents, but src/cart.js:7 can return a fraction.
-- It does not mention refunds.
-
-The first is a bug in the code, so I would leave that sentence as it is.`),
+      spoken(
+        'There are two gaps. One is a bug in the cart, so web should know.',
+        mail('web', TIP, { topic: 'rounding' }),
+        mail('owner', GAPS, { topic: 'README', wants_result: true }),
+      ),
+      spoken('Almost. I have mailed you the two gaps.'),
     ],
   },
 ]

@@ -1,17 +1,16 @@
 import { EventEmitter } from 'node:events'
 import type { Approval } from '#shared/approval'
-import type { Message } from '#shared/message'
 import type { Peer } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
-import { followUnread } from '#shared/unread'
+import { followUnread, type Unread } from '#shared/unread'
 
 /** The main process's copy of what the engine knows. Between two engines it keeps the last. */
 export class FleetCopy extends EventEmitter<{ changed: [] }> {
   readonly #peers = new Map<string, Peer>()
   readonly #waiting = new Map<string, Approval>()
   #settings: Settings | null = null
-  #unread: Message[] | null = null
+  #unread: Unread[] | null = null
 
   /** False until the first connection. */
   get known(): boolean {
@@ -31,7 +30,7 @@ export class FleetCopy extends EventEmitter<{ changed: [] }> {
   }
 
   /** The mail that waits for the owner. Null until it has been asked for and has come. */
-  get unread(): Message[] | null {
+  get unread(): Unread[] | null {
     return this.#unread
   }
 

@@ -51,6 +51,7 @@ export function Picker({
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, ctrlKey, metaKey, nativeEvent } = event
     if (nativeEvent.isComposing) return
+    if (key === 'Tab' && query !== '') add(found[active])
     if (key === 'ArrowDown') move(1)
     else if (key === 'ArrowUp') move(-1)
     else if (key === 'Backspace' && query === '') onChange(value.slice(0, -1))

@@ -6,7 +6,6 @@ import { Button, IconButton } from '../controls/Button'
 import { Elapsed } from '../controls/Elapsed'
 import { Chip } from '../controls/Picker'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import { type Conversation, matching, nameFor } from './conversations'
 import { useHasDraft } from './drafts'
 import { Mark } from './Mark'
@@ -27,7 +26,9 @@ export function ConversationList({ conversations, open }: ListProps): ReactNode 
   const shown = matching(conversations, chosen, query)
   const only = conversations.flatMap(({ sides }) => sides).find(({ id }) => id === chosen[0])
   const whose =
-    only && chosen.length === 1 ? nameFor(only.id, only.name) : `${chosen.length} selected`
+    only && chosen.length === 1
+      ? `With ${nameFor(only.id, only.name)}`
+      : `${chosen.length} selected`
   return (
     <section className="mail-list" aria-label="Conversations">
       <header className="view-header">
@@ -48,8 +49,8 @@ export function ConversationList({ conversations, open }: ListProps): ReactNode 
       </header>
       {chosen.length > 0 && (
         <p className="mail-chosen">
-          <Chip label={`With ${whose}`} onRemove={() => useMail.setState({ chosen: [] })} />
-          {countOf(shown.length, 'conversation')}
+          <Chip label={whose} onRemove={() => useMail.setState({ chosen: [] })} />
+          {shown.length} of {conversations.length}
         </p>
       )}
       {shown.length > 0 ? (

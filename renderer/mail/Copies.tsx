@@ -3,8 +3,8 @@ import type { Heading } from '#shared/message'
 import { useClient } from '../bridge'
 import { nameFor, pairOf } from './conversations'
 import { Mark } from './Mark'
-import { showMail } from './store'
-import { describeCopies, standingOfCopy } from './wording'
+import { showMail, useMail } from './store'
+import { describeCopies, excusingGone, standingOfCopy } from './wording'
 
 function useCopies(batch: string): Heading[] {
   const client = useClient()
@@ -24,7 +24,8 @@ function useCopies(batch: string): Heading[] {
 
 /** How a broadcast stands with each of its recipients. Nothing for a message to one. */
 export function Copies({ batch }: { batch: string }): ReactNode {
-  const copies = useCopies(batch)
+  const parties = useMail((mail) => mail.parties)
+  const copies = useCopies(batch).map((copy) => excusingGone(copy, parties))
   if (copies.length < 2) return null
   return (
     <details className="message-copies">

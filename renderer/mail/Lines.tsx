@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import { countOf } from '../controls/wording'
 import type { Conversation } from './conversations'
 import { ICONS } from './Mark'
-import { curve, type Point, thickness } from './map-layout'
+import { curveOf, type Point, pathOf, placeBadges, thickness } from './map-layout'
 import { showMail } from './store'
 
-/** Past this many, badges would cover each other, and only trouble gets one. */
+/** Past this many, badges would hide the lines, and only trouble gets one. */
 const MOST_BADGES = 16
 const TROUBLE = ['held', 'failed']
 
@@ -31,19 +31,21 @@ export function Lines({ conversations, seatOf, centre, lit }: LinesProps): React
       const words = [countOf(total, 'message'), ...flags.map(({ words }) => words)].join(', ')
       return {
         ...conversation,
-        ...curve(from, to, centre),
+        curve: curveOf(from, to, centre),
         flag: flags[0]?.flag,
+        count: flags[0]?.count ?? total,
         label: `${title}: ${words}`,
         faint: lit.length > 0 && !pair.some((id) => lit.includes(id)),
       }
     })
   const clear = lines.filter(({ faint }) => !faint)
-  const badged =
-    clear.length <= MOST_BADGES ? clear : clear.filter(({ flag }) => TROUBLE.includes(flag ?? ''))
+  const troubled = clear.filter(({ flag }) => TROUBLE.includes(flag ?? ''))
+  const badged = clear.length <= MOST_BADGES ? [...new Set([...troubled, ...clear])] : troubled
+  const places = placeBadges(badged.map(({ curve }) => curve))
   return (
     <>
       <svg aria-hidden="true" data-crowded={clear.length > MOST_BADGES || undefined}>
-        {lines.map(({ key, pair, path, total, flag, label, faint }) => (
+        {lines.map(({ key, pair, curve, total, flag, label, faint }) => (
           <g
             key={key}
             data-mail={flag}
@@ -51,26 +53,28 @@ export function Lines({ conversations, seatOf, centre, lit }: LinesProps): React
             onClick={() => showMail(pair)}
           >
             <title>{label}</title>
-            <path d={path} />
-            <path d={path} strokeWidth={thickness(total, most)} />
+            <path d={pathOf(curve)} />
+            <path d={pathOf(curve)} strokeWidth={thickness(total, most)} />
           </g>
         ))}
       </svg>
-      {badged.map(({ key, pair, badge, total, flag, label }) => {
+      {badged.map(({ key, pair, count, flag, label }, index) => {
+        const place = places[index]
+        if (!place) return null
         const Icon = flag && ICONS[flag]
         return (
           <button
             key={key}
             type="button"
             className="map-badge"
-            style={{ left: badge.x, top: badge.y }}
+            style={{ left: place.x, top: place.y }}
             aria-label={label}
             title={label}
             data-mail={flag}
             onClick={() => showMail(pair)}
           >
             {Icon && <Icon />}
-            {total.toLocaleString('en')}
+            {flag === 'held' ? flag : count.toLocaleString('en')}
           </button>
         )
       })}

@@ -8,12 +8,13 @@ import {
   useState,
 } from 'react'
 import type { Party } from '#shared/message'
-import { MUSTER } from '#shared/peer'
+import { MUSTER, OWNER } from '#shared/peer'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
 import { peerIn, standingIn, useFleet } from '../state/fleet'
 import { type Conversation, nameFor } from './conversations'
 import { Lines } from './Lines'
+import { takesMail } from './letter'
 import { layOut } from './map-layout'
 import { useMail } from './store'
 import './map.css'
@@ -21,6 +22,7 @@ import './map.css'
 type Member = Pick<Party, 'id' | 'name' | 'kind'>
 
 const ICONS = { owner: CircleUser, guest: DoorOpen, muster: Megaphone, peer: CircleX }
+const BY_NAME = new Intl.Collator('en', { numeric: true })
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }
 
 /** Parties that are gone keep their conversations in the list, and leave the map. */
@@ -41,7 +43,8 @@ export function MailMap({ conversations }: { conversations: Conversation[] }): R
   const heardFromMuster = conversations.some(({ pair }) => pair.includes(MUSTER))
   const members = useMemo(
     (): Member[] => [
-      ...parties.filter(({ id }) => id !== MUSTER),
+      ...parties.filter(({ id }) => id === OWNER),
+      ...parties.filter(takesMail).sort((a, b) => BY_NAME.compare(a.name, b.name)),
       ...(heardFromMuster ? [{ id: MUSTER, name: MUSTER, kind: 'muster' as const }] : []),
     ],
     [parties, heardFromMuster],
@@ -99,6 +102,11 @@ export function MailMap({ conversations }: { conversations: Conversation[] }): R
           )
         })}
         <Lines {...{ conversations, seatOf, centre, lit }} />
+        {conversations.length === 0 && (
+          <p className="map-hint" style={{ left: centre.x, top: centre.y }}>
+            A line joins each two who write to each other.
+          </p>
+        )}
       </fieldset>
     </div>
   )

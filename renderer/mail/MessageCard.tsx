@@ -13,7 +13,8 @@ import { Body } from './Body'
 import { Copies } from './Copies'
 import { nameFor } from './conversations'
 import { Mark } from './Mark'
-import { CONTROLS, describeOwing, isOwed, statusOf, whenOf } from './wording'
+import { useMail } from './store'
+import { CONTROLS, describeOwing, excusingGone, isOwed, statusOf, whenOf } from './wording'
 
 const QUOTE_LENGTH = 80
 
@@ -101,6 +102,7 @@ function Progress({
 }: Pick<MessageCardProps, 'message' | 'onAnswer'>): ReactNode {
   const { id, status, reason, recipient, answeredBy } = message
   const { state, words } = statusOf(message)
+  const owed = useMail(({ parties }) => isOwed(excusingGone(message, parties)))
   const act = (command: 'mail.retry' | 'mail.cancel') => (): void => {
     engine.call(command, { id }).catch(toastError)
   }
@@ -114,12 +116,12 @@ function Progress({
           <VisibleText text={reason} />
         </span>
       )}
-      {isOwed(message) && <Mark state="owed">{describeOwing([message])}</Mark>}
+      {owed && <Mark state="owed">{describeOwing([message])}</Mark>}
       {answeredBy && <Mark state="delivered">answered</Mark>}
       <span className="message-actions">
         {state === 'queued' && <Button onClick={act('mail.cancel')}>Cancel</Button>}
         {status === 'failed' && <Button onClick={act('mail.retry')}>Retry</Button>}
-        {isOwed(message) && recipient === OWNER && onAnswer && (
+        {owed && recipient === OWNER && onAnswer && (
           <Button onClick={() => onAnswer(message)}>Answer</Button>
         )}
       </span>

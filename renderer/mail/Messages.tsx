@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
 import type { Message } from '#shared/message'
+import { OWNER } from '#shared/peer'
 import { isUnread } from '#shared/unread'
 import { Button } from '../controls/Button'
 import { MessageCard } from './MessageCard'
@@ -40,6 +41,13 @@ export function Messages({ messages, right, onAnswer, onNearStart }: MessagesPro
   const items = rows.getVirtualItems()
   const { startIndex = 0, endIndex = -1 } = rows.range ?? {}
   useReading(messages.slice(startIndex, endIndex + 1))
+
+  const last = messages.at(-1)
+  const lastBefore = useRef(last?.id)
+  useLayoutEffect(() => {
+    if (last?.id !== lastBefore.current && last?.sender === OWNER) rows.scrollToEnd()
+    lastBefore.current = last?.id
+  }, [last?.id])
 
   useLayoutEffect(() => {
     const firstUnread = messages.findIndex(isUnread)

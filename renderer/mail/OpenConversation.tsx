@@ -33,7 +33,9 @@ export function OpenConversation({ conversation }: { conversation: Conversation 
     reachable.map(({ id }) => id),
   )
   const answer = useCallback(
-    ({ id, body }: Message) => {
+    (question: Message) => {
+      const { id, body } = question
+      markRead([question])
       writing.change({ answers: { id, excerpt: excerpt(body, QUOTE_LENGTH) } })
       focusWriteBox('textarea')
     },

@@ -22,7 +22,7 @@ export interface Conversation extends Pick<Correspondence, 'sides' | 'latest'> {
   title: string
   total: number
   /** Only those that apply, most urgent first. */
-  flags: { flag: Flag; words: string }[]
+  flags: { flag: Flag; count: number; words: string }[]
 }
 
 export const nameFor = (id: string, name: string): string => (id === OWNER ? 'you' : name)
@@ -37,6 +37,7 @@ export function conversationsOf(all: Correspondence[], unread: Heading[]): Conve
     const counts = { held: Number(held), unread: unseen, failed, waiting: waiting - unseen, owed }
     const flags = FLAGS.filter((flag) => counts[flag] > 0).map((flag) => ({
       flag,
+      count: counts[flag],
       words: flag === 'held' ? flag : `${counts[flag].toLocaleString('en')} ${flag}`,
     }))
     const others = sides.filter(({ id }) => id !== OWNER).map(({ name }) => name)

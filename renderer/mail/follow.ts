@@ -1,12 +1,9 @@
-import type { Message } from '#shared/message'
 import type { Client } from '#shared/protocol/client'
 import { messageOf } from '#shared/refusal'
 import { followUnread } from '#shared/unread'
 import { onClient } from '../bridge'
 import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { toast } from '../state/toasts'
-import { keyOf, keyOfMessage } from './conversations'
 import { useMail } from './store'
 
 /** One refresh serves a burst of mail. */
@@ -45,10 +42,7 @@ function subscribe(client: Client): () => void {
   followUnread(client, (unread) => useMail.setState({ unread }))
   client.on('fleet.reset', outdate)
   client.on('mail.changed', outdate)
-  client.on('message.changed', (message) => {
-    outdate()
-    reportFailure(message)
-  })
+  client.on('message.changed', outdate)
   let directory = ''
   const stops = [
     useLayout.subscribe(refresh),
@@ -61,12 +55,4 @@ function subscribe(client: Client): () => void {
   return () => {
     for (const stop of stops) stop()
   }
-}
-
-function reportFailure(message: Message): void {
-  if (message.status !== 'failed') return
-  const { open } = useMail.getState()
-  const shown = useLayout.getState().topTab === 'mail' && open && keyOf(open)
-  if (shown === keyOfMessage(message)) return
-  toast('error', `A message to ${message.to} was not delivered. ${message.reason ?? ''}`)
 }

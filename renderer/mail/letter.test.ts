@@ -41,6 +41,6 @@ test('the owner can address peers, guests, each role once, and all', () => {
     ['id of ci', 'guest'],
     ['@backend', '1 peer'],
     ['@qa', '2 peers'],
-    ['@all', 'every agent'],
+    ['@all', 'every agent and guest'],
   ])
 })

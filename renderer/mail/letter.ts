@@ -53,6 +53,6 @@ export function addressesOf(parties: Party[]): Option[] {
       label: `@${role}`,
       hint: countOf(roles.filter((other) => other === role).length, 'peer'),
     })),
-    { value: EVERYONE, label: EVERYONE, hint: 'every agent' },
+    { value: EVERYONE, label: EVERYONE, hint: 'every agent and guest' },
   ]
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { layOut, ROW, thickness } from './map-layout'
+import { BADGE, curveOf, layOut, placeBadges, ROW, thickness } from './map-layout'
 
 test('every name is inside the map and clear of the others, at any size', () => {
   const size = fc.integer({ min: 200, max: 2000 })
@@ -30,4 +30,17 @@ test('a busier line is thicker, within bounds', () => {
   expect(thickness(2, 2)).toBeLessThan(thickness(10, 10))
   expect(thickness(10, 5000)).toBeLessThan(thickness(100, 5000))
   expect(thickness(5000, 5000)).toBe(6)
+})
+
+test('the badges of lines that run side by side do not cover each other', () => {
+  const { seats, centre } = layOut(50, 900, 590)
+  const fan = seats.slice(11, 16).map((seat) => curveOf(seats[2] ?? centre, seat, centre))
+  const places = placeBadges(fan).filter((place) => place !== null)
+  expect(places).toHaveLength(5)
+  const covering = places.filter((a) =>
+    places.some(
+      (b) => a !== b && Math.abs(a.x - b.x) < BADGE.width && Math.abs(a.y - b.y) < BADGE.height,
+    ),
+  )
+  expect(covering).toEqual([])
 })

@@ -50,15 +50,35 @@ export function layOut(count: number, width: number, room: number): MapLayout {
 
 /** Lines bow towards the centre, which keeps those between neighbours off the seats. */
 const PULL = 0.45
-/** Lines that cross do so near their middles, so a badge sits to one side. */
-const BADGE_AT = 0.42
+/** The places along its line that a badge tries, best first. */
+const BADGE_PLACES = [0.5, 0.38, 0.62, 0.26, 0.74, 0.16, 0.84]
+export const BADGE = { width: 52, height: 22 }
 
-export function curve(from: Point, to: Point, centre: Point): { path: string; badge: Point } {
-  const bend = between(between(from, to, 0.5), centre, PULL)
-  return {
-    path: `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`,
-    badge: between(between(from, bend, BADGE_AT), between(bend, to, BADGE_AT), BADGE_AT),
+export type Curve = [from: Point, bend: Point, to: Point]
+
+export function curveOf(from: Point, to: Point, centre: Point): Curve {
+  return [from, between(between(from, to, 0.5), centre, PULL), to]
+}
+
+export function pathOf([from, bend, to]: Curve): string {
+  return `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`
+}
+
+/** Puts a badge on each curve, where it covers no earlier one. Null if there is no such place. */
+export function placeBadges(curves: Curve[]): (Point | null)[] {
+  const placed: (Point | null)[] = []
+  const free = ({ x, y }: Point): boolean =>
+    placed.every(
+      (other) =>
+        !other || Math.abs(other.x - x) >= BADGE.width || Math.abs(other.y - y) >= BADGE.height,
+    )
+  for (const [from, bend, to] of curves) {
+    const places = BADGE_PLACES.map((at) =>
+      between(between(from, bend, at), between(bend, to, at), at),
+    )
+    placed.push(places.find(free) ?? null)
   }
+  return placed
 }
 
 function between(from: Point, to: Point, share: number): Point {

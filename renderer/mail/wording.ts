@@ -1,4 +1,4 @@
-import type { Heading, MailControl } from '#shared/message'
+import type { Heading, MailControl, Party } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { isUnread } from '#shared/unread'
 import { dayOf, timeOf } from '../audit/wording'
@@ -28,6 +28,12 @@ export function isOwed({ wantsResult, answeredBy, status }: Heading): boolean {
   return wantsResult && answeredBy === null && status !== 'failed'
 }
 
+/** Nor does a party that has been removed. */
+export function excusingGone(message: Heading, parties: Party[]): Heading {
+  const there = parties.some(({ id }) => id === message.recipient)
+  return there ? message : { ...message, wantsResult: false }
+}
+
 export function standingOfCopy(copy: Heading): Standing {
   if (copy.answeredBy !== null) return { state: 'delivered', words: 'answered' }
   if (isOwed(copy) && copy.status === 'delivered') return { state: 'owed', words: 'owes a result' }
@@ -48,7 +54,7 @@ export function describeCopies(copies: Heading[]): string {
   const failed = count(({ status }) => status === 'failed')
   return [
     `Sent to ${copies.length}`,
-    copies[0]?.wantsResult
+    copies.some(({ wantsResult }) => wantsResult)
       ? `${count(({ answeredBy }) => answeredBy !== null)} answered`
       : `${count(({ status }) => status === 'delivered')} delivered`,
     failed > 0 && `${failed} failed`,

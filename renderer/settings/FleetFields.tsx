@@ -42,7 +42,7 @@ export function FleetFields(props: FleetFieldsProps): ReactNode {
       </Section>
       <Section
         title="Runaway mail"
-        hint="Two that reply to each other this often in five minutes wait until you release them."
+        hint="Two peers that keep answering each other are held until you release them."
       >
         {fields('pingPongLimit')}
       </Section>

@@ -4,9 +4,9 @@ import { Settings } from '#shared/settings'
 export const NUMBERS = {
   sleepAfter: { label: 'Sleep after', unit: 'idle minutes', zero: 'Never' },
   maxStarting: { label: 'Start at most', unit: 'at once', zero: null },
-  pingPongLimit: { label: 'Hold a pair after', unit: 'replies', zero: 'Never' },
-  budgetTokens: { label: 'Tokens a day', unit: 'tokens', zero: 'No limit' },
-  budgetDollars: { label: 'Cost a day', unit: 'US dollars', zero: 'No limit' },
+  pingPongLimit: { label: 'Hold a pair after', unit: 'replies in five minutes', zero: 'Never' },
+  budgetTokens: { label: 'Tokens', unit: 'a day', zero: 'No limit' },
+  budgetDollars: { label: 'US dollars', unit: 'a day', zero: 'No limit' },
   recordingPeerMb: { label: 'Keep for each peer', unit: 'MB', zero: null },
   recordingTotalMb: { label: 'Keep in all', unit: 'MB', zero: null },
   recordingDays: { label: 'Keep for', unit: 'days', zero: null },

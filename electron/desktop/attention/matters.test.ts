@@ -49,9 +49,10 @@ describe('agendaOf', () => {
 
 it("announces the owner's mail though its sender's pane is in view, unless that is muted", () => {
   const peers = [live('api', 'working'), live('web', 'working', { muted: true })]
-  const unread = ['api', 'web', 'guest'].map((name) =>
-    exampleMessage(name, 'owner', { body: `From ${name}` }),
-  )
+  const unread = ['api', 'web', 'guest'].map((name) => ({
+    ...exampleMessage(name, 'owner'),
+    excerpt: `From ${name}`,
+  }))
   const shownWith = (enabled: boolean) => {
     const scene = { ...agendaOf(peers, [], unread), inView: ['api'], enabled }
     const { state } = announce(beginAnnouncements(agendaOf(peers, [])), scene, 0)

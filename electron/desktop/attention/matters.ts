@@ -1,6 +1,6 @@
 import { type Approval, wishOf } from '#shared/approval'
-import type { Message } from '#shared/message'
 import { activityOf, isRunning, type Peer } from '#shared/peer'
+import type { Unread } from '#shared/unread'
 
 /** One thing that deserves the owner's attention. */
 export interface Matter {
@@ -27,13 +27,10 @@ export interface Agenda {
 export const waits = (matter: Matter): boolean =>
   matter.kind === 'request' || matter.kind === 'pane'
 
-/** More than any notification quotes. A body may have 256 KB. */
-const QUOTED = 1000
-
 const paneKey = (peer: Peer): string => `pane ${peer.id}`
 const replyKey = (peer: Peer): string => `reply ${peer.id} ${peer.unread}`
 
-export function agendaOf(peers: Peer[], waiting: Approval[], unread: Message[] = []): Agenda {
+export function agendaOf(peers: Peer[], waiting: Approval[], unread: Unread[] = []): Agenda {
   const found: { matter: Matter; since: number }[] = []
   const dormant: string[] = []
   for (const peer of peers) {
@@ -75,15 +72,8 @@ function finished(peer: Peer): Matter {
   return { key: replyKey(peer), kind: 'finished', peer, approval: null, wish: 'finished', text }
 }
 
-function mail({ id, sender, from, body, wantsResult }: Message, peers: Peer[]): Matter {
+function mail({ id, sender, from, excerpt, wantsResult }: Unread, peers: Peer[]): Matter {
   const peer = peers.find((one) => one.id === sender) ?? { id: sender, name: from, muted: false }
   const wish = wantsResult ? 'asks you for a result' : 'wrote to you'
-  return {
-    key: `mail ${id}`,
-    kind: 'mail',
-    peer,
-    approval: null,
-    wish,
-    text: body.slice(0, QUOTED),
-  }
+  return { key: `mail ${id}`, kind: 'mail', peer, approval: null, wish, text: excerpt }
 }
