@@ -34,7 +34,11 @@ test('a call that the engine dropped is made again under the same key, byte for 
     if (seen.push(request) === 1) response.destroy()
     else response.end(request.body)
   })
-  const call = { id: 1, text: `  é漢 \\n \n %s $(x) \`y\` ${'z'.repeat(300_000)}` }
+  const call = {
+    id: 1,
+    method: 'tools/call',
+    text: `  é漢 \\n \n %s $(x) \`y\` ${'z'.repeat(300_000)}`,
+  }
   bridge.write(call)
   bridge.write({ id: 2 })
   expect([await bridge.read(), await bridge.read()]).toEqual([call, { id: 2 }])
@@ -54,5 +58,20 @@ test('a refusal answers the request wherever its id stands, and never a notifica
   expect([await bridge.read(), await bridge.read()]).toMatchObject([
     { id: 1, error },
     { id: 'two', error },
+  ])
+})
+
+test('the handshake needs no engine', async () => {
+  const bridge = await bridgeTo((_, response) => response.destroy())
+  bridge.write({ jsonrpc: '2.0', id: 0, method: 'initialize', params: {} })
+  bridge.write({ jsonrpc: '2.0', method: 'notifications/initialized' })
+  bridge.write({ jsonrpc: '2.0', id: 1, method: 'tools/list' })
+  expect(await bridge.read()).toMatchObject({ id: 0, result: { serverInfo: { name: 'muster' } } })
+  const { result } = await bridge.read()
+  expect(result.tools.map(({ name }) => name)).toEqual([
+    'send_to_peer',
+    'list_peers',
+    'read_mail',
+    'control_peer',
   ])
 })

@@ -15,7 +15,7 @@ send_to_peer. Do not answer a message that needs no answer.`
 const EXCERPT_LENGTH = 1000
 
 export interface ToolUser {
-  engine: Client
+  engine: Pick<Client, 'call'>
   peer: string
   cwd: string
   key: string | undefined

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { messageOf, Refusal } from '#shared/refusal'
-import type { McpCall } from '../mcp/serve'
+import type { McpCall } from '../mcp/calls'
 import type { Credentials } from './credentials'
 import { HOOK_PATH, MCP_PATH } from './wire'
 

@@ -1,0 +1,25 @@
+import { type JSONRPCMessage, McpServer, type Transport } from '@modelcontextprotocol/server'
+import { VERSION } from '../build'
+import { INSTRUCTIONS, registerTools, type ToolUser } from './tools'
+
+export const SERVER_NAME = 'muster'
+
+/** Answers one request with a server that lives for no longer, so that an engine holds no state. */
+export async function answer(request: JSONRPCMessage, user: ToolUser): Promise<JSONRPCMessage> {
+  const server = new McpServer(
+    { name: SERVER_NAME, version: VERSION },
+    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
+  )
+  registerTools(server, user)
+  const answered = new Promise<JSONRPCMessage>((resolve, reject) => {
+    const transport: Transport = {
+      start: async () => {},
+      close: async () => {},
+      send: async (message) => {
+        if (!('method' in message)) resolve(message)
+      },
+    }
+    server.connect(transport).then(() => transport.onmessage?.(request), reject)
+  })
+  return answered.finally(() => server.close())
+}
