@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { SearchDialog } from '../conversation/SearchDialog'
 import { ConfirmDialog } from '../dialogs/ConfirmDialog'
 import { MessageDialog } from '../dialogs/MessageDialog'
 import { RenameDialog } from '../dialogs/RenameDialog'
@@ -43,6 +44,8 @@ export function Dialogs(): ReactNode {
       return <EditPeerDialog peer={dialog.peer} />
     case 'rename':
       return <RenameDialog peer={dialog.peer} />
+    case 'search':
+      return <SearchDialog text={dialog.text} />
     case 'drift':
       return <DriftDialog peer={dialog.peer} />
     case 'compare':

@@ -33,6 +33,7 @@ import {
   SkipForward,
   SquarePen,
   Sun,
+  TextSearch,
   Waypoints,
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
@@ -40,6 +41,7 @@ import { Settings } from '#shared/settings'
 import { type Action, describeShortcut } from '#shared/shortcuts'
 import { focusApprovals } from '../approvals/focus'
 import { type AppAction, desktop, engine } from '../bridge'
+import { conversationIsShown, searchConversations } from '../conversation/store'
 import { reloadAllAffected } from '../drift/actions'
 import { markAllRead, showMail, showNextUnread, writeMessage } from '../mail/store'
 import { byUrgency, neighbour } from '../peers/order'
@@ -151,6 +153,11 @@ export const commands = {
     icon: History,
     run: () => focusOn('approvals', AUDIT_SEARCH_ID),
   },
+  searchConversations: {
+    label: 'Search conversations…',
+    icon: TextSearch,
+    run: () => searchConversations(),
+  },
   editPrompt: {
     label: 'Prompt of the current peer',
     icon: Layers,
@@ -185,7 +192,10 @@ export const commands = {
   find: {
     label: 'Find in terminal',
     icon: Search,
-    run: () => useView.setState({ searching: zoomCurrent() }),
+    run: () =>
+      conversationIsShown()
+        ? searchConversations()
+        : useView.setState({ searching: zoomCurrent() }),
   },
   toggleSidebar: {
     label: 'Show or hide the sidebar',

@@ -7,6 +7,7 @@ import { ACTIONS } from '#shared/shortcuts'
 import { commands, keysFor, runFromPalette } from '../app/commands'
 import { TOP_TABS } from '../app/top-tabs'
 import { Modal } from '../controls/Dialog'
+import { searchConversations } from '../conversation/store'
 import { nameOf, offersFor } from '../peers/actions'
 import { inOwnersOrder } from '../peers/order'
 import { StandingIcon } from '../peers/StandingIcon'
@@ -76,6 +77,16 @@ const commandEntries: Entry[] = Object.entries(commands)
     return { id, icon: <Icon />, label, run, aside: shortcut && <kbd>{keysFor(shortcut)}</kbd> }
   })
 
+function searchEntry(query: string): Entry {
+  return {
+    id: 'search for the query',
+    icon: <commands.searchConversations.icon />,
+    label: 'Search conversations for',
+    subject: query,
+    run: () => searchConversations(query),
+  }
+}
+
 function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: Entry[]][] {
   const selected = selectedPeers()
   const current = currentPeer()
@@ -96,7 +107,10 @@ function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: En
     ...inOwnersOrder(others).flatMap((peer) => actionEntries([peer])),
   ]
   const found = search(everything, query, ({ label, subject }) => `${label} ${subject ?? ''}`)
-  return [['Best matches', found.slice(0, MOST_RESULTS)]]
+  return [
+    ['Best matches', found.slice(0, MOST_RESULTS)],
+    ['Elsewhere', [searchEntry(query)]],
+  ]
 }
 
 export function Palette(): ReactNode {
@@ -117,7 +131,6 @@ export function Palette(): ReactNode {
           />
         </div>
         <Command.List>
-          <Command.Empty>No peer or action matches.</Command.Empty>
           {sections.map(([heading, entries]) => (
             <Command.Group key={heading} heading={heading}>
               {entries.map(({ id, icon, label, subject, aside, run }) => (

@@ -24,6 +24,7 @@ export type OpenDialog =
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }
+  | { type: 'search'; text: string }
   | { type: 'drift'; peer: string }
   | { type: 'compare'; peers: string[] }
   | { type: 'library-use'; path: string; peer: string | null }
@@ -42,7 +43,7 @@ export type OpenDialog =
     }
   | ({ type: 'confirm' } & Confirmation)
 
-export type ZoomTab = 'pane' | PtyKind
+export type ZoomTab = 'pane' | 'conversation' | PtyKind
 
 /** Where the owner is in the window. Unlike the layout, none of it outlives the window. */
 interface View {

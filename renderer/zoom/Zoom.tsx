@@ -5,6 +5,8 @@ import type { PtyKind } from '#shared/desktop'
 import { isRunning, type Peer } from '#shared/peer'
 import { commands, keysFor } from '../app/commands'
 import { Button, IconButton } from '../controls/Button'
+import { Conversation } from '../conversation/Conversation'
+import { showConversation } from '../conversation/store'
 import { Pane } from '../pane/Pane'
 import { trackKeyboard, useTerminalProps } from '../pane/terminal-props'
 import { peerActions } from '../peers/actions'
@@ -18,13 +20,16 @@ import './zoom.css'
 
 const TABS: { tab: ZoomTab; label: string; title: string }[] = [
   { tab: 'pane', label: 'Terminal', title: 'The pane, with scrollback, search and links' },
+  { tab: 'conversation', label: 'Conversation', title: 'Its sessions, as readable text' },
   { tab: 'attach', label: 'Attach', title: 'A true tmux attach' },
   { tab: 'shell', label: 'Shell', title: 'A shell in its folder, until you leave this view' },
 ]
 
 export function Zoom({ peer }: { peer: Peer }): ReactNode {
   const tab = useView((view) => view.tab)
-  const canInterrupt = peerActions.interrupt.applies(peer, useRuntime(peer))
+  const runtime = useRuntime(peer)
+  const canInterrupt = peerActions.interrupt.applies(peer, runtime)
+  const tabs = TABS.filter(({ tab }) => tab !== 'conversation' || runtime?.kind === 'agent')
   // The shell outlives a look at another tab, because a command may be running in it.
   const [hasShell, setHasShell] = useState(false)
   if (tab === 'shell' && !hasShell) setHasShell(true)
@@ -46,13 +51,15 @@ export function Zoom({ peer }: { peer: Peer }): ReactNode {
         />
         <PeerHeading peer={peer} />
         <Tabs.List className="segmented" aria-label="View">
-          {TABS.map(({ tab, label, title }) => (
+          {tabs.map(({ tab, label, title }) => (
             <Tabs.Trigger
               key={tab}
               className="segment"
               value={tab}
               title={title}
-              onClick={() => zoomIn(peer.id, tab)}
+              onClick={() =>
+                tab === 'conversation' ? showConversation(peer.id) : zoomIn(peer.id, tab)
+              }
             >
               {label}
             </Tabs.Trigger>
@@ -76,6 +83,9 @@ export function Zoom({ peer }: { peer: Peer }): ReactNode {
       <div className="zoom-body">
         <Tabs.Content className="zoom-tab" value="pane" tabIndex={-1}>
           <Pane peer={peer} mode="full" onScreen />
+        </Tabs.Content>
+        <Tabs.Content className="zoom-tab" value="conversation" tabIndex={-1}>
+          <Conversation peer={peer} />
         </Tabs.Content>
         <Tabs.Content className="zoom-tab" value="attach" tabIndex={-1}>
           {isRunning(peer.status) ? (
