@@ -1,18 +1,24 @@
-import { renameSync, writeFileSync } from 'node:fs'
+import { readdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { totalTokens } from '#shared/usage'
-import { RUNTIMES } from '../conformance/runtimes'
 import { expect, test } from '../harness/test'
 import { callEngine } from '../harness/window-peers'
 import { bash, say, sequence } from '../model'
-import { addClaude, addPeer, expectRefusal } from './fleet'
+import { addPeer, expectRefusal } from './fleet'
+
+/** The name of the file that holds a session, and whether the runtime says what a request costs. */
+const RECORDS = {
+  claude: { file: (id) => `${id}.jsonl`, priced: true },
+  codex: { file: (id) => `rollout-*${id}.jsonl`, priced: false },
+  opencode: { file: () => 'opencode.db', priced: true },
+}
 
 const hasSaid = (peer, text) =>
   expect
     .poll(() => peer.do('history'))
     .toContainEqual(expect.objectContaining({ kind: 'reply', text }))
 
-for (const runtime of Object.keys(RUNTIMES)) {
+for (const [runtime, { file, priced }] of Object.entries(RECORDS)) {
   test(`${runtime}: a conversation is read, searched and resumed, and its usage counted once`, async ({
     sandbox,
   }) => {
@@ -32,6 +38,7 @@ for (const runtime of Object.keys(RUNTIMES)) {
       .poll(() => sandbox.json(['search', '购物', 'FIXED']))
       .toMatchObject([{ peer: 'api', kind: 'reply', excerpt: '购物车 is fixed.' }])
     await expect.poll(async () => (await usage())?.context?.tokens).toBeGreaterThan(0)
+    await expect.poll(async () => (await usage()).today.cost > 0).toBe(priced)
     await api.becomes({ activity: 'idle' })
     const { sessionId: first } = await api.row()
 
@@ -54,8 +61,17 @@ for (const runtime of Object.keys(RUNTIMES)) {
     expect(totalTokens(spent.at(-1))).toBeGreaterThan(0)
     expect(spent.at(-1)).toMatchObject(shown.today)
     await engine.stop()
-    await sandbox.serve()
+    const next = await sandbox.serve()
     expect(await usage()).toEqual(shown)
+
+    const record = (await sandbox.run('find', [sandbox.home, '-name', file(first)])).stdout.trim()
+    renameSync(record, `${record}.away`)
+    expectRefusal(await api.run('resume', first), /transcript is not/)
+    expect(await api.run('history', '--session', first, '--limit', '1')).toMatchObject({
+      stdout: expect.stringMatching(/^[\d :-]+api\n {2}购物车 is fixed\.\n$/),
+      stderr: expect.stringContaining("This is Muster's copy."),
+    })
+    renameSync(`${record}.away`, record)
 
     expect(await api.do('resume', first)).toEqual({ name: 'api', sessionId: first })
     expect(await days()).toEqual(spent)
@@ -65,44 +81,14 @@ for (const runtime of Object.keys(RUNTIMES)) {
       '购物车 is fixed.',
     )
 
+    await next.stop()
+    writeFileSync(join(sandbox.musterHome, 'history.db'), 'not a database '.repeat(500))
+    await sandbox.serve()
+    await hasSaid(api, 'Back again.')
+    expect(readdirSync(sandbox.musterHome).join()).toContain('history.db.damaged-')
+
     await api.do('rm')
     expect(await sandbox.json(['search', 'fixed'])).toEqual([])
     expect((await days()).at(-1)).toMatchObject({ name: 'api' })
   })
 }
-
-test('a missing transcript or a damaged history is named, and costs no session', async ({
-  sandbox,
-}) => {
-  const engine = await sandbox.serve()
-  const api = await addClaude(sandbox, 'api')
-  expect((await api.run('history')).stdout).toBe('api has no conversation yet.\n')
-  await api.tell(say('The first.'))
-  await hasSaid(api, 'The first.')
-  const { sessionId: first } = await api.row()
-  await api.do('clear')
-  await api.tell(say('The second.'))
-  await hasSaid(api, 'The second.')
-  const { sessionId: second, pid } = await api.row()
-
-  const found = await sandbox.run('find', [sandbox.home, '-name', `${first}.jsonl`])
-  const transcript = found.stdout.trim()
-  renameSync(transcript, `${transcript}.away`)
-  expectRefusal(await api.run('resume', first), transcript)
-  expectRefusal(await api.run('resume', 'nonesuch'), /api has had no session nonesuch/)
-  expect(await api.row()).toMatchObject({ state: 'live', sessionId: second, pid })
-  expect(await api.run('history', '--session', first, '--limit', '1')).toMatchObject({
-    stdout: expect.stringMatching(/^[\d :-]+api\n {2}The first\.\n$/),
-    stderr: expect.stringContaining(transcript),
-  })
-  renameSync(`${transcript}.away`, transcript)
-  await api.do('resume', first)
-  expect(await api.row()).toMatchObject({ state: 'live', sessionId: first })
-
-  await engine.stop()
-  writeFileSync(join(sandbox.musterHome, 'history.db'), 'not a database '.repeat(500))
-  await sandbox.serve()
-  await hasSaid(api, 'The first.')
-  const listed = await sandbox.run('ls', [sandbox.musterHome])
-  expect(listed.stdout).toMatch(/history\.db\.damaged-/)
-})

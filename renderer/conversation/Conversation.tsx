@@ -1,4 +1,4 @@
-import { CircleX, Play, Search } from 'lucide-react'
+import { CircleX, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { PeerSession } from '#shared/history'
 import type { Peer } from '#shared/peer'
@@ -6,6 +6,7 @@ import { excerpt, visibleText } from '#shared/visible-text'
 import { keysFor } from '../app/commands'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
+import { countOf } from '../controls/wording'
 import { peerActions, waitsForOwner } from '../peers/actions'
 import { useFleet } from '../state/fleet'
 import { useSighting } from '../state/on-screen'
@@ -34,8 +35,13 @@ export function Conversation({ peer }: { peer: Peer }): ReactNode {
       <header className="view-header">
         {sessions && session && <SessionPicker peer={peer} sessions={sessions} shown={session} />}
         {session && !isCurrent && <ResumeButton peer={peer} session={session} />}
+        {sessions && isCurrent && sessions.length > 1 && (
+          <span className="field-hint truncate">
+            {countOf(sessions.length - 1, 'earlier session')}
+          </span>
+        )}
         <span className="spacer" />
-        <Button tone="ghost" icon={Search} onClick={() => searchConversations()}>
+        <Button tone="ghost" onClick={() => searchConversations()}>
           <span>Search conversations</span>
           <kbd>{keysFor('find')}</kbd>
         </Button>
@@ -47,7 +53,7 @@ export function Conversation({ peer }: { peer: Peer }): ReactNode {
         </p>
       )}
       {session && session.entries > 0 ? (
-        <Passages key={JSON.stringify([session.id, spot])} {...{ peer, session, spot }} />
+        <Passages key={`${session.id} ${spot?.visit}`} {...{ peer, session, spot }} />
       ) : (
         !problem && <Nothing peer={peer} sessions={sessions} />
       )}
@@ -64,7 +70,7 @@ function SessionPicker(props: {
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes)
   const labelOf = ({ id, runtime, startedAt, title }: PeerSession): string =>
     [
-      id === peer.sessionId ? 'Current' : whenOf(startedAt),
+      id === peer.sessionId ? 'Current session' : whenOf(startedAt),
       runtime !== peer.runtime && runtimes?.find((known) => known.id === runtime)?.label,
       title ? visibleText(excerpt(title, TITLE_LENGTH)) : 'nothing said yet',
     ]

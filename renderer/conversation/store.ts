@@ -7,6 +7,8 @@ import { openDialog, useView, zoomIn } from '../state/view'
 export interface Spot {
   position: number
   terms: string[]
+  /** Going to the same entry again is another visit. */
+  visit: number
 }
 
 interface Reading {
@@ -18,6 +20,8 @@ interface Reading {
 
 export const useReading = create<Reading>(() => ({ chosen: null, lastSearch: '' }))
 
+let visits = 0
+
 export function showConversation(peer: string): void {
   useReading.setState({ chosen: null })
   zoomIn(peer, 'conversation')
@@ -28,7 +32,7 @@ export function chooseSession(peer: string, session: string | null): void {
 }
 
 export function showHit({ peer, session, position }: Hit, terms: string[]): void {
-  useReading.setState({ chosen: { peer, session, spot: { position, terms } } })
+  useReading.setState({ chosen: { peer, session, spot: { position, terms, visit: ++visits } } })
   zoomIn(peer, 'conversation')
 }
 

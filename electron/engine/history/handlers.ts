@@ -1,4 +1,5 @@
 import { adapterFor } from '#adapters/registry'
+import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../core'
 import type { Lifecycle } from '../lifecycle/lifecycle'
@@ -29,18 +30,26 @@ export function serveHistory(
       await subjectOf(fleet.get(peer)),
       session,
     )
-    const requireRuntime = (): true => {
-      const { config } = fleet.get(peer)
-      if (config.runtime === runtime) return true
-      const [then, now] = [runtime, config.runtime].map((id) => adapterFor(id).runtime.label)
-      throw new Refusal(
-        'conflict',
-        `That is a ${then} session, and ${config.name} runs on ${now}. Add a peer for it with: muster add NAME --runtime ${runtime} --cwd DIR --resume ${session}`,
-      )
+    const sameRuntime = (): true => {
+      const now = fleet.view(peer)
+      if (now.runtime !== runtime) throw otherRuntime(now, runtime, session)
+      return true
     }
     const adopt = (): void => fleet.update(peer, { conversation, task: null, lastMessage: null })
     if (fleet.get(peer).conversation?.id === session) await lifecycle.start(peer)
-    else await lifecycle.relaunch(peer, adopt, requireRuntime)
+    else await lifecycle.relaunch(peer, adopt, sameRuntime)
     return fleet.view(peer)
   })
+}
+
+function otherRuntime(peer: Peer, runtime: string, session: string): Refusal {
+  const [then, now] = [runtime, peer.runtime].map((id) => adapterFor(id).runtime.label)
+  const remedy =
+    peer.failedOverFrom === runtime
+      ? `Resume it once ${peer.name} has gone back.`
+      : `Add a peer for it with: muster add NAME --runtime ${runtime} --cwd DIR --resume ${session}`
+  return new Refusal(
+    'conflict',
+    `That session is ${then}'s, and ${peer.name} runs on ${now}. ${remedy}`,
+  )
 }

@@ -134,6 +134,10 @@ describe('conversations', () => {
     ])
   })
 
+  test('a transcript is not missed before it has been written', async () => {
+    expect(await rig().index.sessions(subject('s1'))).toMatchObject([{ entries: 0, problem: null }])
+  })
+
   test('a transcript that is gone can be read but not resumed, until it is back', async () => {
     const kept = [said('a', 'kept')]
     const { index, transcripts, texts } = rig({ s1: kept, s2: [] })

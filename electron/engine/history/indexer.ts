@@ -4,9 +4,8 @@ import type { TranscriptBatch, Transcripts } from '#adapters/transcripts'
 import type { Hit, Passage, PeerSession } from '#shared/history'
 import type { Payload } from '#shared/protocol/events'
 import { messageOf, Refusal } from '#shared/refusal'
-import type { DayUsage } from '#shared/usage'
+import { type DayUsage, lastDays } from '#shared/usage'
 import type { HistoryDatabase } from './database'
-import { dayOf, startOfDay } from './days'
 import { Entries, type Search } from './entries'
 import { type Figures, Ledger } from './ledger'
 import { Sessions, type StoredSession, type Subject } from './sessions'
@@ -85,8 +84,8 @@ export class Indexer {
   }
 
   days(count: number): DayUsage[] {
-    const now = this.#parts.now()
-    return this.#ledger.days(dayOf(startOfDay(now, 1 - count)), dayOf(now))
+    const days = lastDays(count, this.#parts.now())
+    return this.#ledger.days(days[0] ?? '', days.at(-1) ?? '')
   }
 
   /** Refuses a session whose transcript is not there now. */
@@ -97,7 +96,7 @@ export class Indexer {
     await this.follow(subject)
     await this.#catchUp(subject, id)
     const { runtime, used, transcript, problem } = this.#require(subject, id)
-    if (problem) throw new Refusal('failed', `${problem} Once it is back, resume again.`)
+    if (problem) throw new Refusal('failed', `${problem} Put it back, and resume again.`)
     return { runtime, conversation: { id, used, transcript } }
   }
 
@@ -126,17 +125,19 @@ export class Indexer {
   }
 
   #nextBatch(session: StoredSession, env: Subject['env']): TranscriptBatch | null {
-    const { id, runtime, used, transcript, cwd, cursor } = session
+    const { id, runtime, used, transcript, cwd, cursor, standing } = session
     const source = { conversation: { id, used, transcript }, cwd, env }
-    let fault = transcript ? `is not at ${transcript}` : 'is not found'
+    const missing = transcript ? `is not at ${transcript}` : 'is not found'
+    // A runtime writes nothing until a moment after the first prompt.
+    const awaited = !used || (standing === 'current' && cursor === null)
+    let fault = awaited ? null : missing
     try {
       const batch = this.#parts.transcriptsOf(runtime)?.read(source, cursor)
       if (batch) return batch
     } catch (error) {
       fault = `cannot be read (${messageOf(error)})`
     }
-    // A runtime writes nothing until the first prompt.
-    const problem = used ? `The transcript of session ${id} ${fault}.` : null
+    const problem = fault && `The session's transcript ${fault}.`
     if (problem !== session.problem) {
       this.#sessions.setProblem(session, problem)
       this.#tellChange(session, null)

@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import type { Spending } from '#adapters/transcripts'
-import { DayUsage, type PeerUsage } from '#shared/usage'
+import { DayUsage, dayOf, type PeerUsage } from '#shared/usage'
 import type { HistoryDatabase } from './database'
-import { dayOf } from './days'
 import type { StoredSession } from './sessions'
 
 /** Sums of floats leave crumbs, which are no rise. */
@@ -100,7 +99,7 @@ export class Ledger {
       `INSERT INTO spendings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET input = excluded.input, output = excluded.output,
          cache_read = excluded.cache_read, cache_write = excluded.cache_write, cost = excluded.cost`,
-      ...[runtime, key, meter, peer, number, whole(at), dayOf(at)],
+      ...[runtime, key, meter, peer, number, whole(at), dayOf(whole(at))],
       ...[input, output, cacheRead, cacheWrite].map(whole),
       cost,
     )

@@ -1,16 +1,13 @@
 import { EventEmitter } from 'node:events'
 import { DatabaseSync } from 'node:sqlite'
 import { isDeepStrictEqual } from 'node:util'
-import type { PeerUsage, Spent } from '#shared/usage'
+import { dayOf, type PeerUsage, type Spent, sumOf } from '#shared/usage'
 import type { Fleet } from '../fleet/fleet'
 import { HistoryDatabase } from './database'
-import { dayOf, startOfDay } from './days'
 import { type Figures, Ledger } from './ledger'
 
 /** A timer stands still while the machine sleeps, so one for midnight could be hours late. */
 const LONGEST_WAIT_MS = 60_000
-
-const NOTHING: Spent = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: null }
 
 /** Today's use, as it shows on each peer. `changed` is about the whole fleet's. */
 export class Today extends EventEmitter<{ changed: [] }> {
@@ -25,7 +22,7 @@ export class Today extends EventEmitter<{ changed: [] }> {
 
   /** Of the whole fleet, with the peers that have been removed. */
   today(): Spent {
-    return this.#figures.day === dayOf(Date.now()) ? sum(this.#figures.spent) : NOTHING
+    return sumOf(this.#figures.day === dayOf(Date.now()) ? this.#figures.spent : [])
   }
 
   show(figures: Figures): void {
@@ -37,7 +34,7 @@ export class Today extends EventEmitter<{ changed: [] }> {
     }
     clearTimeout(this.#midnight)
     if (spent.length > 0) {
-      const wait = Math.min(startOfDay(Date.now(), 1) - Date.now(), LONGEST_WAIT_MS)
+      const wait = Math.min(untilMidnight(), LONGEST_WAIT_MS)
       this.#midnight = setTimeout(() => this.show(this.#figures), wait).unref()
     }
     if (!isDeepStrictEqual(before, spent)) this.emit('changed')
@@ -52,23 +49,14 @@ export class Today extends EventEmitter<{ changed: [] }> {
     const held = this.#figures.contexts.find((row) => row.peer === peer && row.session === session)
     if (!held && spent.length === 0) return null
     return {
-      today: sum(spent),
+      today: sumOf(spent),
       context: held ? { tokens: held.tokens, window: held.window } : null,
     }
   }
 }
 
-function sum(rows: Spent[]): Spent {
-  return rows.reduce(
-    (total, row) => ({
-      input: total.input + row.input,
-      output: total.output + row.output,
-      cacheRead: total.cacheRead + row.cacheRead,
-      cacheWrite: total.cacheWrite + row.cacheWrite,
-      cost: row.cost === null ? total.cost : (total.cost ?? 0) + row.cost,
-    }),
-    NOTHING,
-  )
+function untilMidnight(): number {
+  return new Date().setHours(24, 0, 0, 0) - Date.now()
 }
 
 /** For the engine's start, so that a budget holds from its first moment. Null if none can be read. */
