@@ -60,9 +60,9 @@ export class HistoryDatabase {
     return Number(this.#prepared(sql).run(...values).changes)
   }
 
-  /** Lets queries call `name(a, b)`. */
-  define(name: string, test: (a: string, b: string) => boolean): void {
-    this.#database.function(name, (a, b) => Number(test(String(a), String(b))))
+  /** Lets queries call a function of texts. */
+  define(name: string, compute: (...texts: string[]) => string | number): void {
+    this.#database.function(name, { varargs: true }, (...values) => compute(...values.map(String)))
   }
 
   transaction<T>(job: () => T): T {

@@ -28,23 +28,24 @@ export class Entries {
 
   constructor(database: HistoryDatabase) {
     this.#database = database
+    database.define('fold', fold)
     database.define('holds', (text, terms) => {
       const folded = fold(text)
-      return terms.split(SEPARATOR).every((term) => folded.includes(term))
+      return Number(terms.split(SEPARATOR).every((term) => folded.includes(term)))
     })
   }
 
   /** Gives the first position that is new or has changed, if any. */
   store(session: StoredSession, entries: Entry[]): number | null {
-    let first = Number.POSITIVE_INFINITY
-    for (const passage of entries.flatMap(passagesOf)) {
-      const placed = this.#put(session, passage)
-      if (!placed) continue
-      const sql = 'INSERT OR REPLACE INTO trigrams (rowid, text) VALUES (?, ?)'
-      this.#database.run(sql, BigInt(placed.number), fold(passage.text))
-      first = Math.min(first, placed.position)
-    }
-    return Number.isFinite(first) ? first : null
+    const placed = entries.flatMap(passagesOf).flatMap((passage) => this.#put(session, passage) ?? [])
+    if (placed.length === 0) return null
+    // In one statement, because FTS5 writes a segment at the end of each.
+    this.#database.run(
+      `INSERT OR REPLACE INTO trigrams (rowid, text) SELECT number, fold(text) FROM entries
+       WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number`,
+      JSON.stringify(placed.map(({ number }) => number)),
+    )
+    return placed.reduce((first, { position }) => Math.min(first, position), Infinity)
   }
 
   page({ number }: StoredSession, from: number, count: number): Passage[] {
