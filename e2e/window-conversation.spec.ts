@@ -12,22 +12,12 @@ test('a conversation is followed, searched and resumed in the window', async ({
   backstage,
   sandbox,
 }) => {
-  const shot = async (name) => {
-    //SHOT
-    for (const theme of ['dark', 'light']) {
-      //SHOT
-      await callEngine(sandbox, 'settings.update', { theme }) //SHOT
-      await ui.page.waitForTimeout(400) //SHOT
-      await ui.page.screenshot({ path: `/tmp/history-shots/${name}-${theme}.png` }) //SHOT
-    } //SHOT
-  } //SHOT
   const api = await backstage.claude('api')
   const control = (control) => callEngine(sandbox, 'peer.control', { peer: api.id, control })
   const log = ui.zoom.getByRole('log')
   await ui.window.press('zoom')
   await ui.zoom.getByRole('tab', { name: 'Conversation' }).click()
   await expect(buttonIn(ui.zoom, 'Send a message…')).toBeVisible()
-  await shot('empty') //SHOT
 
   await test.step('a turn shows as it goes, with its tools folded', async () => {
     const reply =
@@ -45,7 +35,6 @@ test('a conversation is followed, searched and resumed in the window', async ({
     )
     await log.getByRole('button', { name: /^Bash result/ }).click()
     await expect(log.locator('pre')).toHaveText('31\n32\n33')
-    await shot('turn') //SHOT
   })
 
   const first = (await backstage.peer('api')).sessionId
@@ -84,11 +73,6 @@ test('a conversation is followed, searched and resumed in the window', async ({
         return y > top && y < bottom ? range.toString() : null
       })
     await expect.poll(markInSight).toBe('p-700-e')
-    await shot('long') //SHOT
-    await ui.window.press('find') //SHOT
-    await ui.page.keyboard.type('3') //SHOT
-    await shot('search') //SHOT
-    await ui.page.keyboard.press('Escape') //SHOT
   })
 
   await test.step('the palette finds an earlier session, which is resumed once it is there', async () => {
@@ -110,7 +94,6 @@ test('a conversation is followed, searched and resumed in the window', async ({
       sessionId: second,
       status: { pid: status.pid },
     })
-    await shot('missing') //SHOT
 
     renameSync(`${transcript}.away`, transcript)
     await buttonIn(ui.zoom, 'Resume this session').click()

@@ -37,7 +37,9 @@ export class Entries {
 
   /** Gives the first position that is new or has changed, if any. */
   store(session: StoredSession, entries: Entry[]): number | null {
-    const placed = entries.flatMap(passagesOf).flatMap((passage) => this.#put(session, passage) ?? [])
+    const placed = entries
+      .flatMap(passagesOf)
+      .flatMap((passage) => this.#put(session, passage) ?? [])
     if (placed.length === 0) return null
     // In one statement, because FTS5 writes a segment at the end of each.
     this.#database.run(
