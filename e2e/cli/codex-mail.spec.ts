@@ -86,6 +86,12 @@ test('mail wakes a peer that has its tools, leaves its draft and plan alone, and
   await ada.do('clear')
   await ada.tell(write('After a clear'))
   await written().toHaveLength(3)
+
+  await sandbox.json(['send', 'ada', '--attach', note], { input: 'See the file' })
+  await expect.poll(() => sandbox.model.userTexts.at(-1)).toContain('See the file')
+  const [, path] = /<attachment path="(.*)"/.exec(sandbox.model.userTexts.at(-1))
+  await ada.tell(callTool('exec_command', { cmd: `cat '${path}'` }))
+  await expect.poll(() => sandbox.model.toolResults.at(-1).text).toContain('"output":"own"')
 })
 
 test('whoever takes over can tell what became of a message, what limits the peer, and what it would lose', async ({
@@ -158,6 +164,14 @@ test('whoever takes over can tell what became of a message, what limits the peer
     await unsaved().toBeNull()
     await ada.keys('-l', 'half a sentence')
     await unsaved().toBe('the draft in its pane')
+
+    // A new conversation waits for the mail tools, which must not need an engine to start.
+    const thread = () => next.all('conversation').at(-1).conversation.id
+    const before = thread()
+    await ada.keys('C-u', '/clear')
+    await expect.poll(() => ada.tmux('capture-pane', '-p', '-t', '=peer:')).toContain('› /clear')
+    await ada.keys('Enter')
+    await expect.poll(thread).not.toBe(before)
   } finally {
     next.session.close()
   }
