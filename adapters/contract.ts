@@ -168,8 +168,11 @@ export interface ScreenDialog {
 export interface Keyboard {
   press(keys: string): Promise<void>
   paste(text: string): Promise<void>
-  /** A paste and Enter in one write, so that nothing can open between them. */
-  submit(text: string): Promise<void>
+  /**
+   * A paste and Enter in one write, so that nothing can open between them. The file `proof` is
+   * made in the same step, so it tells a later engine whether the program was given them.
+   */
+  submit(text: string, proof?: string): Promise<void>
 }
 
 export interface PaneAccess {

@@ -1,3 +1,4 @@
+import { describeLimit, type Limit } from '#shared/limit'
 import type { Activity } from '#shared/peer'
 import type { Status } from './status-file'
 
@@ -36,8 +37,12 @@ export function deriveActivity(evidence: Evidence, now: number): Derived {
   const activity = status ? (FROM_STATUS[status.status] ?? 'unknown') : evidence.hooked
   if (activity === 'needs-you') return { activity, detail: 'A dialog is open in its pane' }
   if (activity !== 'idle' || !failure) return { activity, detail: null }
-  const detail = `Its last turn failed: ${failure.replaceAll('_', ' ')}`
-  return { activity: failure === 'rate_limit' ? 'limited' : 'idle', detail }
+  return { activity, detail: `Its last turn failed: ${failure.replaceAll('_', ' ')}` }
+}
+
+/** A dialog that is no request does not hide a limit: Claude opens one at every usage limit. */
+export function underLimit(derived: Derived, limit: Limit | null, asking: boolean): Derived {
+  return limit && !asking ? { activity: 'limited', detail: describeLimit(limit) } : derived
 }
 
 /** The word for a permission mode in which Claude acts unasked, or null for one in which it asks. */

@@ -40,7 +40,7 @@ export function hasStash(screen: string): boolean {
   const box = findComposer(rows)
   if (!box) return false
   const around = rows.slice(Math.max(0, box.first - 2), box.first).concat(rows.slice(box.end))
-  return around.some((row) => /\bstashed\b/.test(row))
+  return around.some((row) => /\bdraft stashed\b/.test(row))
 }
 
 /**

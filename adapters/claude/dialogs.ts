@@ -20,6 +20,8 @@ const CURSOR = /^ +❯ /
 const HINTS = /\b(enter|esc) to \w/i
 const DISARMED = /^ *Send or clear your message to answer/
 const SLASH_COMMAND = /^❯ \/\S+$/
+/** Claude runs this by itself at a usage limit. What it offers depends on the plan. */
+const LIMIT_OPTIONS = '❯ /rate-limit-options'
 const COUNTDOWN = /(?<=block this request in )\d+:\d\d/
 
 const HINTED_KEYS = new Map([
@@ -83,8 +85,9 @@ export function readDialog(screen: string): ScreenDialog | null {
     },
     KNOWN,
   )
-  const opened = SLASH_COMMAND.test(rows.slice(0, edge).findLast(Boolean) ?? '')
-  return opened && dialog.purpose.type === 'unknown'
+  const opener = rows.slice(0, edge).findLast(Boolean) ?? ''
+  if (opener === LIMIT_OPTIONS && dialog.cancel) return { ...dialog, purpose: { type: 'upsell' } }
+  return SLASH_COMMAND.test(opener) && dialog.purpose.type === 'unknown'
     ? { ...dialog, purpose: { type: 'menu' } }
     : dialog
 }

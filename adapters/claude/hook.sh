@@ -1,5 +1,5 @@
 # Claude Code runs this for each hook event, with the event on standard input.
-# usage: hook.sh LAUNCH_DIR event | tool-done | ask CURL SOCKET URL
+# usage: hook.sh LAUNCH_DIR event | tool-done | status | ask CURL SOCKET URL
 #
 # Every event becomes a file, which the engine reads now or whenever it next runs.
 umask 077
@@ -17,6 +17,18 @@ tool-done)
   # It matters only as evidence that an open request was answered in the pane.
   set -- asks/*
   if [ -e "$1" ]; then keep events; else cat >/dev/null; fi
+  ;;
+status)
+  # The status line's input goes on to the user's own. It is kept only if its figures have changed.
+  input=$(cat)
+  figures=
+  for name in session_id total_cost_usd context_window_size; do
+    value=${input#*\""$name"\":}
+    figures=$figures/${value%%,*}
+  done
+  read -r known 2>/dev/null <figures
+  [ "$figures" = "$known" ] || { printf %s "$input" | keep events && echo "$figures" >figures; }
+  printf '%s\n' "$input"
   ;;
 ask)
   # The request is open while its file exists. Leaving without output decides nothing.

@@ -5,7 +5,8 @@ import { join } from 'node:path'
 import { shellLine } from '#shared/shell'
 import type { Conversation, LaunchContext, Program } from '../contract'
 import hookScript from './hook.sh?raw'
-import { ASKS_DIR, EVENTS_DIR } from './spool'
+import { ASKS_DIR, EVENTS_DIR, TYPED_DIR } from './spool'
+import { statusLine } from './status-line'
 
 /** Claude gives a hook ten minutes unless told otherwise. This is 23 days, just inside a JS timer. */
 const ASK_TIMEOUT_SECONDS = 2_000_000
@@ -22,8 +23,7 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     writeFile(join(dir, 'credential'), `Authorization: Bearer ${launch.hooks.token}\n`, {
       mode: 0o600,
     }),
-    mkdir(join(dir, EVENTS_DIR)),
-    mkdir(join(dir, ASKS_DIR)),
+    ...[EVENTS_DIR, ASKS_DIR, TYPED_DIR].map((name) => mkdir(join(dir, name))),
   ])
   const option = (flag: string, value: string | null): string[] => (value ? [flag, value] : [])
   return {
@@ -46,8 +46,12 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       ...['--settings', settingsFile],
       ...config.args,
     ],
-    // One Left arrow would otherwise fork the conversation into a daemon that all peers share.
-    env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+    env: {
+      // One Left arrow would otherwise fork the conversation into a daemon that all peers share.
+      CLAUDE_CODE_DISABLE_AGENT_VIEW: '1',
+      // An `@path` in a message would otherwise hand the model that file, unasked.
+      CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1',
+    },
   }
 }
 
@@ -64,9 +68,11 @@ function servers({ mailServer }: LaunchContext): object {
   return { mcpServers: command ? { [mailServer.name]: { command, args, alwaysLoad: true } } : {} }
 }
 
-function settings({ config, dir, hooks, mailServer, require }: LaunchContext): object {
+function settings({ config, dir, env, hooks, mailServer, require }: LaunchContext): object {
+  const script = (...args: string[]): string =>
+    shellLine(['/bin/sh', join(dir, 'hook.sh'), dir, ...args])
   const hook = (...args: string[]): object[] => {
-    const command = `exec ${shellLine(['/bin/sh', join(dir, 'hook.sh'), dir, ...args])}`
+    const command = `exec ${script(...args)}`
     const timeout = args[0] === 'ask' ? ASK_TIMEOUT_SECONDS : undefined
     return [{ hooks: [{ type: 'command', command, timeout }] }]
   }
@@ -76,6 +82,9 @@ function settings({ config, dir, hooks, mailServer, require }: LaunchContext): o
     tui: config.display === 'inline' ? 'default' : 'fullscreen',
     // The owner chose yolo already, and accepting the warning would write to their own settings.
     ...(config.approval === 'yolo' ? { skipDangerousModePermissionPrompt: true } : {}),
+    // Muster continues the peer at the reset. Claude's own wait would keep mail out until then.
+    autoContinueAtUsageLimit: false,
+    statusLine: statusLine(script('status'), config.cwd, env),
     permissions: { allow: [`mcp__${mailServer.name}`] },
     hooks: {
       SessionStart: hook('event'),

@@ -5,6 +5,7 @@ import type { Courier } from '../courier'
 import { UNSAVED, unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { hasStash, readComposer } from './composer'
+import { ClaudeCourier } from './courier'
 import { Observer } from './observer'
 import { Typist } from './typist'
 
@@ -14,6 +15,7 @@ const REACTION_MS = 10_000
 const TURN_MS = 10 * 60_000
 
 export class ClaudeSession implements Session {
+  readonly courier: Courier
   readonly #observer: Observer
   readonly #pane: PaneAccess
   readonly #typist: Typist
@@ -24,23 +26,15 @@ export class ClaudeSession implements Session {
   constructor(context: SessionContext) {
     this.#observer = new Observer(context)
     this.#pane = context.pane
-    this.#typist = new Typist(context.pane, this.#observer)
+    this.#typist = new Typist(context, this.#observer)
+    const commanded = (): boolean => !this.#commands.idle || !this.#interrupts.idle
+    this.courier = new ClaudeCourier(this.#observer, this.#typist, commanded)
   }
 
   readonly controls = {
     interrupt: () => this.#interrupts.run(() => this.#interrupt()),
     compact: () => this.#commands.run(() => this.#restartWith('/compact')),
     clear: () => this.#commands.run(() => this.#restartWith('/clear')),
-  }
-
-  readonly courier: Courier = {
-    trace: async () => 'unsure',
-    deliver: async (message, committing) => {
-      if (!this.#commands.idle || !this.#interrupts.idle)
-        return { type: 'held', reason: 'a command goes first', retryMs: 500 }
-      // Without the line break, a final backslash or @name would swallow Enter.
-      return this.#typist.enter(`${message.text}\n`, committing)
-    },
   }
 
   readonly gate: Gate = {
@@ -56,13 +50,16 @@ export class ClaudeSession implements Session {
 
   async unsaved(): Promise<string | null> {
     this.#observer.look()
-    if (this.#observer.runsCommand) return UNSAVED.command
+    const { runsCommand, betweenTurns, activity } = this.#observer
+    if (runsCommand) return UNSAVED.command
+    if (betweenTurns && activity === 'working') return UNSAVED.subagent
     const screen = await this.#pane.screen()
     return hasStash(screen) ? UNSAVED.draft : unsavedIn(readComposer(screen).state)
   }
 
   close(): void {
     this.#closing.abort()
+    this.#typist.close()
     this.#observer.close()
   }
 
@@ -77,13 +74,13 @@ export class ClaudeSession implements Session {
         'Its turn is over, and only background agents work. End them in its pane.',
       )
     }
-    const began = Date.now()
     observer.asks.interrupting()
-    const wasEmpty = await this.#typist.escape()
+    await this.#typist.escape()
     if (!(await this.#until(() => observer.betweenTurns, REACTION_MS))) {
       throw new Refusal('failed', 'Claude got Escape but is still busy. Look at its pane.')
     }
-    if (wasEmpty && observer.promptWasMessage) await this.#typist.dropRestoredPrompt(began)
+    observer.interrupted()
+    await this.#typist.dropRestoredPrompt()
   }
 
   /** Runs a slash command between turns. Both of ours end in a SessionStart. */

@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
+/** A file for each message that was typed in and has no receipt, named by its id. */
+export const TYPED_DIR = 'typed'
 
 /** The owner can change this in the pane. */
 const mode = { permission_mode: z.string().optional() }
@@ -28,6 +30,24 @@ export const SessionStart = z.object({
 })
 export type SessionStart = z.infer<typeof SessionStart>
 
+const StopFailure = z.object({
+  hook_event_name: z.literal('StopFailure'),
+  transcript_path: z.string(),
+  agent_id: z.string().optional(),
+  error: z.string().default('unknown'),
+  last_assistant_message: z.string().default(''),
+})
+export type StopFailure = z.infer<typeof StopFailure>
+
+/** The status line's input, which `hook.sh` files among the events. */
+const Reading = z.object({
+  hook_event_name: z.undefined().optional(),
+  session_id: z.string(),
+  cost: z.object({ total_cost_usd: z.number() }),
+  context_window: z.object({ context_window_size: z.number() }).nullish(),
+})
+export type Reading = z.infer<typeof Reading>
+
 export const HookEvent = z.discriminatedUnion('hook_event_name', [
   SessionStart,
   z.object({
@@ -43,7 +63,8 @@ export const HookEvent = z.discriminatedUnion('hook_event_name', [
     background_tasks: z.array(z.unknown()).default([]),
     ...mode,
   }),
-  z.object({ hook_event_name: z.literal('StopFailure'), error: z.string().optional() }),
+  StopFailure,
+  Reading,
   ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']) }),
 ])
 export type HookEvent = z.infer<typeof HookEvent>
@@ -72,6 +93,29 @@ export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
     return schema.parse(JSON.parse(readFileSync(path, 'utf8')))
   } catch {
     return null
+  }
+}
+
+/** A value in the launch's folder, for the next engine too. */
+export class Kept<T> {
+  readonly #path: string
+  #value: T | null
+
+  constructor(path: string, schema: z.ZodType<T>) {
+    this.#path = path
+    this.#value = readJson(path, schema)
+  }
+
+  get value(): T | null {
+    return this.#value
+  }
+
+  set(value: T | null): void {
+    const json = JSON.stringify(value)
+    if (json === JSON.stringify(this.#value)) return
+    writeFileSync(`${this.#path}.new`, json)
+    renameSync(`${this.#path}.new`, this.#path)
+    this.#value = value
   }
 }
 

@@ -1,29 +1,29 @@
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
-import type { PaneAccess } from '../contract'
+import type { Keyboard, PaneAccess, SessionContext } from '../contract'
 import type { Handover } from '../courier'
-import { type Composer, isInserting, readComposer } from './composer'
+import { type Composer, hasStash, isInserting, readComposer } from './composer'
+import { Leftovers, NO_LEFTOVERS, nextChore, TIMES } from './leftovers'
+import type { Observer } from './observer'
+import { Kept } from './spool'
 
+/** It sets a draft aside, and at an empty prompt brings it back. */
 const STASH = '\x13'
 const ESCAPE = '\x1b'
 const CLEAR_DRAFT = '\x03'
 
-/** A draft that has not changed for this long is not being typed, and can be set aside. */
-const DRAFT_REST_MS = 2000
 /** The owner's last key may not be on the screen yet. */
 const ECHO_MS = 500
 /** An interrupted prompt is back in the composer this soon after the status says idle. */
 const RESTORE_MS = 250
 const REDRAW_WAIT = { tries: 40, everyMs: 50 }
+/** While something is left to tidy, the screen is read this soon after it changes. */
+const TIDY_MS = 500
 
 const WHY_NOT_NOW: Partial<Record<Activity, string>> = {
   working: 'it is in the middle of a turn',
   'needs-you': 'it waits for an answer from you',
-}
-
-interface Turn {
-  readonly activity: Activity
-  readonly betweenTurns: boolean
 }
 
 const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', reason, retryMs })
@@ -34,79 +34,162 @@ const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', re
  */
 export class Typist {
   readonly #pane: PaneAccess
-  readonly #turn: Turn
-  #draft = { text: '', since: 0 }
+  readonly #turn: Observer
+  readonly #kept: Kept<Leftovers>
+  readonly #stopListening: () => void
+  #shown = { pose: '', since: 0 }
+  #next: { at: number; timer: NodeJS.Timeout } | null = null
+  #closed = false
 
-  constructor(pane: PaneAccess, turn: Turn) {
+  constructor({ dir, pane }: SessionContext, turn: Observer) {
     this.#pane = pane
     this.#turn = turn
+    this.#kept = new Kept(join(dir, 'leftovers.json'), Leftovers)
+    const changed = (): void => this.#tidyIn(TIDY_MS)
+    this.#stopListening = pane.onOutput(changed)
+    turn.on('change', changed)
+    changed()
   }
 
-  async enter(text: string, committing: () => void): Promise<Handover> {
+  /** tmux makes the file `proof` as it types. */
+  async enter(text: string, committing: () => void, proof?: string): Promise<Handover> {
     return (
       this.#obstacle() ??
       this.#pane.withKeyboard(async (keyboard) => {
-        const composer = readComposer(await this.#pane.screen())
+        const { composer, waitMs } = await this.#tidy(keyboard)
         if (composer.state === 'absent') return held('something else is open in its pane')
+        if (waitMs) return held('it has yet to take what was last typed', Math.min(waitMs, TIDY_MS))
         if (composer.state === 'draft') {
           if (composer.stashed) return held('you have a draft in its pane, and another stashed')
-          if (!this.#atRest(composer.text)) return held('you are typing in its pane', DRAFT_REST_MS)
-          // Claude brings a stashed draft back by itself after the next prompt.
-          await keyboard.press(STASH)
-          if (!(await this.#composerBecomes('empty'))) return held('you have a draft in its pane')
+          const rest = this.#shown.since + TIMES.rest - Date.now()
+          if (rest > 0) return held('you are typing in its pane', rest)
+          if (!(await this.#stash(keyboard))) return held('you have a draft in its pane', TIDY_MS)
         }
+        this.#turn.look()
         const obstacle = this.#obstacle({ keysAreHeld: true })
         if (obstacle) return obstacle
         committing()
-        await keyboard.submit(text)
+        await keyboard.submit(text, proof)
         return { type: 'sent' }
       })
     )
   }
 
-  /** Ends the turn. Gives whether the composer was empty until then. */
-  escape(): Promise<boolean> {
+  /** Ends the turn. One that has had no output puts its prompt back, an Enter from being resent. */
+  escape(): Promise<void> {
     return this.#pane.withKeyboard(async (keyboard) => {
       const before = await this.#pane.screen()
       if (isInserting(before)) {
         await keyboard.press(ESCAPE)
         await this.#screenShows((screen) => !isInserting(screen))
       }
-      if (!this.#turn.betweenTurns) await keyboard.press(ESCAPE)
-      return readComposer(before).state === 'empty'
+      if (this.#turn.betweenTurns) return
+      if (this.#turn.prompt.message && readComposer(before).state === 'empty')
+        this.#note({ envelope: { at: Date.now() } })
+      await keyboard.press(ESCAPE)
     })
   }
 
-  /** A turn that ends before any output puts its prompt back, one Enter from being sent again. */
-  async dropRestoredPrompt(since: number): Promise<void> {
+  async dropRestoredPrompt(): Promise<void> {
+    if (!this.#leftovers.envelope) return
     await sleep(RESTORE_MS)
-    await this.#pane.withKeyboard(async (keyboard) => {
-      const restored = readComposer(await this.#pane.screen())
-      if (restored.state !== 'draft' || this.#pane.lastTypedAt >= since) return
-      if (!/^(<iap |\[Pasted text)/.test(restored.text)) return
-      await keyboard.press(CLEAR_DRAFT)
-      await this.#composerBecomes('empty')
-    })
+    await this.tidy()
+  }
+
+  /** Takes out of the composer what Muster left there, and brings back a draft that it stashed. */
+  async tidy(): Promise<void> {
+    await this.#pane.withKeyboard((keyboard) => this.#tidy(keyboard))
+  }
+
+  close(): void {
+    this.#closed = true
+    clearTimeout(this.#next?.timer)
+    this.#stopListening()
+  }
+
+  get #leftovers(): Leftovers {
+    return this.#kept.value ?? NO_LEFTOVERS
+  }
+
+  #note(change: Partial<Leftovers>): void {
+    this.#kept.set({ ...this.#leftovers, ...change })
+  }
+
+  /** Gives the composer as it is then, and how long to wait if there is more to do. */
+  async #tidy(keyboard: Keyboard): Promise<{ composer: Composer; waitMs: number }> {
+    for (;;) {
+      const screen = await this.#pane.screen()
+      const composer = readComposer(screen)
+      if (this.#closed || composer.state === 'absent')
+        return { composer: { state: 'absent' }, waitMs: 0 }
+      if (!this.#turn.betweenTurns) return { composer, waitMs: TIDY_MS }
+      const now = Date.now()
+      const stashed = hasStash(screen)
+      const pose = JSON.stringify([composer, stashed])
+      if (pose !== this.#shown.pose) this.#shown = { pose, since: now }
+      const unconfirmed = this.#turn.unconfirmed.latest
+      const chore = nextChore({
+        ...{ composer, stashed, now, leftovers: this.#leftovers },
+        restedMs: now - this.#shown.since,
+        unconfirmedAt: unconfirmed?.at ?? null,
+        ownerTypedAt: this.#pane.lastTypedAt,
+      })
+      switch (chore.type) {
+        case 'none':
+          return { composer, waitMs: 0 }
+        case 'wait':
+          this.#tidyIn(chore.ms)
+          return { composer, waitMs: chore.ms }
+        case 'forget':
+          this.#note({ [chore.leftover]: null })
+          break
+        case 'withdraw':
+          this.#note({ envelope: { at: now } })
+          if (unconfirmed) this.#turn.unconfirmed.forget(unconfirmed.id)
+          break
+        case 'clear':
+        case 'unstash':
+          await keyboard.press(chore.type === 'clear' ? CLEAR_DRAFT : STASH)
+          await this.#screenShows((next) => readComposer(next).state !== composer.state)
+          // Never again, even if it did nothing yet: two of either key would do something else.
+          this.#note({ [chore.type === 'clear' ? 'envelope' : 'stash']: null })
+      }
+    }
+  }
+
+  #tidyIn(ms: number): void {
+    const at = Date.now() + ms
+    if (this.#closed || (this.#next && this.#next.at <= at) || !this.#turn.betweenTurns) return
+    const { stash, envelope } = this.#leftovers
+    if (!stash && !envelope && !this.#turn.unconfirmed.latest) return
+    clearTimeout(this.#next?.timer)
+    const timer = setTimeout(() => {
+      this.#next = null
+      this.tidy().catch(() => this.#tidyIn(TIMES.rest))
+    }, ms)
+    this.#next = { at, timer }
+  }
+
+  /** Claude brings a stashed draft back by itself after the next prompt. */
+  async #stash(keyboard: Keyboard): Promise<boolean> {
+    const at = Date.now()
+    this.#note({ stash: { at, seen: false } })
+    await keyboard.press(STASH)
+    const seen = await this.#screenShows((screen) => readComposer(screen).state === 'empty')
+    this.#note({ stash: { at, seen } })
+    return seen
   }
 
   #obstacle({ keysAreHeld = false } = {}): Handover | null {
-    const { activity, betweenTurns } = this.#turn
+    const { activity, betweenTurns, ending } = this.#turn
     if (!betweenTurns) return held(WHY_NOT_NOW[activity] ?? 'its state is not known')
+    if (ending) return held('its turn is ending', ECHO_MS)
     const typing = !keysAreHeld && Date.now() - this.#pane.lastTypedAt < ECHO_MS
     return typing ? held('you are typing in its pane', ECHO_MS) : null
   }
 
-  #atRest(text: string): boolean {
-    if (text !== this.#draft.text) this.#draft = { text, since: Date.now() }
-    return Date.now() - this.#draft.since >= DRAFT_REST_MS
-  }
-
-  #composerBecomes(state: Composer['state']): Promise<boolean> {
-    return this.#screenShows((screen) => readComposer(screen).state === state)
-  }
-
   async #screenShows(wanted: (screen: string) => boolean): Promise<boolean> {
-    for (let tries = 0; tries < REDRAW_WAIT.tries; tries++) {
+    for (let tries = 0; tries < REDRAW_WAIT.tries && !this.#closed; tries++) {
       await sleep(REDRAW_WAIT.everyMs)
       if (wanted(await this.#pane.screen())) return true
     }

@@ -43,8 +43,16 @@ export class PaneKeyboard implements Keyboard {
     return this.#paste(text, [])
   }
 
-  submit(text: string): Promise<void> {
-    return this.#paste(text, [this.#keys(Buffer.from('\r'))])
+  submit(text: string, proof?: string): Promise<void> {
+    const enter = this.#keys(Buffer.from('\r'))
+    if (!proof) return this.#paste(text, [enter])
+    // tmux runs these without a pause after the paste, so a client that dies cannot part them.
+    return this.#paste(text, [
+      enter,
+      ['set-buffer', '-b', BUFFER, 'submitted'],
+      ['save-buffer', '-b', BUFFER, '--', literal(proof)],
+      ['delete-buffer', '-b', BUFFER],
+    ])
   }
 
   async #paste(text: string, then: TmuxCommand[]): Promise<void> {
