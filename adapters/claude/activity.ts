@@ -40,9 +40,14 @@ export function deriveActivity(evidence: Evidence, now: number): Derived {
   return { activity, detail: `Its last turn failed: ${failure.replaceAll('_', ' ')}` }
 }
 
-/** A dialog that is no request does not hide a limit: Claude opens one at every usage limit. */
-export function underLimit(derived: Derived, limit: Limit | null, asking: boolean): Derived {
-  return limit && !asking ? { activity: 'limited', detail: describeLimit(limit) } : derived
+/** What is shown of a turn. A dialog does not hide a limit, since Claude opens one at a usage limit. */
+export function shownActivity(
+  turn: Derived,
+  { asking, ending, limit }: { asking: boolean; ending: boolean; limit: Limit | null },
+): Derived {
+  if (asking) return turn
+  if (limit) return { activity: 'limited', detail: describeLimit(limit) }
+  return ending ? { activity: 'working', detail: null } : turn
 }
 
 /** The word for a permission mode in which Claude acts unasked, or null for one in which it asks. */

@@ -20,8 +20,6 @@ const CURSOR = /^ +❯ /
 const HINTS = /\b(enter|esc) to \w/i
 const DISARMED = /^ *Send or clear your message to answer/
 const SLASH_COMMAND = /^❯ \/\S+$/
-/** Claude runs this by itself at a usage limit. What it offers depends on the plan. */
-const LIMIT_OPTIONS = '❯ /rate-limit-options'
 const COUNTDOWN = /(?<=block this request in )\d+:\d\d/
 
 const HINTED_KEYS = new Map([
@@ -52,6 +50,12 @@ const KNOWN: KnownDialog[] = [
     option: 'Yes, allow external imports',
   },
   { title: /^Try the new fullscreen renderer\?$/, type: 'upsell', decline: 'Not now' },
+  // Claude opens it at a usage limit.
+  {
+    title: /^What do you want to do\?$/,
+    type: 'upsell',
+    decline: 'Stop and wait for limit to reset',
+  },
   { title: /^(Rewind|Theme|Select model)$/, type: 'menu' },
 ]
 
@@ -85,9 +89,8 @@ export function readDialog(screen: string): ScreenDialog | null {
     },
     KNOWN,
   )
-  const opener = rows.slice(0, edge).findLast(Boolean) ?? ''
-  if (opener === LIMIT_OPTIONS && dialog.cancel) return { ...dialog, purpose: { type: 'upsell' } }
-  return SLASH_COMMAND.test(opener) && dialog.purpose.type === 'unknown'
+  const opened = SLASH_COMMAND.test(rows.slice(0, edge).findLast(Boolean) ?? '')
+  return opened && dialog.purpose.type === 'unknown'
     ? { ...dialog, purpose: { type: 'menu' } }
     : dialog
 }

@@ -1,5 +1,5 @@
 # Claude Code runs this for each hook event, with the event on standard input.
-# usage: hook.sh LAUNCH_DIR event | tool-done | status | ask CURL SOCKET URL
+# usage: hook.sh LAUNCH_DIR event | tool-done | status | allow | ask CURL SOCKET URL
 #
 # Every event becomes a file, which the engine reads now or whenever it next runs.
 umask 077
@@ -29,6 +29,10 @@ status)
   read -r known 2>/dev/null <figures
   [ "$figures" = "$known" ] || { printf %s "$input" | keep events && echo "$figures" >figures; }
   printf '%s\n' "$input"
+  ;;
+allow)
+  cat >/dev/null
+  echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}'
   ;;
 ask)
   # The request is open while its file exists. Leaving without output decides nothing.

@@ -5,7 +5,7 @@ import { z } from 'zod'
 import type { Activity } from '#shared/peer'
 import type { SessionContext } from '../contract'
 import { messagesIn, withoutEnvelope } from '../envelope'
-import { deriveActivity, leniencyOf, underLimit } from './activity'
+import { deriveActivity, leniencyOf, shownActivity } from './activity'
 import { LimitWatch } from './limit-watch'
 import { meterOf, Tally, tallied } from './meter'
 import { OpenAsks } from './open-asks'
@@ -111,9 +111,9 @@ export class Observer extends EventEmitter<{ change: [] }> {
     this.ending = !drained || this.#awaitsHook(status)
     if (derived.activity === 'idle' && !this.ending) this.#rest(status)
     if (!this.asks.incomplete) report({ type: 'asking', open: this.asks.offer() })
-    const shown =
-      this.ending && !asking ? ({ activity: 'working', detail: null } as const) : derived
-    report({ type: 'activity', ...underLimit(shown, this.#limits.limit, asking) })
+    const { ending } = this
+    const { limit } = this.#limits
+    report({ type: 'activity', ...shownActivity(derived, { asking, ending, limit }) })
     if (this.start) report({ type: 'connected' })
     this.emit('change')
   }

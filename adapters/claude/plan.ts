@@ -68,14 +68,21 @@ function servers({ mailServer }: LaunchContext): object {
   return { mcpServers: command ? { [mailServer.name]: { command, args, alwaysLoad: true } } : {} }
 }
 
-function settings({ config, dir, env, hooks, mailServer, require }: LaunchContext): object {
+/** A rule's path is a gitignore pattern, and absolute only after two slashes. */
+function readRule(folder: string): string {
+  return `Read(/${folder.replace(/[\\*?[\]()]/g, '\\$&')}/**)`
+}
+
+function settings(launch: LaunchContext): object {
+  const { config, dir, env, hooks, mailServer, attachments, require } = launch
   const script = (...args: string[]): string =>
     shellLine(['/bin/sh', join(dir, 'hook.sh'), dir, ...args])
-  const hook = (...args: string[]): object[] => {
+  const hook = (...args: string[]): object => {
     const command = `exec ${script(...args)}`
     const timeout = args[0] === 'ask' ? ASK_TIMEOUT_SECONDS : undefined
-    return [{ hooks: [{ type: 'command', command, timeout }] }]
+    return { hooks: [{ type: 'command', command, timeout }] }
   }
+  const mailTool = `mcp__${mailServer.name}__[a-z]+(_[a-z]+)*$`
   return {
     // A project's own settings could otherwise switch these hooks off without a word.
     disableAllHooks: false,
@@ -85,15 +92,19 @@ function settings({ config, dir, env, hooks, mailServer, require }: LaunchContex
     // Muster continues the peer at the reset. Claude's own wait would keep mail out until then.
     autoContinueAtUsageLimit: false,
     statusLine: statusLine(script('status'), config.cwd, env),
-    permissions: { allow: [`mcp__${mailServer.name}`] },
+    permissions: { allow: [`mcp__${mailServer.name}`, readRule(attachments)] },
     hooks: {
-      SessionStart: hook('event'),
-      UserPromptSubmit: hook('event'),
-      Stop: hook('event'),
-      StopFailure: hook('event'),
-      PostToolUse: hook('tool-done'),
-      PostToolUseFailure: hook('tool-done'),
-      PermissionRequest: hook('ask', require('curl'), hooks.socket, hooks.url),
+      SessionStart: [hook('event')],
+      UserPromptSubmit: [hook('event')],
+      Stop: [hook('event')],
+      StopFailure: [hook('event')],
+      PostToolUse: [hook('tool-done')],
+      PostToolUseFailure: [hook('tool-done')],
+      PermissionRequest: [
+        // Plan mode and `ask` rules outrank the rule that allows these.
+        { matcher: `^${mailTool}`, ...hook('allow') },
+        { matcher: `^(?!${mailTool})`, ...hook('ask', require('curl'), hooks.socket, hooks.url) },
+      ],
     },
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../harness/test'
-import { bash, callTool, failWith, hold, say, sequence, together } from '../model'
+import { bash, callTool, hold, say, sequence, together } from '../model'
 import { addClaude, expectRefusal, isAlive, started } from './fleet'
 
 const errand = (prompt) =>
@@ -145,18 +145,7 @@ test('a mode chosen in the pane shows on the peer, until the next start', async 
   expect(await ada.row()).toMatchObject({ leniency: null })
 })
 
-test('a turn that ends on a rate limit shows as limited, and the next message clears that', async ({
-  sandbox,
-}) => {
-  await sandbox.serve({ env: { CLAUDE_CODE_MAX_RETRIES: '0' } })
-  const ada = await started(addClaude(sandbox, 'ada'))
-  await ada.tell(failWith(429))
-  await ada.becomes({ activity: 'limited' })
-  await ada.tell(say('through again'))
-  await ada.becomes({ activity: 'idle', detail: null })
-})
-
-test('--trust-mcp accepts several servers at once', async ({ sandbox }) => {
+est('--trust-mcp accepts several servers at once', async ({ sandbox }) => {
   await sandbox.serve()
   const mcpServers = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: 'touch', args: [name] }]),

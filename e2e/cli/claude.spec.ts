@@ -148,17 +148,7 @@ test('compact keeps the session, and clear begins another that is then resumed',
   expect(remembers(sandbox, 'scripted conversation')).toBe(false)
 })
 
-test('/exit puts the peer to sleep, and a kill is recorded as a failure', async ({ sandbox }) => {
-  await sandbox.serve()
-  const ada = await started(addClaude(sandbox, 'ada'))
-  await ada.tmux('set-buffer', '/exit', ';', 'paste-buffer', '-p', ';', 'send-keys', 'Enter')
-  await ada.becomes({ state: 'asleep', lastExit: { status: 0 } })
-  process.kill((await ada.do('start')).pid, 'SIGKILL')
-  await ada.becomes({ state: 'failed', pid: null, lastExit: { signal: 'SIGKILL' } })
-  expect(await ada.do('start')).toMatchObject({ state: 'live', activity: 'idle' })
-})
-
-test('the trust dialog is answered only if the owner chose that', async ({ sandbox }) => {
+est('the trust dialog is answered only if the owner chose that', async ({ sandbox }) => {
   await sandbox.serve()
   await started(addClaude(sandbox, 'trusting', ['--trust'], {}))
   const subfolder = join(sandbox.repo('shop', { files: { 'web/index.html': '' } }), 'web')

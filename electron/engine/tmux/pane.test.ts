@@ -29,15 +29,17 @@ describe.each(TMUXES)('$version', ({ binary }) => {
   })
 
   test('a paste is bracketed once, cannot end itself, and keeps its place among keys', async () => {
-    const { pane, server, got } = await recorder(binary, "printf '\\033[?2004h';")
+    const { pane, server, dir, got } = await recorder(binary, "printf '\\033[?2004h';")
     await server.run(['copy-mode'])
+    const proof = join(dir, 'the #{proof}')
     const large = 'x'.repeat(1024 * 1024)
     await Promise.all([
       pane.type(Buffer.from('<')),
       pane.paste('one\r\ntwo\x1b[201~\x03three'),
       pane.type(Buffer.from('>')),
-      pane.withKeyboard((keyboard) => keyboard.submit(large)),
+      pane.withKeyboard((keyboard) => keyboard.submit(large, proof)),
     ])
+    expect(existsSync(proof)).toBe(true)
     await expect
       .poll(() => got().replace(large, 'LARGE').slice(0, 100))
       .toBe('<\x1b[200~one\rtwo[201~three\x1b[201~>\x1b[200~LARGE\x1b[201~\r')
