@@ -4,7 +4,7 @@ import type { Activity } from '#shared/peer'
 import type { Keyboard, PaneAccess, SessionContext } from '../contract'
 import type { Handover } from '../courier'
 import { type Composer, hasStash, isInserting, readComposer } from './composer'
-import { Leftovers, NO_LEFTOVERS, nextChore, TIMES } from './leftovers'
+import { Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
 import type { Observer } from './observer'
 import { Kept } from './spool'
 
@@ -56,14 +56,17 @@ export class Typist {
     return (
       this.#obstacle() ??
       this.#pane.withKeyboard(async (keyboard) => {
-        const { composer, waitMs } = await this.#tidy(keyboard)
+        const { composer, busy } = await this.#tidy(keyboard, { entering: true })
         if (composer.state === 'absent') return held('something else is open in its pane')
-        if (waitMs) return held('it has yet to take what was last typed', Math.min(waitMs, TIDY_MS))
+        if (busy) return held('it has yet to take what was last typed', TIDY_MS)
         if (composer.state === 'draft') {
           if (composer.stashed) return held('you have a draft in its pane, and another stashed')
           const rest = this.#shown.since + TIMES.rest - Date.now()
           if (rest > 0) return held('you are typing in its pane', rest)
-          if (!(await this.#stash(keyboard))) return held('you have a draft in its pane', TIDY_MS)
+          // Claude brings a stashed draft back by itself after the next prompt.
+          this.#note({ stash: true })
+          if ((await this.#press(keyboard, STASH, composer))?.state !== 'empty')
+            return held('you have a draft in its pane', TIMES.rest)
         }
         this.#turn.look()
         const obstacle = this.#obstacle({ keysAreHeld: true })
@@ -98,7 +101,7 @@ export class Typist {
 
   /** Takes out of the composer what Muster left there, and brings back a draft that it stashed. */
   async tidy(): Promise<void> {
-    await this.#pane.withKeyboard((keyboard) => this.#tidy(keyboard))
+    await this.#pane.withKeyboard((keyboard) => this.#tidy(keyboard, { entering: false }))
   }
 
   close(): void {
@@ -115,33 +118,35 @@ export class Typist {
     this.#kept.set({ ...this.#leftovers, ...change })
   }
 
-  /** Gives the composer as it is then, and how long to wait if there is more to do. */
-  async #tidy(keyboard: Keyboard): Promise<{ composer: Composer; waitMs: number }> {
+  /** Gives the composer as it is then, and whether there is more to do later. */
+  async #tidy(
+    keyboard: Keyboard,
+    { entering }: { entering: boolean },
+  ): Promise<{ composer: Composer; busy: boolean }> {
     for (;;) {
       const screen = await this.#pane.screen()
       const composer = readComposer(screen)
       if (this.#closed || composer.state === 'absent')
-        return { composer: { state: 'absent' }, waitMs: 0 }
-      if (!this.#turn.betweenTurns) return { composer, waitMs: TIDY_MS }
+        return { composer: { state: 'absent' }, busy: false }
+      if (!this.#turn.betweenTurns) return { composer, busy: true }
       const now = Date.now()
-      const stashed = hasStash(screen)
-      const pose = JSON.stringify([composer, stashed])
+      const pose = poseOf(screen)
       if (pose !== this.#shown.pose) this.#shown = { pose, since: now }
       const unconfirmed = this.#turn.unconfirmed.latest
       const chore = nextChore({
-        ...{ composer, stashed, now, leftovers: this.#leftovers },
+        ...{ composer, pose, entering, now, stashed: hasStash(screen), leftovers: this.#leftovers },
         restedMs: now - this.#shown.since,
         unconfirmedAt: unconfirmed?.at ?? null,
         ownerTypedAt: this.#pane.lastTypedAt,
       })
       switch (chore.type) {
         case 'none':
-          return { composer, waitMs: 0 }
+          return { composer, busy: false }
         case 'wait':
           this.#tidyIn(chore.ms)
-          return { composer, waitMs: chore.ms }
+          return { composer, busy: true }
         case 'forget':
-          this.#note({ [chore.leftover]: null })
+          this.#note(chore.change)
           break
         case 'withdraw':
           this.#note({ envelope: { at: now } })
@@ -149,10 +154,7 @@ export class Typist {
           break
         case 'clear':
         case 'unstash':
-          await keyboard.press(chore.type === 'clear' ? CLEAR_DRAFT : STASH)
-          await this.#screenShows((next) => readComposer(next).state !== composer.state)
-          // Never again, even if it did nothing yet: two of either key would do something else.
-          this.#note({ [chore.type === 'clear' ? 'envelope' : 'stash']: null })
+          await this.#press(keyboard, chore.type === 'clear' ? CLEAR_DRAFT : STASH, composer)
       }
     }
   }
@@ -160,8 +162,7 @@ export class Typist {
   #tidyIn(ms: number): void {
     const at = Date.now() + ms
     if (this.#closed || (this.#next && this.#next.at <= at) || !this.#turn.betweenTurns) return
-    const { stash, envelope } = this.#leftovers
-    if (!stash && !envelope && !this.#turn.unconfirmed.latest) return
+    if (!Object.values(this.#leftovers).some(Boolean) && !this.#turn.unconfirmed.latest) return
     clearTimeout(this.#next?.timer)
     const timer = setTimeout(() => {
       this.#next = null
@@ -170,14 +171,16 @@ export class Typist {
     this.#next = { at, timer }
   }
 
-  /** Claude brings a stashed draft back by itself after the next prompt. */
-  async #stash(keyboard: Keyboard): Promise<boolean> {
-    const at = Date.now()
-    this.#note({ stash: { at, seen: false } })
-    await keyboard.press(STASH)
-    const seen = await this.#screenShows((screen) => readComposer(screen).state === 'empty')
-    this.#note({ stash: { at, seen } })
-    return seen
+  /** Gives the composer once the key has changed it. Null if that is taking long. */
+  async #press(keyboard: Keyboard, key: string, from: Composer): Promise<Composer | null> {
+    const { pose } = this.#shown
+    this.#note({ key: { pose, lostAt: Date.now() + TIMES.doubt } })
+    await keyboard.press(key)
+    this.#note({ key: { pose, lostAt: Date.now() + TIMES.patience } })
+    const screen = await this.#screenShows((next) => readComposer(next).state !== from.state)
+    if (screen === null) return null
+    this.#note({ key: null })
+    return readComposer(screen)
   }
 
   #obstacle({ keysAreHeld = false } = {}): Handover | null {
@@ -188,11 +191,12 @@ export class Typist {
     return typing ? held('you are typing in its pane', ECHO_MS) : null
   }
 
-  async #screenShows(wanted: (screen: string) => boolean): Promise<boolean> {
+  async #screenShows(wanted: (screen: string) => boolean): Promise<string | null> {
     for (let tries = 0; tries < REDRAW_WAIT.tries && !this.#closed; tries++) {
       await sleep(REDRAW_WAIT.everyMs)
-      if (wanted(await this.#pane.screen())) return true
+      const screen = await this.#pane.screen()
+      if (wanted(screen)) return screen
     }
-    return false
+    return null
   }
 }

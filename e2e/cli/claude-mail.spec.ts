@@ -19,7 +19,8 @@ test("the mail tools and attachments need no approval, beside the user's servers
 }) => {
   const seen = join(sandbox.root, 'status input')
   const statusLine = { type: 'command', command: `cat >'${seen}'; echo "my own line"`, padding: 7 }
-  writeFileSync(join(sandbox.claudeConfigDir, 'settings.json'), JSON.stringify({ statusLine }))
+  const settings = { statusLine, permissions: { ask: ['mcp__muster__list_peers'] } }
+  writeFileSync(join(sandbox.claudeConfigDir, 'settings.json'), JSON.stringify(settings))
   const notes = {
     command: 'node',
     args: [join(import.meta.dirname, '../world/mcp-server.cjs')],
@@ -36,6 +37,8 @@ test("the mail tools and attachments need no approval, beside the user's servers
     expect.arrayContaining(['mcp__muster__send_to_peer', 'mcp__notes__note']),
   )
   await expect.poll(() => readFileSync(seen, 'utf8')).toMatch(/"total_cost_usd":0\.\d/)
+  const context = { tokens: 1200, window: 1_000_000 }
+  await ada.becomes({ usage: { today: { input: 2400, cost: expect.any(Number) }, context } })
 
   const file = join(sandbox.root, 'report.txt')
   writeFileSync(file, 'attached words')
@@ -114,16 +117,14 @@ test('a limit shows while Claude retries and after it gives up, until the model 
   await ada.becomes({ activity: 'limited', detail: expect.stringContaining('is overloaded') })
 })
 
-test("a subscriber's usage limit has its reset time, and its menu does not keep mail out", async ({
+test("a subscriber's usage limit has its reset time, and the menu that comes with it is declined", async ({
   sandbox,
 }) => {
   await sandbox.serve({ env: claudeSubscription(sandbox.model.url) })
   const ada = await started(addClaude(sandbox, 'ada', ['--display', 'fullscreen']))
   const resetsAt = (Math.ceil(Date.now() / 1000) + 3600) * 1000
   await ada.tell(limitedUntil(resetsAt, say('too soon')))
-  await ada.becomes({ activity: 'limited', detail: expect.stringContaining('5-hour limit') })
+  await ada.becomes({ activity: 'limited', limit: { cause: 'rate-limit', resetsAt } })
+  await expect.poll(() => sandbox.json(['audit'])).toHaveLength(1)
   await ada.shows('manual mode on')
-  await ada.tell(say('x'))
-  await ada.becomes({ activity: 'idle' })
-  console.log(readFileSync(join(ada.launchDir, 'limit.json'), 'utf8'), await ada.screen())
 })
