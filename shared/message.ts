@@ -51,7 +51,7 @@ export const Letter = z.object({
   /** Each recipient owes a result until it sends a message that `answers` its copy. */
   wantsResult: z.boolean().optional(),
   /** The id of a message that the sender got, to which this is the result. */
-  answers: z.string().max(64).optional(),
+  answers: z.string().min(1, 'give the id of a message').max(64).optional(),
   /** Sending again with the same key stores nothing, and gives the messages of the first time. */
   key: z.string().min(1).max(200).optional(),
 })
