@@ -1,9 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import type { Command } from 'commander'
 import { MAX_PAGE_ENTRIES, type Passage, type PeerSession, speakerOf } from '#shared/history'
 import type { Peer } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
 import { excerpt, visibleText } from '#shared/visible-text'
+import { parseCount } from './arguments'
 import { peerNamed, withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
 
@@ -23,11 +24,6 @@ const FOLDED_LENGTH = 120
 
 // Swedish writes local time as ISO 8601 does.
 const timeOf = (at: number): string => new Date(at).toLocaleString('sv')
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.')
-  return Number(text)
-}
 
 async function chosenSession(engine: Client, peer: Peer, id?: string): Promise<PeerSession | null> {
   const sessions = await engine.call('history.sessions', { peer: peer.id })

@@ -7,13 +7,13 @@ import { keysFor } from '../app/commands'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { countOf } from '../controls/wording'
+import { whenOf } from '../mail/wording'
 import { peerActions, waitsForOwner } from '../peers/actions'
 import { useFleet } from '../state/fleet'
 import { useSighting } from '../state/on-screen'
 import { toastError } from '../state/toasts'
 import { confirmResume } from './actions'
 import { Passages } from './Passages'
-import { whenOf } from './PassageView'
 import { chooseSession, searchConversations, useReading } from './store'
 import { useSessions } from './use-sessions'
 import './conversation.css'
@@ -70,7 +70,7 @@ function SessionPicker(props: {
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes)
   const labelOf = ({ id, runtime, startedAt, title }: PeerSession): string =>
     [
-      id === peer.sessionId ? 'Current session' : whenOf(startedAt),
+      id === peer.sessionId ? 'Current session' : whenOf(startedAt, Date.now()),
       runtime !== peer.runtime && runtimes?.find((known) => known.id === runtime)?.label,
       title ? visibleText(excerpt(title, TITLE_LENGTH)) : 'nothing said yet',
     ]
@@ -126,7 +126,7 @@ function Nothing({ peer, sessions }: { peer: Peer; sessions: PeerSession[] | nul
       <p>
         {sessions.length > 1
           ? 'Nothing has been said in this session yet. Earlier ones are in the list above.'
-          : `What ${peer.name} is told, says and does shows here, also while it sleeps.`}
+          : `${peer.name} has no conversation yet. It will show here, also while the peer sleeps.`}
       </p>
       <Button onClick={() => peerActions.message.run([peer])}>Send a message…</Button>
     </div>

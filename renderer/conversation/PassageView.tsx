@@ -2,10 +2,11 @@ import { ChevronRight, Info, Mail } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { MAX_ENTRY_CHARS, type Passage, speakerOf } from '#shared/history'
 import { excerpt } from '#shared/visible-text'
-import { dayOf, momentOf, timeOf } from '../audit/wording'
+import { momentOf } from '../audit/wording'
 import { Markdown } from '../controls/Markdown'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
+import { whenOf } from '../mail/wording'
 
 const FOLDED_LENGTH = 200
 
@@ -34,17 +35,12 @@ export const PassageView = memo(function PassageView(props: PassageViewProps): R
       <header>
         {kind === 'mail' && <Mail />}
         <strong>{speakerOf(passage, peerName)}</strong>
-        <time title={momentOf(at)}>{whenOf(at)}</time>
+        <time title={momentOf(at)}>{whenOf(at, Date.now())}</time>
       </header>
       <Body passage={passage}>{kind === 'reply' && <Markdown text={text} />}</Body>
     </div>
   )
 })
-
-export function whenOf(at: number): string {
-  const today = new Date(at).toDateString() === new Date().toDateString()
-  return today ? timeOf(at) : `${dayOf(at)}, ${timeOf(at)}`
-}
 
 function Folded({ passage, peerName, open, onToggle }: PassageViewProps): ReactNode {
   const { kind, text, position } = passage

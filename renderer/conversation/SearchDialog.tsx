@@ -9,10 +9,10 @@ import { engine } from '../bridge'
 import { Modal } from '../controls/Dialog'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
+import { whenOf } from '../mail/wording'
 import { inOwnersOrder } from '../peers/order'
 import { peerIn, runtimeIn, useFleet } from '../state/fleet'
 import { closeDialog } from '../state/view'
-import { whenOf } from './PassageView'
 import { showHit, useReading } from './store'
 import '../palette/palette.css'
 import './search.css'
@@ -131,7 +131,7 @@ function HitLines({ hit, name, terms }: { hit: Hit; name: string; terms: string[
         <span className="muted truncate spacer">
           <VisibleText text={hit.kind === 'reply' ? 'Reply' : speakerOf(hit, name)} />
         </span>
-        <time className="muted">{whenOf(hit.at)}</time>
+        <time className="muted">{whenOf(hit.at, Date.now())}</time>
       </p>
       <div className={isTool ? 'mono truncate' : 'truncate'}>
         {hit.excerpt.split(anyOf(terms)).map((part, index) => (
