@@ -1,7 +1,8 @@
 import { CircleX, Play } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { PeerSession } from '#shared/history'
 import type { Peer } from '#shared/peer'
+import { messageOf } from '#shared/refusal'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { keysFor } from '../app/commands'
 import { engine } from '../bridge'
@@ -11,7 +12,7 @@ import { whenOf } from '../mail/wording'
 import { peerActions, waitsForOwner } from '../peers/actions'
 import { useFleet } from '../state/fleet'
 import { useSighting } from '../state/on-screen'
-import { toastError } from '../state/toasts'
+import { dismissToast, toast } from '../state/toasts'
 import { confirmResume } from './actions'
 import { Passages } from './Passages'
 import { chooseSession, searchConversations, useReading } from './store'
@@ -97,12 +98,14 @@ function SessionPicker(props: {
 
 function ResumeButton({ peer, session }: { peer: Peer; session: PeerSession }): ReactNode {
   const [resuming, setResuming] = useState(false)
+  const failure = useRef(0)
   const resume = async (): Promise<void> => {
     setResuming(true)
+    dismissToast(failure.current)
     try {
       await engine.call('history.resume', { peer: peer.id, session: session.id })
     } catch (error) {
-      if (!waitsForOwner(error)) toastError(error)
+      if (!waitsForOwner(error)) failure.current = toast('error', messageOf(error))
     }
     setResuming(false)
   }
