@@ -78,7 +78,7 @@ export class IdleSleep {
     return {
       ...{ status, vitals },
       presence: config.presence,
-      limit: setback.stall?.limit,
+      limit: setback.stall?.limit ?? null,
       retrying: this.#retrying.has(peer),
       mail: mailOf(peer),
       zoomed: feedOf(peer).zoomed,
