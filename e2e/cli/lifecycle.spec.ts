@@ -179,8 +179,10 @@ test('an idle agent sleeps, but not while it works, asks, runs a command, is att
   const outer = (...args) => sandbox.run('tmux', ['-f', '/dev/null', ...args])
   await outer('new-session', '-d', '-s', 'desk', 'node', sandbox.cli, 'attach', 'ada')
   await expect.poll(() => ada.tmux('list-clients', '-F', '#{client_control_mode}')).toContain('0')
+  const turns = sandbox.model.turns.length
   writeFileSync(ada.file('over'), '')
-  await expect.poll(() => sandbox.model.userTexts.join()).toContain('task-notification')
+  // Claude takes a turn of its own when the command ends.
+  await expect.poll(() => sandbox.model.turns.length).toBeGreaterThan(turns)
   await ada.becomes({ activity: 'idle' })
   await staysUp()
 
