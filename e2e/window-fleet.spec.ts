@@ -200,3 +200,18 @@ test('the keyboard returns to the terminal, and a shell outlives a look at anoth
   await ui.window.press('zoom')
   await typesInto('b', 'back in the grid')
 })
+
+test('the top bar fits the window at every width', async ({ ui, backstage }) => {
+  await backstage.program('one')
+  await expect(ui.row('one')).toBeVisible()
+  const bar = ui.page.getByRole('banner')
+  // Each is the narrowest width of a layout.
+  for (const width of [1260, 1120, 900, 640]) {
+    await ui.window.resize(width, 700)
+    await expect.poll(() => ui.page.evaluate(() => innerWidth)).toBe(width)
+    await expect(bar.getByRole('button', { name: 'New peer' }), `at ${width}`).toBeInViewport({
+      ratio: 1,
+    })
+    await expect(bar.getByRole('tab', { name: 'Activity' })).toBeInViewport({ ratio: 1 })
+  }
+})

@@ -40,7 +40,6 @@ test('tokens show on tiles and in the chart, and a spent budget holds mail betwe
   await expect(row('bob').getByRole('cell')).toHaveText(['2.4K', '80', '0', '0', '2.48K', '–'])
   const today = ui.dialog.getByRole('radio', { name: /tokens$/ }).last()
   await expect(today).toHaveAccessibleName(/7.44K tokens/)
-  await ui.page.screenshot({ path: '/tmp/shots/usage.png' })
   await buttonIn(ui.dialog, 'bob').click()
   await expect(today).toHaveAccessibleName(/2.48K tokens/)
   const days = await sandbox.json(['usage'])

@@ -7,7 +7,8 @@ export const socketOf = (sandbox) => join(sandbox.musterHome, 'run', 'engine.soc
 /** Resolves to the open socket, or to the status that refused it. */
 export function connect(sandbox, headers) {
   const socket = new WebSocket(`ws+unix://${socketOf(sandbox)}:/v1`, { headers })
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    socket.on('error', reject)
     socket.once('open', () => resolve(socket))
     socket.once('unexpected-response', (_, response) => resolve(response.statusCode))
   })
@@ -15,7 +16,10 @@ export function connect(sandbox, headers) {
 
 export function call(socket, name, params) {
   socket.send(JSON.stringify({ type: 'call', id: 1, name, params }))
-  return new Promise((resolve) => socket.once('message', (data) => resolve(JSON.parse(data))))
+  return new Promise((resolve, reject) => {
+    socket.once('message', (data) => resolve(JSON.parse(data)))
+    socket.once('close', () => reject(new Error('The engine hung up.')))
+  })
 }
 
 /** For a command that the window has and the CLI lacks. */

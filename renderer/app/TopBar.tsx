@@ -84,11 +84,13 @@ export function TopBar(): ReactNode {
 }
 
 function Tab({ tab }: { tab: TopTab }): ReactNode {
-  const { label, useWaiting } = TOP_TABS[tab]
+  const { label, icon: Icon, useWaiting } = TOP_TABS[tab]
   const count = useWaiting?.() ?? 0
   return (
-    <Tabs.Trigger className="top-tab" value={tab}>
-      {label} {count > 0 && <span className="top-tab-count">{count}</span>}
+    <Tabs.Trigger className="top-tab" value={tab} title={label}>
+      <Icon />
+      <span className="top-tab-label">{label}</span>{' '}
+      {count > 0 && <span className="top-tab-count">{count}</span>}
     </Tabs.Trigger>
   )
 }

@@ -31,6 +31,7 @@ import { messageOf, Refusal } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
 import { engine } from '../bridge'
 import { countOf } from '../controls/wording'
+import { conversationAction } from '../conversation/actions'
 import { driftActions } from '../drift/actions'
 import { chooseSubject } from '../prompts/store'
 import { runtimeIn, useFleet } from '../state/fleet'
@@ -124,6 +125,7 @@ export const peerActions = {
     applies: always,
     ...one((peer) => zoomIn(peer.id)),
   },
+  conversation: conversationAction,
   attach: {
     label: 'Attach with tmux',
     icon: Unplug,
@@ -186,7 +188,7 @@ export const peerActions = {
     run: confirmed(
       (name) => `Start ${name} fresh?`,
       'Start fresh',
-      'A new conversation begins, and Muster no longer resumes the old one.',
+      'A new conversation begins. The old one can be resumed from the Conversation tab.',
       each((peer) => launch(runs(peer) ? 'peer.restart' : 'peer.start', peer, true)),
     ),
   },
@@ -316,7 +318,7 @@ export const peerActions = {
     run: confirmed(
       (name) => `Remove ${name}?`,
       'Remove',
-      'Processes end, and Muster forgets the settings. Folders and conversations stay on disk.',
+      'Processes end, and Muster forgets the settings and its copy of the conversations. Folders and the transcripts that agents keep stay on disk.',
       each((peer) => engine.call('peer.remove', { peer: peer.id })),
     ),
   },

@@ -1,18 +1,13 @@
 import { existsSync, renameSync } from 'node:fs'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import type { z } from 'zod'
-import { messageOf, Refusal } from '#shared/refusal'
+import { messageOf } from '#shared/refusal'
 import { setAside } from '../files/text'
-import { sqliteCode } from '../store/database'
+import { openMigrated } from '../store/database'
 import { MIGRATIONS, SALVAGED_TABLES } from './tables'
 
-const SQLITE_CORRUPT = 11
-const SQLITE_NOTADB = 26
-
-export function isDamage(error: unknown): boolean {
-  const code = sqliteCode(error)
-  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB
-}
+/** A thread that is on its way out may still hold the file. */
+const BUSY_MS = 5000
 
 /** `history.db`. It holds what runtimes may since have deleted, so it is never thrown away. */
 export class HistoryDatabase {
@@ -20,14 +15,7 @@ export class HistoryDatabase {
   readonly #statements = new Map<string, StatementSync>()
 
   static open(path: string): HistoryDatabase {
-    const database = new DatabaseSync(path)
-    try {
-      migrate(database, path)
-      return new HistoryDatabase(database)
-    } catch (error) {
-      database.close()
-      throw error
-    }
+    return new HistoryDatabase(openMigrated(path, MIGRATIONS, BUSY_MS))
   }
 
   /** Sets a damaged file aside, and begins a new one with what is still legible in it. */
@@ -109,18 +97,5 @@ export class HistoryDatabase {
         damaged?.close()
       }
     })
-  }
-}
-
-function migrate(database: DatabaseSync, path: string): void {
-  // A thread that is on its way out may still hold the file.
-  database.exec('PRAGMA busy_timeout = 5000')
-  const version = Number(database.prepare('PRAGMA user_version').get()?.user_version)
-  if (version > MIGRATIONS.length) {
-    throw new Refusal('failed', `${path} was written by a newer Muster. Upgrade to open it.`)
-  }
-  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
-  for (const [index, sql] of MIGRATIONS.entries()) {
-    if (index >= version) database.exec(`BEGIN; ${sql}; PRAGMA user_version = ${index + 1}; COMMIT`)
   }
 }

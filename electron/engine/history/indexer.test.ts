@@ -6,7 +6,8 @@ import fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { envelope } from '#adapters/envelope'
 import { MAX_ENTRY_CHARS, searchTerms } from '#shared/history'
-import { HistoryDatabase, isDamage } from './database'
+import { isDamage } from '../store/database'
+import { HistoryDatabase } from './database'
 import { Indexer } from './indexer'
 
 const NOON = new Date(2026, 2, 10, 12).getTime()

@@ -1,7 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { adapterFor } from '#adapters/registry'
 import { messageOf, Refusal } from '#shared/refusal'
-import { HistoryDatabase, isDamage } from './database'
+import { isDamage } from '../store/database'
+import { HistoryDatabase } from './database'
 import { Indexer } from './indexer'
 import type { FromThread, Job, ToThread } from './messages'
 
