@@ -92,7 +92,8 @@ test('npm run demo plays to real approvals, and leaves nothing behind', async ({
     await demo.muster(['allow', (await demo.card('edit')).id])
     await expect.poll(() => demo.screen('tests')).toContain('✓ a total is whole cents')
     await demo.muster(['allow', (await demo.card('command')).id])
-    await expect.poll(() => demo.screen('web')).toContain('all five tests pass')
+    // The mail from docs has waited for this turn to end.
+    await expect.poll(() => demo.screen('web')).toContain('there is nothing to add')
   })
 
   await test.step("the visitor's own prompt is told that replies are scripted", async () => {

@@ -207,12 +207,15 @@ test('mail to the owner is announced, and is read only once it is seen', async (
   })
 
   await test.step('the largest body is followed, and drawn only as far as it is in sight', async () => {
-    await ci.send('owner', `Dump ${'[\u200b'.repeat(MAX_BODY_BYTES / 4 - 4)}The end`)
+    const dump = `Dump ${'[\u200b'.repeat(MAX_BODY_BYTES / 4 - 4)}The end`
+    await ci.send('owner', dump)
     await expect(mail.status('Dump')).toBeInViewport()
     await mail.message('Dump').getByRole('button', { name: 'Show all' }).click()
     await mail.conversation.getByLabel('Whole message').press('ControlOrMeta+End')
     await expect(mail.conversation).toContainText('The end')
-    expect(await mail.conversation.locator('mark').count()).toBeLessThan(15_000)
+    expect(await mail.conversation.locator('mark').count()).toBeLessThan(6000)
+    await buttonIn(mail.message('The end'), 'Copy').click()
+    await expect.poll(async () => (await ui.window.clipboard()) === dump).toBe(true)
   })
 
   await test.step('fifty parties are all on the map, and no name covers another', async () => {

@@ -2,7 +2,8 @@ import { memo, type ReactNode, useState } from 'react'
 import { Markdown } from '../controls/Markdown'
 import { countOf } from '../controls/wording'
 import { ReadOnlyText } from '../prompts/ReadOnlyText'
-import { openingOf } from './thread'
+import { copy } from './copy'
+import { openingOf, withShortLines } from './thread'
 
 /** Past this many characters a body is shown as its source, of which only the lines in sight are drawn. */
 const MOST_FORMATTED = 10_000
@@ -14,7 +15,7 @@ export const Body = memo(function Body({ text }: { text: string }): ReactNode {
   return (
     <div className="message-body">
       {whole && text.length > MOST_FORMATTED ? (
-        <ReadOnlyText label="Whole message" text={text} />
+        <ReadOnlyText label="Whole message" text={withShortLines(text)} />
       ) : (
         <Markdown text={whole ? text : opening} />
       )}
@@ -26,6 +27,11 @@ export const Body = memo(function Body({ text }: { text: string }): ReactNode {
           onClick={() => setWhole(!whole)}
         >
           {whole ? 'Show less' : `Show all ${countOf(text.length, 'character')}`}
+        </button>
+      )}
+      {folds && (
+        <button type="button" className="mail-link" onClick={() => copy('The message', text)}>
+          Copy
         </button>
       )}
     </div>

@@ -5,13 +5,14 @@ import { lastSegments } from '#shared/paths'
 import { OWNER } from '#shared/peer'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { momentOf } from '../audit/wording'
-import { desktop, engine } from '../bridge'
+import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
-import { toast, toastError } from '../state/toasts'
+import { toastError } from '../state/toasts'
 import { Body } from './Body'
 import { Copies } from './Copies'
 import { nameFor } from './conversations'
+import { copy } from './copy'
 import { Mark } from './Mark'
 import { useMail } from './store'
 import { CONTROLS, describeOwing, excusingGone, isOwed, statusOf, whenOf } from './wording'
@@ -77,16 +78,12 @@ export const MessageCard = memo(function MessageCard(props: MessageCardProps): R
 })
 
 function Attachment({ path }: { path: string }): ReactNode {
-  const copy = async (): Promise<void> => {
-    await desktop.call('clipboard.write', { text: path })
-    toast('confirmation', 'The path of the attachment is copied.')
-  }
   return (
     <button
       type="button"
       className="chip"
       title={`Copy the path ${visibleText(path)}`}
-      onClick={() => copy().catch(toastError)}
+      onClick={() => copy('The path of the attachment', path)}
     >
       <Paperclip />
       <span className="truncate">

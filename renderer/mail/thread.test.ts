@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { Message } from '#shared/message'
 import { exampleMessage } from './example-message'
-import { openingOf, type Thread, withChange, withPage } from './thread'
+import { openingOf, type Thread, withChange, withPage, withShortLines } from './thread'
 
 const PAGE = 3
 
@@ -51,4 +51,9 @@ test('a long body is folded by length or by lines, and never inside a character'
   expect(openingOf('short\n')).toBe('short\n')
   expect(openingOf('line\n'.repeat(100)).split('\n')).toHaveLength(24)
   expect(openingOf(`a${'😀'.repeat(50_000)}`)).toBe(`a${'😀'.repeat(749)}`)
+})
+
+test('only a huge line is broken up', () => {
+  expect(withShortLines('one\r\n\ntwo\r\u2028')).toBe('one\n\ntwo\r\u2028')
+  expect(withShortLines('😀'.repeat(1001))).toBe(`${'😀'.repeat(1000)}\n😀`)
 })

@@ -33,3 +33,13 @@ export function openingOf(body: string): string {
   if (body.length === start.length || !/\S/.test(body.slice(start.length))) return start
   return start.replace(/[\ud800-\udbff\r]$/, '')
 }
+
+const LONGEST_LINE = /.{1,1000}/gsu
+
+/** An editor draws much more of one huge line than is in sight, so such a line is broken up. */
+export function withShortLines(body: string): string {
+  return body
+    .split(/\r?\n/)
+    .flatMap((line) => line.match(LONGEST_LINE) ?? '')
+    .join('\n')
+}
