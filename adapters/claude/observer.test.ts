@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Observer } from './observer'
+import { ClaudeSession } from './session'
 
 /** A launch's folder as Claude and its hooks leave it, with times in seconds. */
 function launch() {
@@ -119,4 +120,33 @@ test('an event stays on disk until it has been reported, and junk is dropped', (
     ]),
   )
   expect(readdirSync(join(peer.dir, 'events'))).toEqual([])
+})
+
+test('a turn is not shown as over before its hook has had time to say how it ended', () => {
+  const shownAfter = (idleAt) => {
+    const peer = launch()
+    peer.event(2, 'UserPromptSubmit', { prompt: 'go' })
+    peer.status(idleAt, 'idle')
+    const events = []
+    peer.observe((event) => events.push(event))
+    return events.findLast(({ type }) => type === 'activity').activity
+  }
+  expect([shownAfter(Date.now() / 1000 + 60), shownAfter(3)]).toEqual(['working', 'idle'])
+})
+
+test('what runs in the background is unsaved, also for a later engine', async () => {
+  const peer = launch()
+  const unsaved = async () => {
+    const screen = async () => `${'─'.repeat(80)}\n❯\u00a0\n${'─'.repeat(80)}`
+    const pane = { screen, onOutput: () => () => {} }
+    const session = new ClaudeSession({ dir: peer.dir, pane, report() {} })
+    return session.unsaved().finally(() => session.close())
+  }
+  peer.event(2, 'Stop', { background_tasks: [{}] })
+  peer.status(3, 'busy')
+  expect([await unsaved(), await unsaved()]).toEqual(['its subagents', 'its subagents'])
+  peer.status(4, 'shell')
+  expect(await unsaved()).toBe('a command in the background')
+  peer.status(5, 'idle')
+  expect(await unsaved()).toBeNull()
 })
