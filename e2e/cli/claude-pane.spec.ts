@@ -145,7 +145,7 @@ test('a mode chosen in the pane shows on the peer, until the next start', async 
   expect(await ada.row()).toMatchObject({ leniency: null })
 })
 
-est('--trust-mcp accepts several servers at once', async ({ sandbox }) => {
+test('--trust-mcp accepts several servers at once', async ({ sandbox }) => {
   await sandbox.serve()
   const mcpServers = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: 'touch', args: [name] }]),

@@ -148,7 +148,7 @@ test('compact keeps the session, and clear begins another that is then resumed',
   expect(remembers(sandbox, 'scripted conversation')).toBe(false)
 })
 
-est('the trust dialog is answered only if the owner chose that', async ({ sandbox }) => {
+test('the trust dialog is answered only if the owner chose that', async ({ sandbox }) => {
   await sandbox.serve()
   await started(addClaude(sandbox, 'trusting', ['--trust'], {}))
   const subfolder = join(sandbox.repo('shop', { files: { 'web/index.html': '' } }), 'web')
