@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events'
 import { appendFile, mkdir, open, readdir, rm, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { PeerId } from '#shared/peer'
@@ -9,7 +10,7 @@ const FILE_NAME = /^([1-9]\d*)\.rec$/
 const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** The files of all recordings, kept within the caps. Changes to them run one at a time. */
-export class Archive {
+export class Archive extends EventEmitter<{ enforced: [] }> {
   readonly #root: string
   readonly #caps: () => Caps
   readonly #serial = new Serial()
@@ -21,6 +22,7 @@ export class Archive {
   #expiry: NodeJS.Timeout | undefined
 
   constructor(root: string, caps: () => Caps) {
+    super()
     this.#root = root
     this.#caps = caps
   }
@@ -93,9 +95,10 @@ export class Archive {
     }
   }
 
-  /** For when the caps have changed. */
-  enforce(): Promise<void> {
-    return this.#serial.run(() => this.#sweep())
+  /** For when the caps have changed, or time has passed. */
+  async enforce(): Promise<void> {
+    await this.#serial.run(() => this.#sweep())
+    this.emit('enforced')
   }
 
   forget(peer: string): Promise<void> {

@@ -46,7 +46,7 @@ async function rig(binary) {
     }
     const latestFile = async () =>
       join(root, PEER, `${(await archive.segmentsOf(PEER)).at(-1).start}.rec`)
-    return { recorder, segments, latestFile }
+    return { archive, recorder, segments, latestFile }
   }
   return { pane, log, tell, record }
 }
@@ -101,7 +101,7 @@ describe.each(TMUXES)('$version', ({ binary }) => {
   test('turned on late, it starts from the screen and not the log, and follows the size', async () => {
     const { pane, tell, record } = await rig(binary)
     await tell('echo secret; printf "\\033[H\\033[J"; echo visible')
-    const { segments } = record({ since: Date.now() })
+    const { archive, recorder, segments } = record({ since: Date.now() })
     await expect.poll(segments).toHaveLength(1)
 
     await pane.resize({ cols: 100, rows: 30 })
@@ -113,5 +113,10 @@ describe.each(TMUXES)('$version', ({ binary }) => {
     const all = await segments()
     expect(all[0][0].text).toContain('visible')
     expect(all[0][0].text + outputOf(all)).not.toContain('secret')
+
+    await archive.forget(PEER)
+    recorder.renew()
+    await expect.poll(segments).toHaveLength(1)
+    expect(await lastScreenOf(await segments())).toBe(await pane.text())
   })
 })

@@ -77,6 +77,15 @@ export class Recorder {
     this.#readTimer ??= setTimeout(() => this.#inTurn(() => this.#step()), READ_MS)
   }
 
+  /** A silent pane whose only segment has been dropped gets a new one. */
+  renew(): void {
+    void this.#inTurn(async () => {
+      if (this.#tape.segment) return
+      this.#goAstray()
+      this.wake()
+    })
+  }
+
   /** Brings the files up to this moment. */
   catchUp(): Promise<void> {
     return this.#inTurn(async () => {

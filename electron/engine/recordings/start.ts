@@ -51,6 +51,9 @@ export function startRecordings(core: Core, journal: Journal): void {
     if (record === wasOff()) journal.add(switchDraft(record, Date.now()))
   }
 
+  archive.on('enforced', () => {
+    for (const recorder of recorders.values()) recorder.renew()
+  })
   archive.load().catch(failed)
   noteSwitch()
   // Before they are found again, since the log of one that has died meanwhile is worth keeping.
