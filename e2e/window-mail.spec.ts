@@ -167,7 +167,7 @@ test('mail to the owner is announced, and is read only once it is seen', async (
   const mail = new MailPage(ui)
   const ci = await enroll(sandbox, 'ci')
   const unread = async (): Promise<string[]> =>
-    (await peek(sandbox, 'owner')).map(({ body }) => body)
+    (await callEngine(sandbox, 'mail.unread', {})).map(({ excerpt }) => excerpt)
 
   await test.step('behind a dialog it is not seen, and so it is announced', async () => {
     await callEngine(sandbox, 'mail.send', { to: ['ci'], body: 'How is the build?' })

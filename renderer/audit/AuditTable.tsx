@@ -5,6 +5,7 @@ import { type Approval, RISK_LABELS } from '#shared/approval'
 import { describeDecider } from '#shared/audit'
 import { relativeTo } from '#shared/paths'
 import { Elapsed } from '../controls/Elapsed'
+import { rowForKey } from '../controls/row-for-key'
 import { VisibleText } from '../controls/VisibleText'
 import { EndingMark } from './EndingMark'
 import { dayOf, timeOf, waitOf } from './wording'
@@ -56,16 +57,7 @@ export function AuditTable(props: AuditTableProps): ReactNode {
   }, [approvals])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const last = approvals.length - 1
-    const targets: Record<string, number> = {
-      ArrowDown: Math.min(openIndex + 1, last),
-      ArrowUp: Math.max(openIndex - 1, 0),
-      Enter: Math.max(openIndex, 0),
-      Home: 0,
-      End: last,
-      Escape: -1,
-    }
-    const target = targets[event.key]
+    const target = rowForKey(event.key, openIndex, approvals.length)
     if (target === undefined) return
     event.preventDefault()
     onOpen(approvals[target]?.id ?? null)

@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { Button, IconButton } from '../controls/Button'
 import { Elapsed } from '../controls/Elapsed'
 import { Chip } from '../controls/Picker'
+import { rowForKey } from '../controls/row-for-key'
 import { VisibleText } from '../controls/VisibleText'
 import { type Conversation, matching, nameFor } from './conversations'
 import { useHasDraft } from './drafts'
@@ -87,16 +88,7 @@ function Rows({ conversations, open }: ListProps): ReactNode {
   }, [open?.key])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const last = conversations.length - 1
-    const targets: Record<string, number> = {
-      ArrowDown: Math.min(place + 1, last),
-      ArrowUp: Math.max(place - 1, 0),
-      Enter: Math.max(place, 0),
-      Home: 0,
-      End: last,
-      Escape: -1,
-    }
-    const target = targets[event.key]
+    const target = rowForKey(event.key, place, conversations.length)
     if (target === undefined) return
     event.preventDefault()
     if (event.key === 'Enter' && place >= 0) focusWriteBox('textarea')
