@@ -17,8 +17,12 @@ export function connect(sandbox, headers) {
 export function call(socket, name, params) {
   socket.send(JSON.stringify({ type: 'call', id: 1, name, params }))
   return new Promise((resolve, reject) => {
-    socket.once('message', (data) => resolve(JSON.parse(data)))
-    socket.once('close', () => reject(new Error('The engine hung up.')))
+    const hungUp = () => reject(new Error('The engine hung up.'))
+    socket.once('close', hungUp)
+    socket.once('message', (data) => {
+      socket.off('close', hungUp)
+      resolve(JSON.parse(data))
+    })
   })
 }
 
