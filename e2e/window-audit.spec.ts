@@ -140,8 +140,10 @@ test('another tab draws no pane and resizes none, and is remembered', async ({
     await ui.window.press('nextTab')
     await expect(view.audit).toContainText('No agent has asked for anything yet')
     await expect(ui.page.locator('.xterm')).toHaveCount(0)
-    await ui.window.press('nextTab')
-    await expect(view.tab('Prompts')).toHaveAttribute('aria-selected', 'true')
+    for (const tab of ['Prompts', 'Mail', 'Activity']) {
+      await ui.window.press('nextTab')
+      await expect(view.tab(tab)).toHaveAttribute('aria-selected', 'true')
+    }
     await ui.window.press('nextTab')
     expect(await sizesAfter(`${name}-after`)).toBe(before)
   }

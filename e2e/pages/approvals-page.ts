@@ -20,7 +20,7 @@ export class ApprovalsPage {
     this.search = this.audit.getByLabel('Search the audit')
   }
 
-  tab(name: 'Fleet' | 'Approvals'): Locator {
+  tab(name: string): Locator {
     return this.ui.page.getByRole('banner').getByRole('tab', { name })
   }
 
