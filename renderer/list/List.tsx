@@ -177,6 +177,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
 /** What holds the peer up, if anything does; otherwise what it last said. */
 function latestWord({ status, mail, lastMessage }: Peer): string | null {
   if (status.state === 'failed') return status.reason
+  if (status.state === 'starting' && status.detail) return status.detail
   if ('detail' in status && (status.activity === 'needs-you' || status.activity === 'limited'))
     return status.detail
   return lastMessage ?? (mail.waiting > 0 ? describeMail(mail) : null)

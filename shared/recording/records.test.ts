@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decodeRecords, encodeRecord } from './records'
+import { decodeRecords, encodeRecord, textOf } from './records'
 
 const at = fc.integer({ min: 0, max: 2 ** 45 })
 const size = { cols: fc.integer({ min: 1, max: 1000 }), rows: fc.integer({ min: 1, max: 500 }) }
@@ -45,4 +46,18 @@ test('damage ends a segment, and a record of an unknown type is passed over', ()
     }),
     { seed: 2 },
   )
+})
+
+test('what version 1 stored opens whole', () => {
+  const segment = readFileSync(new URL('fixtures/version-1.rec', import.meta.url))
+  const records = [...decodeRecords(segment)].map(([one]) => one)
+  expect(records.map(({ type }) => type)).toEqual([
+    'screen',
+    'output',
+    'resize',
+    'gap',
+    'checkpoint',
+    'end',
+  ])
+  expect([records[1].at, textOf(records[1].bytes)]).toEqual([1500, 'café\r\n'])
 })

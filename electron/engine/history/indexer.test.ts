@@ -1,4 +1,11 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
@@ -69,6 +76,26 @@ function rig(transcripts = {}, database = HistoryDatabase.open(':memory:')) {
     figures: () => world.news.findLast(({ type }) => type === 'figures').figures,
   })
 }
+
+test('what version 1 stored opens whole, with no transcript left', async () => {
+  const { path } = scratchFile()
+  copyFileSync(join(import.meta.dirname, 'fixtures/version-1.db'), path)
+  const world = rig({}, HistoryDatabase.open(path))
+  world.now = 1798211291894
+  const bob = subject(null, { peer: 'p_4b65690062fc', name: 'bob' })
+  const sessions = await world.index.sessions(bob)
+  expect(sessions.map(({ runtime }) => runtime).sort()).toEqual(['claude', 'codex'])
+  const { id } = sessions.find(({ runtime }) => runtime === 'codex')
+  expect(await world.index.read(bob, id, 0, 2)).toMatchObject([
+    { text: 'Remember marzipan.' },
+    { text: 'OK.' },
+  ])
+  expect(world.find('marzipan', [bob.peer])).toEqual([0])
+  world.now += DAY
+  expect(world.index.days(3)).toMatchObject([
+    { name: 'bob', input: 2400, output: 80, cost: 0.0112 },
+  ])
+})
 
 describe('conversations', () => {
   test('only what is new is read, also by the next engine', async () => {

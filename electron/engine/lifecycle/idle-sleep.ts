@@ -16,7 +16,7 @@ interface SleepParts {
   lifecycle: Lifecycle
   feedOf(peer: string): Feed
   mailOf(peer: string): Wakeful['mail']
-  notify(text: string): void
+  notify(text: string, peer: string): void
 }
 
 /** Puts to sleep the agents that have been idle for long enough, and ephemeral ones that are done. */
@@ -63,7 +63,7 @@ export class IdleSleep {
         this.#closed ? null : bedtime(this.#wakeful(run), settings.current.sleepAfter),
       putToSleep: (cause, stillWanted) =>
         lifecycle.end(run.peer, 'asleep', stillWanted, cause).catch((error: unknown) => {
-          if (!this.#closed) notify(`${name}: ${messageOf(error)}`)
+          if (!this.#closed) notify(`${name}: ${messageOf(error)}`, run.peer)
         }),
     })
     const stopListening = feedOf(run.peer).onViewersChanged(() => vigil.consider())

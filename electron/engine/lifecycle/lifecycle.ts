@@ -19,7 +19,7 @@ export interface LifecycleParts {
   runs: Runs
   settings: SettingsFile
   driver: Driver
-  notify(text: string): void
+  notify(text: string, peer: string): void
 }
 
 const always = (): boolean => true

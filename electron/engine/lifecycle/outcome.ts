@@ -48,7 +48,7 @@ export function outcomeOf(peer: Deceased, remains: Remains): Outcome {
 
   const cutShort = peer.kind === 'agent' && !peer.wasReady
   if (exit.status === 0 && !cutShort) return { type: 'exited' }
-  const reason = describeExit(exit, cutShort)
+  const reason = [explanation, describeExit(exit, cutShort)].filter(Boolean).join(' ')
   const failed = (why: string): Outcome => ({ type: 'failed', reason: withLastLines(why, screen) })
   if (cutShort && explanation) return { type: 'failed', reason: explanation }
   // An agent that refuses to start would refuse again.

@@ -7,11 +7,11 @@ type Job = () => Promise<void>
 /** Runs each peer's jobs one at a time. */
 export class PeerQueues {
   readonly #fleet: Fleet
-  readonly #notify: (text: string) => void
+  readonly #notify: (text: string, peer: string) => void
   readonly #queues = new Map<string, Serial>()
   #closed = false
 
-  constructor(fleet: Fleet, notify: (text: string) => void) {
+  constructor(fleet: Fleet, notify: (text: string, peer: string) => void) {
     this.#fleet = fleet
     this.#notify = notify
     fleet.on('removed', (peer) => this.#queues.delete(peer))
@@ -28,7 +28,7 @@ export class PeerQueues {
   tend(peer: string, job: Job): Promise<void> {
     return this.run(peer, job).catch((error: unknown) => {
       const name = this.#fleet.find(peer)?.config.name
-      if (name && !this.#closed) this.#notify(`${name}: ${messageOf(error)}`)
+      if (name && !this.#closed) this.#notify(`${name}: ${messageOf(error)}`, peer)
     })
   }
 
