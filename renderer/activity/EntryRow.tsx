@@ -16,10 +16,9 @@ import {
 } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import type { Entry, EntryKind } from '#shared/activity'
-import { dayOf } from '../audit/wording'
+import { clockOf, dayOf } from '../controls/times'
 import { VisibleText } from '../controls/VisibleText'
 import { Headline } from './Headline'
-import { clockOf } from './wording'
 
 export const ROW_HEIGHT = 48
 

@@ -6,9 +6,10 @@ import { describeDecider } from '#shared/audit'
 import { relativeTo } from '#shared/paths'
 import { Elapsed } from '../controls/Elapsed'
 import { rowForKey } from '../controls/row-for-key'
+import { dayOf, timeOf } from '../controls/times'
 import { VisibleText } from '../controls/VisibleText'
 import { EndingMark } from './EndingMark'
-import { dayOf, timeOf, waitOf } from './wording'
+import { waitOf } from './wording'
 
 export const AUDIT_TABLE_ID = 'audit-table'
 

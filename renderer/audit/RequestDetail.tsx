@@ -5,9 +5,10 @@ import { describeOutcome, remarkOf } from '#shared/audit'
 import { withTilde } from '#shared/paths'
 import { AskContent } from '../approvals/AskContent'
 import { IconButton } from '../controls/Button'
+import { momentOf } from '../controls/times'
 import { VisibleText } from '../controls/VisibleText'
 import { useUserHome } from '../state/fleet'
-import { momentOf, waitOf } from './wording'
+import { waitOf } from './wording'
 
 interface RequestDetailProps {
   approval: Approval

@@ -1,7 +1,7 @@
 import { MessagesSquare } from 'lucide-react'
 import type { PeerSession } from '#shared/history'
 import { activityOf, isRunning, type Peer } from '#shared/peer'
-import { momentOf } from '../audit/wording'
+import { momentOf } from '../controls/times'
 import type { PeerAction } from '../peers/actions'
 import { openDialog } from '../state/view'
 import { showConversation } from './store'

@@ -1,7 +1,6 @@
 import type { Heading, MailControl, Party } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { isUnread } from '#shared/unread'
-import { dayOf, timeOf } from '../audit/wording'
 import { nameFor } from './conversations'
 
 /** A longer list of names is cut short with a count. */
@@ -62,9 +61,4 @@ export function describeCopies(copies: Heading[]): string {
   ]
     .filter(Boolean)
     .join(' · ')
-}
-
-export function whenOf(at: number, now: number): string {
-  const today = new Date(at).toDateString() === new Date(now).toDateString()
-  return today ? timeOf(at) : `${dayOf(at)}, ${timeOf(at)}`
 }

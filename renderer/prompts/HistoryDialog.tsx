@@ -4,6 +4,7 @@ import { messageOf } from '#shared/refusal'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
+import { momentOf } from '../controls/times'
 import { closeDialog } from '../state/view'
 import { ReadOnlyText } from './ReadOnlyText'
 import { proposeChange, useEntry } from './store'
@@ -14,8 +15,6 @@ const ORIGINS: Record<Version['origin'], string> = {
   found: 'Written outside Muster',
   discarded: 'Discarded draft',
 }
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
 export function HistoryDialog({ path }: { path: string }): ReactNode {
   const entry = useEntry(path)
@@ -71,7 +70,7 @@ export function HistoryDialog({ path }: { path: string }): ReactNode {
                   checked={version.id === id}
                   onChange={() => setPicked(version.id)}
                 />
-                {ORIGINS[version.origin]} <span className="muted">{WHEN.format(version.at)}</span>
+                {ORIGINS[version.origin]} <span className="muted">{momentOf(version.at)}</span>
               </label>
             ))}
           </div>

@@ -1,6 +1,7 @@
 import { ToggleGroup } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { describeCost, describeTokens } from '#shared/usage'
+import { dayOf } from '../controls/times'
 import { type Bar, ceilingOf, type Measure } from './chart'
 
 const MOST_LABELS = 7
@@ -16,7 +17,7 @@ interface DayChartProps {
 }
 
 export function describeDay(day: string): string {
-  return new Date(`${day}T00:00`).toLocaleDateString('en', { month: 'short', day: 'numeric' })
+  return dayOf(Date.parse(`${day}T00:00`))
 }
 
 export function DayChart({ bars, measure, budget, chosen, onChoose }: DayChartProps): ReactNode {
