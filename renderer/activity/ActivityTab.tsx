@@ -53,7 +53,7 @@ export function ActivityTab(): ReactNode {
                 onNearEnd={loadMore}
               />
             )}
-            <footer>
+            <footer className="view-footer">
               <span className="spacer">
                 {list && `${list.more ? 'Latest ' : ''}${countOf(list.entries.length, 'event')}`}
               </span>

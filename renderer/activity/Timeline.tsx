@@ -1,10 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { ActivityPage, Entry } from '#shared/activity'
+import { rowForKey } from '../controls/row-for-key'
 import { SCRUBBER_ID } from '../replay/Player'
 import { EntryRow, ROW_HEIGHT, rowId } from './EntryRow'
 
-const TIMELINE_ID = 'timeline'
+export const TIMELINE_ID = 'timeline'
 /** The next page is asked for this many rows before it is needed. */
 const LOOKAHEAD = 40
 
@@ -47,23 +48,11 @@ export function Timeline({ entries, more, openId, onOpen, onNearEnd }: TimelineP
   }, [entries])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT)
-    const go = (index: number): void =>
-      onOpen(entries[Math.min(Math.max(index, 0), entries.length - 1)] ?? null)
-    const actions: Record<string, () => void> = {
-      ArrowDown: () => go(openIndex + 1),
-      ArrowUp: () => go(openIndex - 1),
-      PageDown: () => go(openIndex + page),
-      PageUp: () => go(openIndex - page),
-      Home: () => go(0),
-      End: () => go(entries.length),
-      Enter: () => (openIndex < 0 ? go(0) : document.getElementById(SCRUBBER_ID)?.focus()),
-      Escape: () => onOpen(null),
-    }
-    const action = actions[event.key]
-    if (!action) return
+    const target = rowForKey(event, openIndex, entries.length, ROW_HEIGHT)
+    if (target === undefined) return
     event.preventDefault()
-    action()
+    if (event.key === 'Enter' && openIndex >= 0) document.getElementById(SCRUBBER_ID)?.focus()
+    else onOpen(entries[target] ?? null)
   }
 
   return (

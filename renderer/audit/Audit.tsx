@@ -2,9 +2,9 @@ import { type ReactNode, useState } from 'react'
 import { Ending } from '#shared/audit'
 import { AUDIT_SEARCH_ID } from '../app/commands'
 import { Button } from '../controls/Button'
+import { SearchField } from '../controls/SearchField'
 import { countOf } from '../controls/wording'
-import { inOwnersOrder } from '../peers/order'
-import { useFleet } from '../state/fleet'
+import { PeerSelect } from '../peers/PeerSelect'
 import { AUDIT_TABLE_ID, AuditTable } from './AuditTable'
 import { ENDINGS } from './EndingMark'
 import { RequestDetail } from './RequestDetail'
@@ -43,7 +43,7 @@ export function Audit(): ReactNode {
         />
       )}
       {open && <RequestDetail key={open.id} approval={open} onClose={close} />}
-      <footer className="audit-footer">
+      <footer className="view-footer">
         <span className="spacer" role="status">
           {trail && `${trail.more ? 'Latest ' : ''}${countOf(trail.approvals.length, 'request')}`}
         </span>
@@ -61,43 +61,19 @@ interface SearchBarProps {
 }
 
 function SearchBar({ search, onChange }: SearchBarProps): ReactNode {
-  const peers = inOwnersOrder(useFleet((fleet) => fleet.peers))
   const change = (changes: Search): void => onChange({ ...search, ...changes })
   return (
     <header className="view-header">
       <h2>Audit</h2>
-      <input
+      <SearchField
         id={AUDIT_SEARCH_ID}
-        className="input"
-        aria-label="Search the audit"
+        label="Search the audit"
         placeholder="Search commands, files, reasons, rules…"
-        spellCheck={false}
+        listId={AUDIT_TABLE_ID}
         value={search.text ?? ''}
-        onChange={(event) => change({ text: event.target.value })}
-        onKeyDown={(event) => {
-          if (event.nativeEvent.isComposing) return
-          if (event.key === 'Escape') change({ text: '' })
-          else if (event.key === 'ArrowDown') document.getElementById(AUDIT_TABLE_ID)?.focus()
-          else return
-          event.preventDefault()
-        }}
+        onChange={(text) => change({ text })}
       />
-      <select
-        className="input"
-        aria-label="Peer"
-        value={search.peer ?? ''}
-        onChange={(event) => change({ peer: event.target.value || undefined })}
-      >
-        <option value="">Any peer</option>
-        {peers.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-        {search.peer && !peers.some(({ id }) => id === search.peer) && (
-          <option value={search.peer}>Removed peer</option>
-        )}
-      </select>
+      <PeerSelect value={search.peer} onChange={(peer) => change({ peer })} />
       <select
         className="input"
         aria-label="Outcome"

@@ -58,7 +58,7 @@ export function AuditTable(props: AuditTableProps): ReactNode {
   }, [approvals])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const target = rowForKey(event.key, openIndex, approvals.length)
+    const target = rowForKey(event, openIndex, approvals.length, ROW_HEIGHT)
     if (target === undefined) return
     event.preventDefault()
     onOpen(approvals[target]?.id ?? null)

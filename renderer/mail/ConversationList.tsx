@@ -6,6 +6,7 @@ import { Button, IconButton } from '../controls/Button'
 import { Elapsed } from '../controls/Elapsed'
 import { Chip } from '../controls/Picker'
 import { rowForKey } from '../controls/row-for-key'
+import { SearchField } from '../controls/SearchField'
 import { VisibleText } from '../controls/VisibleText'
 import { type Conversation, matching, nameFor } from './conversations'
 import { useHasDraft } from './drafts'
@@ -33,18 +34,12 @@ export function ConversationList({ conversations, open }: ListProps): ReactNode 
   return (
     <section className="mail-list" aria-label="Conversations">
       <header className="view-header">
-        <input
-          className="input"
-          aria-label="Filter conversations"
+        <SearchField
+          label="Filter conversations"
           placeholder="Filter: a name, unread, owed…"
-          spellCheck={false}
+          listId={CONVERSATIONS_ID}
           value={query}
-          onChange={(event) => useMail.setState({ query: event.target.value })}
-          onKeyDown={(event) => {
-            if (event.nativeEvent.isComposing) return
-            if (event.key === 'Escape') useMail.setState({ query: '' })
-            if (event.key === 'ArrowDown') document.getElementById(CONVERSATIONS_ID)?.focus()
-          }}
+          onChange={(query) => useMail.setState({ query })}
         />
         <IconButton icon={SquarePen} label="New message" onClick={writeMessage} />
       </header>
@@ -88,7 +83,7 @@ function Rows({ conversations, open }: ListProps): ReactNode {
   }, [open?.key])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const target = rowForKey(event.key, place, conversations.length)
+    const target = rowForKey(event, place, conversations.length, ROW_HEIGHT + FLAGS_HEIGHT)
     if (target === undefined) return
     event.preventDefault()
     if (event.key === 'Enter' && place >= 0) focusWriteBox('textarea')
