@@ -74,7 +74,7 @@ test('events are journaled once, and each leads to the screen of its moment', as
 test('recordings obey their cap and their switch, and are for the owner alone', async ({
   sandbox,
 }) => {
-  await sandbox.serve()
+  const engine = await sandbox.serve()
   const api = await started(addCommand(sandbox, 'api', OBEYS))
   await api.shows('ready')
   const dir = join(sandbox.musterHome, 'recordings', api.id)
@@ -108,4 +108,11 @@ test('recordings obey their cap and their switch, and are for the owner alone', 
   writeFileSync(api.file('ask'), ask)
   await api.keys('sh ask', 'Enter')
   await api.shows(/Only the owner.*activity\.search.*Only the owner.*recording\.find/s)
+
+  await engine.kill()
+  writeFileSync(join(sandbox.musterHome, 'settings.json'), '{"record": false}')
+  await draw(api, 'with no engine')
+  const meanwhile = new Date().toISOString()
+  await sandbox.serve()
+  expectRefusal(await api.run('recording', '--at', meanwhile), /turned off/)
 })

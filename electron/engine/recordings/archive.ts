@@ -27,19 +27,26 @@ export class Archive extends EventEmitter<{ enforced: [] }> {
     this.#caps = caps
   }
 
-  /** Finds what earlier engines have left. It comes before all else. */
-  load(): Promise<void> {
+  /**
+   * Finds what earlier engines have left. It comes before all else. Gives the time of their last
+   * write, or 0.
+   */
+  load(): Promise<number> {
     return this.#serial.run(async () => {
+      let lastWrite = 0
       for (const peer of await namesIn(this.#root)) {
         if (!PeerId.safeParse(peer).success) continue
         for (const name of await namesIn(join(this.#root, peer))) {
           const start = Number(FILE_NAME.exec(name)?.[1])
           const stats = start ? await stat(join(this.#root, peer, name)).catch(() => null) : null
-          if (stats?.isFile()) this.#segments.push({ peer, start, bytes: stats.size })
+          if (!stats?.isFile()) continue
+          this.#segments.push({ peer, start, bytes: stats.size })
+          lastWrite = Math.max(lastWrite, Math.ceil(stats.mtimeMs))
         }
       }
       this.#segments.sort((a, b) => a.start - b.start)
       await this.#sweep()
+      return lastWrite
     })
   }
 

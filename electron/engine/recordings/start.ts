@@ -46,16 +46,19 @@ export function startRecordings(core: Core, journal: Journal): void {
   }
   const wasOff = (at?: number): boolean =>
     journal.lastTime('recording-off', at) > journal.lastTime('recording-on', at)
-  const noteSwitch = (): void => {
+  const noteSwitch = (at = Date.now()): void => {
     const { record } = settings.current
-    if (record === wasOff()) journal.add(switchDraft(record, Date.now()))
+    if (record === wasOff()) journal.add(switchDraft(record, at))
   }
 
   archive.on('enforced', () => {
     for (const recorder of recorders.values()) recorder.renew()
   })
-  archive.load().catch(failed)
-  noteSwitch()
+  if (settings.current.record) noteSwitch()
+  // Turned off while no engine ran, it has been off in effect since the last write.
+  archive.load().then((lastWrite) => {
+    noteSwitch(lastWrite ? Math.max(lastWrite, journal.lastTime('recording-on')) + 1 : undefined)
+  }, failed)
   // Before they are found again, since the log of one that has died meanwhile is worth keeping.
   for (const { id, launch } of fleet.all()) if (launch) start({ peer: id, launch: launch.id }, true)
 
