@@ -39,7 +39,7 @@ test('events are journaled once, and each leads to the screen of its moment', as
   await expect
     .poll(() => exported(sandbox, '--event', sent.id))
     .toEqual({
-      marks: { 'was sent a message by owner': '漢字 first' },
+      marks: { 'was sent a message by you': '漢字 first' },
       ...{ last: 'second', size: '100x30' },
     })
 

@@ -1,7 +1,7 @@
 import { type Approval, wishOf } from '#shared/approval'
 import { describeOutcome, endingOf } from '#shared/audit'
 import type { Message } from '#shared/message'
-import { type Exit, PeerId } from '#shared/peer'
+import { type Exit, OWNER, PeerId } from '#shared/peer'
 import type { Notice } from '#shared/protocol/events'
 import { excerpt } from '#shared/visible-text'
 import type { EndCause, Ending } from '../lifecycle/runs'
@@ -72,7 +72,9 @@ export function approvalDrafts(approval: Approval): Draft[] {
 
 /** All that has happened to a message so far. Sending is the sender's event, the rest the other's. */
 export function mailDrafts(message: Message, now: number): Draft[] {
-  const { id, from, to, status, control, topic, body } = message
+  const { id, status, control, topic, body } = message
+  const from = message.sender === OWNER ? 'you' : message.from
+  const to = message.recipient === OWNER ? 'you' : message.to
   const party = (peer: string, peerName: string): About | null =>
     PeerId.safeParse(peer).success ? { peer, peerName } : null
   const sender = party(message.sender, from)
