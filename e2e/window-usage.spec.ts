@@ -51,4 +51,7 @@ test('tokens show on tiles and in the chart, and a spent budget holds mail betwe
   await callAsOwner(sandbox, 'settings.update', { budgetTokens: 0 })
   await expect.poll(() => sandbox.model.userTexts.join()).toContain('<msg>over budget')
   await expect(ui.dialog).toContainText('No daily budget is set')
+  await buttonIn(ui.dialog, 'Set a budget…').click()
+  const budget = ui.dialog.getByRole('region', { name: 'Daily budget' })
+  await expect(budget.getByRole('textbox').first()).toBeFocused()
 })

@@ -29,7 +29,7 @@ export function Dialogs(): ReactNode {
     case 'palette':
       return <Palette />
     case 'settings':
-      return <SettingsDialog />
+      return <SettingsDialog at={dialog.at} />
     case 'usage':
       return <UsageDialog />
     case 'shortcuts':

@@ -114,7 +114,9 @@ function NoPlayer({ name, loaded }: { name: string | null; loaded: Loaded }): Re
           {loaded.type === 'failed' && loaded.message}
         </p>
         {(absence === 'off' || absence === 'dropped') && (
-          <Button onClick={() => openDialog({ type: 'settings' })}>Settings…</Button>
+          <Button onClick={() => openDialog({ type: 'settings', at: 'recordingPeerMb' })}>
+            Settings…
+          </Button>
         )}
       </div>
     </div>

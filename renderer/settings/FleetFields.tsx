@@ -5,6 +5,8 @@ import { NUMBERS, type NumberKey, showNumber, type TypedNumbers } from './number
 
 interface FleetFieldsProps {
   settings: Settings
+  /** The field that has the focus at first. */
+  first: NumberKey | undefined
   typed: TypedNumbers
   problems: TypedNumbers
   onType(key: NumberKey, text: string): void
@@ -14,12 +16,13 @@ interface FleetFieldsProps {
 
 /** The bounds within which the fleet runs itself. */
 export function FleetFields(props: FleetFieldsProps): ReactNode {
-  const { settings, typed, problems, onType, onLeave, apply } = props
+  const { settings, first, typed, problems, onType, onLeave, apply } = props
   const fields = (...keys: NumberKey[]): ReactNode => (
     <div className="settings-numbers">
       {keys.map((key) => (
         <TextField
           key={key}
+          data-autofocus={key === first || undefined}
           inputMode="decimal"
           label={NUMBERS[key].label}
           placeholder={NUMBERS[key].zero ?? undefined}

@@ -20,11 +20,16 @@ const PAGES = [
   { value: 'fleet', label: 'Fleet' },
 ] as const
 
+interface SettingsDialogProps {
+  /** The number that it opens at. */
+  at: NumberKey | undefined
+}
+
 /** A choice applies at once; typed text applies when the focus leaves it or the dialog closes. */
-export function SettingsDialog(): ReactNode {
+export function SettingsDialog({ at }: SettingsDialogProps): ReactNode {
   const settings = useFleet((fleet) => fleet.settings)
   const home = useUserHome()
-  const [page, setPage] = useState<(typeof PAGES)[number]['value']>('general')
+  const [page, setPage] = useState<(typeof PAGES)[number]['value']>(at ? 'fleet' : 'general')
   const [texts, setTexts] = useState<TypedTexts>({})
   const [numbers, setNumbers] = useState<TypedNumbers>({})
   const [shownProblems, showProblems] = useState<TypedNumbers>({})
@@ -90,6 +95,7 @@ export function SettingsDialog(): ReactNode {
       ) : (
         <FleetFields
           settings={settings}
+          first={at}
           typed={numbers}
           problems={shownProblems}
           onType={(key, text) => {

@@ -8,6 +8,7 @@ import type { Scope } from '#shared/prompt/files'
 import type { Rule, RuleProposal } from '#shared/rule'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
+import type { NumberKey } from '../settings/numbers'
 import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
 import { useLayout } from './layout'
 import type { Layout, TopTab } from './saved-layout'
@@ -20,7 +21,8 @@ export interface Confirmation {
 }
 
 export type OpenDialog =
-  | { type: 'palette' | 'settings' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
+  | { type: 'palette' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
+  | { type: 'settings'; at?: NumberKey }
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }

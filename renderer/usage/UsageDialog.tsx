@@ -108,7 +108,7 @@ function BudgetLine({ use }: { use: BudgetUse | null }): ReactNode {
         {use ? `Today ${use.figures}.` : 'No daily budget is set.'}
         {use?.level === 'spent' && ' Mail between peers is held.'}
       </p>
-      <Button onClick={() => openDialog({ type: 'settings' })}>
+      <Button onClick={() => openDialog({ type: 'settings', at: 'budgetTokens' })}>
         {use ? 'Change budget…' : 'Set a budget…'}
       </Button>
     </>
