@@ -84,13 +84,17 @@ export function TopBar(): ReactNode {
 }
 
 function Tab({ tab }: { tab: TopTab }): ReactNode {
-  const { label, icon: Icon, useWaiting } = TOP_TABS[tab]
-  const count = useWaiting?.() ?? 0
+  const { label, icon: Icon, count } = TOP_TABS[tab]
+  const number = count?.use() ?? 0
   return (
     <Tabs.Trigger className="top-tab" value={tab} title={label}>
       <Icon />
       <span className="top-tab-label">{label}</span>{' '}
-      {count > 0 && <span className="top-tab-count">{count}</span>}
+      {number > 0 && (
+        <span className="top-tab-count" data-tone={count?.tone}>
+          {number}
+        </span>
+      )}
     </Tabs.Trigger>
   )
 }

@@ -15,8 +15,8 @@ interface TabEntry {
   /** More words by which the palette finds it. */
   holds: string
   View(): ReactNode
-  /** How many things there need the owner. */
-  useWaiting?(): number
+  /** The number beside its label. */
+  count?: { use(): number; tone: 'attention' | 'unread' }
 }
 
 /** The top bar, the palette and the Next Tab shortcut are all drawn from this. */
@@ -27,7 +27,7 @@ export const TOP_TABS: Record<TopTab, TabEntry> = {
     icon: ShieldCheck,
     holds: 'cards, rules and audit',
     View: ApprovalsTab,
-    useWaiting: useWaitingCount,
+    count: { use: useWaitingCount, tone: 'attention' },
   },
   prompts: { label: 'Prompts', icon: Layers, holds: 'layers and library', View: PromptsTab },
   mail: {
@@ -35,7 +35,7 @@ export const TOP_TABS: Record<TopTab, TabEntry> = {
     icon: Mail,
     holds: 'messages and who talks to whom',
     View: MailTab,
-    useWaiting: useUnreadCount,
+    count: { use: useUnreadCount, tone: 'unread' },
   },
   activity: { label: 'Activity', icon: Activity, holds: 'timeline and replay', View: ActivityTab },
 }
