@@ -9,7 +9,7 @@ import { markOf } from '../drift/marks'
 import { PromptMark } from '../drift/PromptMark'
 import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
-import { useRuntime, useStanding, useUserHome } from '../state/fleet'
+import { useFleet, useRuntime, useStanding, useUserHome } from '../state/fleet'
 import { UsageFigures } from '../usage/UsageFigures'
 import { peerActions } from './actions'
 import { StandingIcon } from './StandingIcon'
@@ -76,8 +76,9 @@ export function LeniencyMark({ peer: { leniency } }: { peer: Peer }): ReactNode 
 }
 
 export function FailoverMark({ peer: { failedOverFrom } }: { peer: Peer }): ReactNode {
+  const first = useFleet(({ engine }) => engine?.runtimes.find(({ id }) => id === failedOverFrom))
   if (failedOverFrom === null) return null
-  const label = `On its second runtime while ${failedOverFrom} is limited`
+  const label = `On its second runtime while ${first?.label ?? failedOverFrom} is limited`
   return (
     <span className="peer-muted" role="img" aria-label={label} title={label}>
       <ArrowLeftRight />
