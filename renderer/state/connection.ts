@@ -34,9 +34,9 @@ function subscribe(client: Client): void {
   client.on('settings.changed', (settings) => set({ settings }))
   client.on('tmux.found', (tmux) => set({ tmux }))
   const { noticedAt } = useLayout.getState()
-  client.on('notice', ({ text, at }) => {
+  client.on('notice', ({ text, at, peer }) => {
     if (at <= noticedAt) return
-    toast('notice', text)
+    toast('notice', text, peer)
     useLayout.setState({ noticedAt: at })
   })
   client.call('fleet.subscribe', {}).catch(toastError)

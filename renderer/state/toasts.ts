@@ -8,6 +8,8 @@ export interface Toast {
   /** A `confirmation` leaves by itself. The others stay until they are dismissed. */
   kind: 'confirmation' | 'notice' | 'error'
   text: string
+  /** A toast replaces an earlier one with the same subject. */
+  subject: string
 }
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
@@ -15,12 +17,13 @@ export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
 let nextId = 1
 
 /** Gives the id that dismisses it. */
-export function toast(kind: Toast['kind'], text: string): number {
+export function toast(kind: Toast['kind'], text: string, subject = text): number {
   const id = nextId++
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== text), { id, kind, text }].slice(
-      -MOST_TOASTS,
-    ),
+    toasts: [
+      ...toasts.filter((other) => other.subject !== subject),
+      { id, kind, text, subject },
+    ].slice(-MOST_TOASTS),
   }))
   return id
 }

@@ -24,7 +24,8 @@ export const EngineInfo = z.object({
 export type EngineInfo = z.infer<typeof EngineInfo>
 
 /** Something that the owner should know and did not ask about, such as a damaged file. */
-export const Notice = z.object({ text: z.string(), at: z.number() })
+/** `peer` is the id of the one that it is about. */
+export const Notice = z.object({ text: z.string(), at: z.number(), peer: z.string().optional() })
 export type Notice = z.infer<typeof Notice>
 
 export const events = {

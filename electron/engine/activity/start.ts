@@ -22,7 +22,7 @@ export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffic
   parts.post.on('changed', (message) => {
     for (const draft of mailDrafts(message, Date.now())) journal.add(draft)
   })
-  notices.follow((notice, peer) => journal.add(noticeDraft(about(peer), notice)))
+  notices.follow((notice) => journal.add(noticeDraft(about(notice.peer), notice)))
 
   journal.on('changed', (entry) => router.broadcast('activity.changed', entry))
   router.handle('activity.search', (query) => journal.search(query))
