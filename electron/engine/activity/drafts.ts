@@ -97,8 +97,10 @@ export function mailDrafts(message: Message, now: number): Draft[] {
   const got = `${status === 'failed' ? 'did not get' : 'got'} ${what} from ${from}`
   const reached = `${status === 'failed' ? 'did not reach' : 'reached'} ${to} with ${what}`
   const arrival = recipient ? got : sender ? reached : `${to} ${got}`
+  // A failover delivers a message again, with its attempts counted afresh.
+  const round = message.deliveredAt ?? message.attempts
   const settled = draft({
-    ...{ ...common, ...ends(recipient, sender), key: `${id} ${status} ${message.attempts}` },
+    ...{ ...common, ...ends(recipient, sender), key: `${id} ${status} ${round}` },
     ...{ at: message.deliveredAt ?? now, event: status, summary: arrival },
     detail: status === 'failed' ? (message.reason ?? detail) : detail,
   })

@@ -92,3 +92,17 @@ test('what is told twice is kept once, and an answer that is overtaken is correc
   const running = await Promise.all([0, 1, 7, 8].map((at) => journal.wasRunning(A, at)))
   expect(running).toEqual([false, true, true, false])
 })
+
+test('a message that a failover delivers again is entered again', () => {
+  const { told, add } = openJournal()
+  const message = {
+    ...{ id: 'm_1', from: 'owner', to: 'api', sender: 'owner', recipient: A, body: 'Go' },
+    ...{ status: 'delivered', attempts: 1, sentAt: 4 },
+  }
+  for (const deliveredAt of [5, 5, 8]) add(mailDrafts({ ...message, deliveredAt }, 9))
+  expect(told.map(({ at, summary }) => [at, summary])).toEqual([
+    [4, 'was sent a message by you'],
+    [5, 'got a message from you'],
+    [8, 'got a message from you'],
+  ])
+})
