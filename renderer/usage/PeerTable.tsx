@@ -16,42 +16,44 @@ interface PeerTableProps {
 /** The chart's legend, and its figures. */
 export function PeerTable({ span, totals, palette, chosen, onChoose }: PeerTableProps): ReactNode {
   return (
-    <table className="usage-table" aria-label="Usage by peer">
-      <thead>
-        <tr>
-          {[span, ...COLUMNS].map((column) => (
-            <th key={column} scope="col">
-              {column}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {totals.map(({ peer, name, ...spent }) => (
-          <tr key={peer}>
-            <th scope="row">
-              <button
-                type="button"
-                className="usage-peer"
-                title="Chart this peer alone"
-                aria-pressed={peer === chosen}
-                onClick={() => onChoose(peer === chosen ? null : peer)}
-              >
-                <i className="usage-swatch" style={{ background: palette(peer) }} />
-                <span className="truncate">{name}</span>
-              </button>
-            </th>
-            <Figures spent={spent} />
+    <div className="usage-scroll">
+      <table className="usage-table" aria-label="Usage by peer">
+        <thead>
+          <tr>
+            {[span, ...COLUMNS].map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-      <tfoot>
-        <tr>
-          <th scope="row">All peers</th>
-          <Figures spent={sumOf(totals)} />
-        </tr>
-      </tfoot>
-    </table>
+        </thead>
+        <tbody>
+          {totals.map(({ peer, name, ...spent }) => (
+            <tr key={peer}>
+              <th scope="row">
+                <button
+                  type="button"
+                  className="usage-peer"
+                  title={`Chart ${name} alone`}
+                  aria-pressed={peer === chosen}
+                  onClick={() => onChoose(peer === chosen ? null : peer)}
+                >
+                  <i className="usage-swatch" style={{ background: palette(peer) }} />
+                  <span className="truncate">{name}</span>
+                </button>
+              </th>
+              <Figures spent={spent} />
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">All peers</th>
+            <Figures spent={sumOf(totals)} />
+          </tr>
+        </tfoot>
+      </table>
+    </div>
   )
 }
 

@@ -44,7 +44,7 @@ export function UsageDialog(): ReactNode {
   }, [client, span, today])
 
   const all = rows ?? []
-  const palette = paletteOf(all)
+  const palette = paletteOf(all, measure)
   const charted = all.filter((row) => peer === null || row.peer === peer)
   const listed = all.filter((row) => day === '' || row.day === day)
   const budget = measure === 'tokens' ? settings.budgetTokens : settings.budgetDollars

@@ -24,7 +24,7 @@ test('bars lose no token, fit the scale, and have at most six colours', () => {
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0)
   fc.assert(
     fc.property(rows, (all) => {
-      const bars = barsOf(DAYS, all, 'tokens', paletteOf(all))
+      const bars = barsOf(DAYS, all, 'tokens', paletteOf(all, 'tokens'))
       expect(sum(bars.map(({ total }) => total))).toBe(sum(all.map(({ input }) => input)))
       for (const { total, parts } of bars) {
         expect(sum(parts.map(({ amount }) => amount))).toBe(total)
@@ -43,4 +43,10 @@ test('peers are ranked by the measure in view', () => {
     { peer: 'b' },
   ])
   expect(totalsByPeer(rows, 'cost')).toMatchObject([{ peer: 'b' }, { peer: 'a' }])
+})
+
+test('peers that report no cost take no colour from one that does', () => {
+  const rows = [...[...'abcde'].map((peer) => row(DAYS[0], peer, 9)), row(DAYS[0], 'f', 1, 2)]
+  expect(paletteOf(rows, 'tokens')('f')).toBe('var(--series-rest)')
+  expect(paletteOf(rows, 'cost')('f')).toBe('var(--series-1)')
 })

@@ -32,8 +32,8 @@ export function totalsByPeer(rows: DayUsage[], measure: Measure): PeerTotal[] {
 export type Palette = (peer: string) => string
 
 /** The heaviest peers have a colour each, and the rest share one. */
-export function paletteOf(rows: DayUsage[]): Palette {
-  const leaders = totalsByPeer(rows, 'tokens').slice(0, COLOURS)
+export function paletteOf(rows: DayUsage[], measure: Measure): Palette {
+  const leaders = totalsByPeer(rows, measure).slice(0, COLOURS)
   const colours = new Map(leaders.map(({ peer }, rank) => [peer, `var(--series-${rank + 1})`]))
   return (peer) => colours.get(peer) ?? REST
 }
