@@ -2,7 +2,7 @@ import { Command } from 'cmdk'
 import { Search } from 'lucide-react'
 import { Dialog, VisuallyHidden } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
-import { anyOf, type Hit, searchTerms, speakerOf } from '#shared/history'
+import { anyOf, type Hit, MAX_SEARCH_CHARS, searchTerms, speakerOf } from '#shared/history'
 import { messageOf } from '#shared/refusal'
 import { runFromPalette } from '../app/commands'
 import { engine } from '../bridge'
@@ -28,7 +28,7 @@ function useAnswer(text: string, peer: string | undefined): Answer | null {
   const [answer, setAnswer] = useState<Answer | null>(null)
   useEffect(() => {
     const terms = searchTerms(text)
-    if (terms.length === 0) return setAnswer(null)
+    if (terms.length === 0 || text.length > MAX_SEARCH_CHARS) return setAnswer(null)
     let wanted = true
     const timer = setTimeout(async () => {
       const found = await engine.call('history.search', { text, peer, limit: MOST_HITS }).then(
@@ -108,12 +108,14 @@ export function SearchDialog(props: { text: string }): ReactNode {
           ))}
         </Command.List>
       </Command>
-      <footer role="status">{summaryOf(answer)}</footer>
+      <footer role="status">{summaryOf(text, answer)}</footer>
     </Modal>
   )
 }
 
-function summaryOf(answer: Answer | null): string {
+function summaryOf(text: string, answer: Answer | null): string {
+  if (text.length > MAX_SEARCH_CHARS)
+    return `A search takes at most ${MAX_SEARCH_CHARS} characters.`
   if (!answer)
     return 'Finds words, parts of names and paths, and "exact phrases", in every session.'
   if (answer.error) return answer.error
