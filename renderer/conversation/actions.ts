@@ -17,7 +17,7 @@ export const conversationAction: PeerAction = {
 
 /** Asks first if the session that runs now would end. */
 export function confirmResume(peer: Peer, session: PeerSession, proceed: () => void): void {
-  // Another runtime's session is refused, with the way to adopt it, and ends nothing.
+  // Another runtime's session is refused, so nothing would end.
   if (!isRunning(peer.status) || session.runtime !== peer.runtime) {
     proceed()
     return
