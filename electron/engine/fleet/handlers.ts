@@ -8,6 +8,7 @@ import type { Home } from '../home'
 import type { Router } from '../server/router'
 import { checkConfig, checkFailover, checkFolder, copyName } from './checks'
 import type { Fleet } from './fleet'
+import { ownConfig, withOwnConfig } from './record'
 
 function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerConfig {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined)
@@ -72,22 +73,29 @@ export function serveFleet(
 
   router.handle('peer.update', ({ peer, changes, envFile }) => {
     const before = fleet.get(peer)
-    const config = merged(before.config, changes)
+    const config = merged(ownConfig(before), changes)
     if (config.name !== before.config.name) checkName(config.name)
     if (config.cwd !== before.config.cwd) checkFolder(config.cwd)
     checkConfig(config, null)
     if (config.failover !== before.config.failover) checkFailover(config)
+    if (before.setback.failedOver && config.disallowedTools.length > 0) {
+      throw new Refusal(
+        'conflict',
+        `${before.config.name} is on its second runtime, which would still have those tools. Stop it first.`,
+      )
+    }
     checkControlled(config, peer)
     const env = envFile ? readEnvFile(envFile) : envFile === null ? {} : before.env
-    fleet.update(peer, { config, env })
+    fleet.update(peer, { ...withOwnConfig(before, config), env })
     return fleet.view(peer)
   })
 
   router.handle('peer.duplicate', ({ peer, name }) => {
-    const { config, env } = fleet.get(peer)
+    const original = fleet.get(peer)
+    const config = ownConfig(original)
     if (name) checkName(name)
     const copy = { ...config, name: name ?? copyName(config.name, names()) }
-    const added = fleet.add({ config: copy, env, conversation: null })
+    const added = fleet.add({ config: copy, env: original.env, conversation: null })
     const own = home.promptDir(peer)
     try {
       if (existsSync(own)) cpSync(own, home.promptDir(added), { recursive: true })

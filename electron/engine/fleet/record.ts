@@ -11,7 +11,7 @@ import {
   PeerStatus,
 } from '#shared/peer'
 import { Vitals } from '../lifecycle/vitals'
-import { Setback } from '../limits/setback'
+import { RuntimeSettings, Setback } from '../limits/setback'
 
 /** A peer as it is stored. A new field needs a default, or a migration. */
 export const PeerRecord = z.object({
@@ -79,6 +79,22 @@ export const NO_NOTES: PeerNotes = {
   reloadWaitsFor: null,
   launchEnv: null,
   usage: null,
+}
+
+type Configured = Pick<PeerRecord, 'config' | 'setback'>
+
+/** The settings as the owner made them. While it is failed over, it runs on others. */
+export function ownConfig({ config, setback }: Configured): PeerConfig {
+  return { ...config, ...setback.failedOver?.first }
+}
+
+export function withOwnConfig({ config, setback }: Configured, own: PeerConfig): Configured {
+  if (!setback.failedOver) return { config: own, setback }
+  const failedOver = { ...setback.failedOver, first: RuntimeSettings.parse(own) }
+  return {
+    config: { ...own, ...RuntimeSettings.parse(config) },
+    setback: { ...setback, failedOver },
+  }
 }
 
 /** Changes with every setting that takes effect only at launch. */
