@@ -16,15 +16,20 @@ export interface Situation {
   mayFailOver: boolean
   /** Mail could be delivered to it now. */
   hasMail: boolean
+  ephemeral: boolean
 }
 
 export type Step =
   /** The limit no longer concerns it. */
   | { type: 'forget' }
+  /** The only session that had this message has ended, and never began it. */
+  | { type: 'write-off'; stall: Stall; message: string }
   /** The reset has come. With `prompt`, nothing else would make the agent go on. */
   | { type: 'release'; stall: Stall; prompt: boolean }
   | { type: 'fail-over'; stall: Stall }
-  | { type: 'hand-over' | 'go-back'; failedOver: FailedOver }
+  | { type: 'hand-over'; failedOver: FailedOver }
+  /** With `taken`, the second runtime has done something about the message. */
+  | { type: 'go-back'; failedOver: FailedOver; taken: boolean }
   | { type: 'wait'; until: number }
 
 /** The stall after an event of a launch. */
@@ -49,7 +54,12 @@ function whileStalled(stall: Stall, situation: Situation, now: number): Step | n
   const { status, launch, mayFailOver } = situation
   const sameLaunch = stall.launch === launch
   const until = stall.released ? null : resetOf(stall)
-  if (status.state === 'stopped' || (!sameLaunch && until === null)) return { type: 'forget' }
+  if (situation.ephemeral && !sameLaunch && stall.unbegun && stall.limit.resetsAt === null)
+    return { type: 'write-off', stall, message: stall.unbegun }
+  // Were this forgotten in its sleep, each held message would wake it only to be refused.
+  const loggedOut = stall.limit.cause === 'login' && launch === null
+  if (status.state === 'stopped' || (!sameLaunch && until === null && !loggedOut))
+    return { type: 'forget' }
   if (mayFailOver) return { type: 'fail-over', stall }
   if (until === null) return null
   if (now < until) return { type: 'wait', until }
@@ -57,21 +67,35 @@ function whileStalled(stall: Stall, situation: Situation, now: number): Step | n
 }
 
 function whileFailedOver(failedOver: FailedOver, situation: Situation, now: number): Step | null {
-  const { status, hasMail, setback } = situation
-  const goBack: Step = { type: 'go-back', failedOver }
-  if (!failedOver.handed) {
-    if (status.state === 'starting') return null
-    return status.state === 'live' ? { type: 'hand-over', failedOver } : goBack
-  }
+  const { status, hasMail, ephemeral, setback } = situation
+  const { stall } = setback
   const until = resetOf(failedOver.stall)
   const reset = until !== null && now >= until
+  const taken = failedOver.handed && stall?.unbegun !== failedOver.stall.unbegun
+  const goBack: Step = { type: 'go-back', failedOver, taken }
+  if (!failedOver.handed) {
+    if (status.state === 'live') return { type: 'hand-over', failedOver }
+    if (status.state !== 'starting') return goBack
+    // A dialog that nobody answers, such as a login, must not keep it past the reset.
+    if (status.activity !== 'needs-you' || until === null) return null
+    return reset ? goBack : { type: 'wait', until }
+  }
   if (!isRunning(status) && (status.state !== 'asleep' || until === null || reset)) return goBack
-  if (reset && activityOf(status) === 'idle' && !hasMail) return goBack
+  const stuck = stall !== null && isHopeless(stall)
+  if (!taken && (stuck || reset)) return goBack
+  const atRest = activityOf(status) === 'idle' || (stuck && activityOf(status) === 'limited')
+  // An ephemeral peer is about to sleep, and must not take its next message in an old session.
+  if (reset && atRest && !hasMail && !ephemeral) return goBack
   // The second runtime can be limited too.
-  const own = setback.stall && whileStalled(setback.stall, situation, now)
+  const own = stall && whileStalled(stall, situation, now)
   if (own && own.type !== 'wait') return own
   const times = [own?.until, reset ? null : until].filter((time) => typeof time === 'number')
   return times.length > 0 ? { type: 'wait', until: Math.min(...times) } : null
+}
+
+/** Waiting will not end it. */
+function isHopeless({ limit, retrying }: Stall): boolean {
+  return limit.cause === 'login' || (!retrying && limit.resetsAt === null)
 }
 
 function resetOf({ limit }: Stall): number | null {
@@ -87,7 +111,11 @@ export function isFailoverNote({ sender, topic }: Pick<Heading, 'sender' | 'topi
 
 /** Why a queued message must wait, if it must. */
 export function holdFor(
-  { setback: { stall, failedOver }, status, mayFailOver }: Omit<Situation, 'launch' | 'hasMail'>,
+  {
+    setback: { stall, failedOver },
+    status,
+    mayFailOver,
+  }: Pick<Situation, 'setback' | 'status' | 'mayFailOver'>,
   message: Pick<Heading, 'sender' | 'topic'>,
   now: number,
 ): string | null {

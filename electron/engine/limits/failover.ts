@@ -1,7 +1,8 @@
 import { adapterFor } from '#adapters/registry'
-import { DEFAULT_CONFIG, MUSTER } from '#shared/peer'
+import { DEFAULT_CONFIG, isRunning, MUSTER } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
 import type { Core } from '../core'
+import { ownConfig } from '../fleet/record'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { PostOffice } from '../mail/post-office'
 import { isFailoverNote, NOTE_TOPIC } from './decide'
@@ -11,6 +12,8 @@ export interface LimitParts extends Pick<Core, 'fleet' | 'runs' | 'notices'> {
   lifecycle: Lifecycle
   post: PostOffice
 }
+
+const TRY_AGAIN = 'A limit stopped you before you had begun. Go on with your last message.'
 
 /** Moves a peer to its second runtime and back, by swapping the settings that it launches with. */
 export class Failover {
@@ -74,29 +77,40 @@ export class Failover {
     notices.add(`${config.name} has failed over to ${label}.`, peer)
   }
 
-  async goBack(peer: string, failedOver: FailedOver): Promise<void> {
+  async goBack(peer: string, { stall, handed }: FailedOver, taken: boolean): Promise<void> {
     const { fleet, runs, lifecycle } = this.#parts
-    const { first, conversation, stall, handed } = failedOver
-    const swap = (): void => {
-      const { config, setback } = fleet.get(peer)
-      fleet.update(peer, {
-        config: { ...config, ...first },
-        conversation,
-        setback: { ...setback, stall: handed ? null : stall, failedOver: null },
-      })
-    }
-    const run = runs.find(peer)
-    if (await run?.session.unsaved?.()) return
-    if (handed) await this.#tellFirst(peer, stall)
     const { status } = fleet.get(peer)
+    if (status.state === 'live' && (await runs.find(peer)?.session.unsaved?.())) return
+    if (taken) await this.#tellFirst(peer, stall)
     const unchanged = (): boolean => fleet.get(peer).status === status
-    if (run && status.state === 'live' && status.activity === 'idle') {
+    // A second runtime that cannot start must not cost the peer its first.
+    if (isRunning(status) || (status.state === 'failed' && !handed)) {
+      const swap = (): void => (taken ? this.#restore(peer, null) : this.#resume(peer, stall))
       await lifecycle.relaunch(peer, swap, unchanged)
-    } else if (status.state !== 'live' && status.state !== 'starting') {
-      swap()
-      // A second runtime that cannot start must not cost the peer its first.
-      if (status.state === 'failed' && !handed) await lifecycle.start(peer)
+    } else if (unchanged()) {
+      this.#restore(peer, taken ? null : stall)
     }
+  }
+
+  /** The message is the first runtime's again. */
+  #resume(peer: string, stall: Stall): void {
+    const { fleet, post, notices } = this.#parts
+    const { name } = fleet.get(peer).config
+    // No reset will prompt it, and leaving has ended the runtime's own retries.
+    const cutShort = stall.retrying && stall.limit.resetsAt === null
+    this.#restore(peer, cutShort ? null : stall)
+    notices.add(`${name} is back on its first runtime, since the second did not take over.`, peer)
+    if (cutShort) post.send(MUSTER, { to: [peer], body: TRY_AGAIN }).catch(console.error)
+  }
+
+  #restore(peer: string, stall: Stall | null): void {
+    const { fleet } = this.#parts
+    const record = fleet.get(peer)
+    fleet.update(peer, {
+      config: ownConfig(record),
+      conversation: record.setback.failedOver?.conversation ?? null,
+      setback: { ...record.setback, stall, failedOver: null },
+    })
   }
 
   /** Its first conversation still holds the message, unanswered, and would take it up again. */

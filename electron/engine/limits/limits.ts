@@ -11,6 +11,9 @@ const LONGEST_WAIT_MS = 60_000
 
 const GO_ON = 'The limit that stopped you has been reset. Go on where you left off.'
 
+const neverBegun = (limit: Limit): string =>
+  `its session ended before the model had answered (${describeLimit(limit).replace(/\.$/, '')})`
+
 /**
  * Keeps what limits each peer, holds its mail meanwhile, and gets it going again. Every step
  * follows from the peer's record alone, so the next engine takes up whatever this one began.
@@ -57,13 +60,14 @@ export class Limits {
     const step = this.#busy.has(peer) ? null : this.#stepFor(peer)
     if (!step) return
     const { fleet, notices } = this.#parts
-    const { setback, config } = fleet.get(peer)
+    const record = fleet.get(peer)
     this.#busy.add(peer)
     await this.#take(peer, step).catch((error: unknown) => {
-      if (this.#running) notices.add(`${config.name}: ${messageOf(error)}`, peer)
+      if (this.#running && fleet.find(peer))
+        notices.add(`${record.config.name}: ${messageOf(error)}`, peer)
     })
     this.#busy.delete(peer)
-    if (fleet.find(peer)?.setback !== setback) await this.#review(peer)
+    if (fleet.find(peer) !== record) await this.#review(peer)
   }
 
   /** Sets a timer where the step is to wait. */
@@ -80,6 +84,7 @@ export class Limits {
         launch: record.launch?.id ?? null,
         mayFailOver: this.#failover.isWanted(peer),
         hasMail: post.waiting(peer).length > 0,
+        ephemeral: record.config.presence === 'ephemeral',
       },
       now,
     )
@@ -96,6 +101,9 @@ export class Limits {
     switch (step.type) {
       case 'forget':
         return this.#keep(peer, null)
+      case 'write-off':
+        this.#parts.post.writeOff(step.message, neverBegun(step.stall.limit))
+        return this.#keep(peer, { ...step.stall, unbegun: null })
       case 'release':
         return this.#release(peer, step.stall, step.prompt)
       case 'fail-over':
@@ -103,12 +111,16 @@ export class Limits {
       case 'hand-over':
         return this.#failover.handOver(peer, step.failedOver)
       case 'go-back':
-        return this.#failover.goBack(peer, step.failedOver)
+        return this.#failover.goBack(peer, step.failedOver, step.taken)
     }
   }
 
   async #release(peer: string, stall: Stall, prompt: boolean): Promise<void> {
-    const { fleet, post } = this.#parts
+    const { fleet, post, lifecycle } = this.#parts
+    const { config, status } = fleet.get(peer)
+    // Mail would wake it into a fresh session, which has nothing to go on with.
+    if (config.presence === 'ephemeral' && status.state === 'asleep')
+      await lifecycle.relaunch(peer, () => {})
     const key = `reset ${peer} ${stall.limit.resetsAt}`
     if (prompt) await post.send(MUSTER, { to: [peer], body: GO_ON, key })
     if (fleet.get(peer).setback.stall === stall) this.#keep(peer, { ...stall, released: true })

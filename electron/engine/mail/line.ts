@@ -1,4 +1,5 @@
 import type { Heading } from '#shared/message'
+import { MUSTER } from '#shared/peer'
 import type { Entry } from './entry'
 
 /** Gives a reason to keep a queued message back, or null. */
@@ -23,14 +24,14 @@ export function lineUp(open: readonly Entry[], holds: readonly Hold[]): Line {
     (a, b) => urgency(a) - urgency(b) || a.rank - b.rank || a.position - b.position,
   )
   const held = new Map<string, string>()
-  // A sender's later mail must not overtake what is held.
+  // A sender's later mail must not overtake what is held. Muster's each stand alone.
   const heldSenders = new Map<string, string>()
   for (const entry of all) {
     if (entry.status !== 'queued') continue
     const reason = firstReason(holds, entry) ?? heldSenders.get(entry.sender)
     if (!reason) continue
     held.set(entry.id, reason)
-    heldSenders.set(entry.sender, reason)
+    if (entry.sender !== MUSTER) heldSenders.set(entry.sender, reason)
   }
   const [first] = all
   return {

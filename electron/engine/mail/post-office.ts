@@ -60,6 +60,12 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
     return this.#parts.ledger.redeliver(id)
   }
 
+  /** Fails a delivered message that no model will ever read, so that it can be retried. */
+  writeOff(id: string, reason: string): void {
+    const { store, ledger } = this.#parts
+    if (store.find(id)?.status === 'delivered') ledger.giveUp(id, reason, { deliveredAt: null })
+  }
+
   /** Undelivered and not held, in order. */
   waiting(peer: string): Heading[] {
     return this.#parts.dispatch.line(peer).unheld
