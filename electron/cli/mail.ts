@@ -61,7 +61,11 @@ export function addMailCommands(program: Command): void {
         ]
         await engine.call('mail.release', { between })
       })
-      print(options, { names: [name, other] }, `${name} and ${other} are not held for their rate.`)
+      print(
+        options,
+        { names: [name, other] },
+        `${name} and ${other} can write to each other again.`,
+      )
     },
   )
 
