@@ -80,7 +80,8 @@ class CodexSession implements Session {
   }
 
   async unsaved(): Promise<string | null> {
-    const work = await backgroundWork(this.#observer.channel)
+    const observer = this.#observer
+    const work = await backgroundWork(observer.channel, observer.limit && observer.conversation.id)
     return work ?? unsavedIn(readComposer(await this.#pane.screen()))
   }
 

@@ -146,6 +146,8 @@ test('whoever takes over can tell what became of a message, what limits the peer
     expect(next.all('activity').map(({ activity }) => activity)).toEqual(['limited', 'limited'])
     restart()
     await next.latest('limit').toMatchObject(refused)
+    // A turn that only retries would otherwise keep the peer from failing over.
+    expect(await next.session.unsaved()).toBeNull()
     await next.session.controls.interrupt()
     await next.latest('limit').toMatchObject({ ...refused, retrying: false })
 
