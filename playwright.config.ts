@@ -11,7 +11,8 @@ export default defineConfig({
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   // Elsewhere than on Linux, all windows share the one real screen.
-  workers: process.platform === 'linux' ? Math.min(availableParallelism(), 6) : 1,
+  // A test spends much of its time waiting for an agent, so there is one more than there are cores.
+  workers: process.platform === 'linux' ? Math.min(availableParallelism() + 1, 6) : 1,
   // These limits only catch a hang; no test measures time.
   timeout: process.env.MUSTER_TEST_LONG ? 900_000 : 180_000,
   expect: { timeout: 30_000 },

@@ -85,6 +85,17 @@ export const PeerConfig = z.object({
 })
 export type PeerConfig = z.infer<typeof PeerConfig>
 
+/** The settings that mean something only to the runtime that they were made for. */
+export const RuntimeSettings = PeerConfig.pick({
+  runtime: true,
+  model: true,
+  effort: true,
+  args: true,
+  breakers: true,
+  writableRoots: true,
+  display: true,
+})
+
 export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   description: '',
   approval: 'gated',
@@ -179,6 +190,8 @@ export const Peer = PeerConfig.extend({
   limit: Limit.nullable(),
   /** The runtime that it has failed over from, and will go back to. */
   failedOverFrom: z.string().nullable(),
+  /** Its settings for that runtime, which are the ones that an update changes. */
+  ownSettings: RuntimeSettings.nullable(),
   /** Null where nothing is known of it. */
   usage: PeerUsage.nullable(),
   pinned: z.boolean(),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from '../harness/test'
 import { bash, limitedUntil, say, sequence } from '../model'
+import { claudeSubscription } from '../world/claude-config'
 import { addAgent, startEveryAgent } from './runtimes'
 
 const soon = (seconds) => (Math.ceil(Date.now() / 1000) + seconds) * 1000
@@ -10,7 +11,9 @@ const turnWith = (sandbox, text) =>
 test('a limit is told once, holds mail across engines, and ends at the time that was stated', async ({
   sandbox,
 }) => {
-  const engine = await sandbox.serve()
+  // Claude states a reset only to a subscriber.
+  const env = claudeSubscription(sandbox.model.url)
+  const engine = await sandbox.serve({ env })
   const peers = await startEveryAgent(sandbox)
   const until = soon(20)
   for (const peer of peers) await peer.send(limitedUntil(until, say('back at work')))
@@ -19,7 +22,7 @@ test('a limit is told once, holds mail across engines, and ends at the time that
     await peer.send(`later for ${peer.name}`)
   }
   await engine.kill()
-  await sandbox.serve()
+  await sandbox.serve({ env })
 
   for (const peer of peers) {
     await expect

@@ -12,9 +12,10 @@ import { IdentityFields, MoreFields, PermissionFields } from './PeerFields'
 import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
 
-export function EditPeerDialog({ peer }: { peer: Peer }): ReactNode {
+export function EditPeerDialog({ peer: running }: { peer: Peer }): ReactNode {
+  const peer = { ...running, ...running.ownSettings }
   const home = useUserHome()
-  const runtime = useRuntime({ ...peer, runtime: peer.failedOverFrom ?? peer.runtime })
+  const runtime = useRuntime(peer)
   const { accept, ...state } = useDraft(() => draftOf(peer, home))
   const [dropVariables, setDropVariables] = useState(false)
   const { busy, error, submit } = useSubmission()

@@ -26,6 +26,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     mail: { waiting: 0, reason: null },
     limit: null,
     failedOverFrom: null,
+    ownSettings: null,
     usage: null,
     pinned: false,
     muted: false,

@@ -49,7 +49,7 @@ export function serveFleet(
       .map((peer) =>
         caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
           ? peer
-          : { ...peer, args: [], envNames: [], task: null, lastMessage: null },
+          : { ...peer, args: [], ownSettings: null, envNames: [], task: null, lastMessage: null },
       ),
   )
 

@@ -9,9 +9,10 @@ import {
   PeerConfig,
   PeerId,
   PeerStatus,
+  RuntimeSettings,
 } from '#shared/peer'
 import { Vitals } from '../lifecycle/vitals'
-import { RuntimeSettings, Setback } from '../limits/setback'
+import { Setback } from '../limits/setback'
 
 /** A peer as it is stored. A new field needs a default, or a migration. */
 export const PeerRecord = z.object({
@@ -137,6 +138,7 @@ export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
     host: LOCAL_HOST,
     limit: setback.stall?.limit ?? null,
     failedOverFrom: setback.failedOver?.first.runtime ?? null,
+    ownSettings: setback.failedOver?.first ?? null,
     sessionId: conversation?.id ?? null,
     leniency: launch ? launch.leniency : leniencyAtStart(config),
     envNames: Object.keys(env),

@@ -1,12 +1,12 @@
 import { adapterFor } from '#adapters/registry'
-import { DEFAULT_CONFIG, isRunning, MUSTER } from '#shared/peer'
+import { DEFAULT_CONFIG, isRunning, MUSTER, RuntimeSettings } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
 import type { Core } from '../core'
 import { ownConfig } from '../fleet/record'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { PostOffice } from '../mail/post-office'
 import { isFailoverNote, NOTE_TOPIC } from './decide'
-import { type FailedOver, RuntimeSettings, type Setback, type Stall } from './setback'
+import type { FailedOver, Setback, Stall } from './setback'
 
 export interface LimitParts extends Pick<Core, 'fleet' | 'runs' | 'notices'> {
   lifecycle: Lifecycle

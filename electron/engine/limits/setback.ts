@@ -1,17 +1,6 @@
 import { z } from 'zod'
 import { Limit } from '#shared/limit'
-import { PeerConfig } from '#shared/peer'
-
-/** The settings that mean something only to the runtime that they were made for. */
-export const RuntimeSettings = PeerConfig.pick({
-  runtime: true,
-  model: true,
-  effort: true,
-  args: true,
-  breakers: true,
-  writableRoots: true,
-  display: true,
-})
+import { RuntimeSettings } from '#shared/peer'
 
 const Stall = z.object({
   limit: Limit,

@@ -268,3 +268,13 @@ test('mail for a party that is removed fails without a notice', async () => {
   expect(get(id)).toMatchObject({ status: 'failed', reason: 'its recipient was removed' })
   expect(office.notices).toEqual([])
 })
+
+test('a control fails if its grant is taken back before its turn', async () => {
+  const ada = office.add('ada')
+  const bo = office.add('bo', { mayControl: [ada.id] })
+  const [{ id }] = await office.mail.intake.control(bo.id, { to: ['ada'], control: 'clear' })
+  office.fleet.update(bo.id, { config: { ...office.fleet.get(bo.id).config, mayControl: [] } })
+  ada.start()
+  await settle()
+  expect(get(id)).toMatchObject({ status: 'failed', reason: 'bo may no longer clear it' })
+})

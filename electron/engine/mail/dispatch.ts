@@ -16,7 +16,7 @@ const WHY_NOT_LIVE: Record<Exclude<PeerStatus['state'], 'live'>, string> = {
   asleep: 'it is asleep',
   starting: 'it is still starting',
   stopped: 'it is stopped',
-  failed: 'it has failed',
+  failed: 'the peer has failed, and needs a start',
 }
 const UNCLAIMED = 'it has not been claimed yet'
 const IN_DOUBT = 'no receipt came, so its record is being searched'
@@ -127,6 +127,8 @@ export class Dispatch {
         ...{ run, courier, store, ledger, peer, line },
         envelopeOf: (entry) =>
           envelope({ ...store.withBody(entry), ...directory.signatureOf(entry) }),
+        mayControl: (sender) =>
+          sender === OWNER || (fleet.find(sender)?.config.mayControl.includes(run.peer) ?? false),
         obstructed: () => this.attend(run.peer),
       })
       this.#rounds.set(run, round)

@@ -34,6 +34,7 @@ export interface RoundParts {
   peer(): PeerRecord
   line(): Line
   envelopeOf(entry: Entry): string
+  mayControl(sender: string): boolean
   /** What `obstacleTo` gives has changed. */
   obstructed(): void
 }
@@ -131,7 +132,9 @@ export class Round {
   }
 
   async #control(entry: Entry, control: MailControl): Promise<void> {
-    const { run, ledger } = this.#parts
+    const { run, ledger, mayControl } = this.#parts
+    if (!mayControl(entry.sender))
+      return ledger.giveUp(entry.id, `${entry.from} may no longer ${control} it`)
     const act = run.session.controls[control]
     if (!act) return ledger.giveUp(entry.id, `its runtime cannot ${control}`)
     const busy = this.#busyWith()

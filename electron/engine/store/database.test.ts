@@ -37,6 +37,7 @@ test('what version 1 stored opens whole', () => {
   expect(fleet.view(named('bob').id)).toMatchObject({
     runtime: 'claude',
     failedOverFrom: 'codex',
+    ownSettings: { runtime: 'codex' },
     roles: ['review'],
     presence: 'always-on',
   })
