@@ -46,9 +46,10 @@ test('a message that was not begun fails over, and the peer goes back at the res
   sandbox.model.limit('/v1/responses', until)
   await ada.send(bash('touch by-the-second'))
   await ada.send('the next in line')
-  await sandbox.json(['allow', (await ada.request()).id])
-  await expect.poll(() => existsSync(ada.file('by-the-second'))).toBe(true)
+  const request = await ada.request()
   expect(await ada.row()).toMatchObject({ runtime: 'claude', failedOverFrom: 'codex' })
+  await sandbox.json(['allow', request.id])
+  await expect.poll(() => existsSync(ada.file('by-the-second'))).toBe(true)
   await expect.poll(() => turnWith(sandbox, 'the next in line')?.model).toContain('claude')
 
   await expect.poll(() => turnWith(sandbox, 'Do not act on it'), { timeout: 90_000 }).toBeDefined()

@@ -106,7 +106,8 @@ const Row = memo(function Row({ peer }: { peer: Peer }): ReactNode {
       <MailBadge peer={peer} />
       <UnreadBadge peer={peer} />
       <span className="standing-label" data-standing={standing}>
-        {standingLabel(standing)} {standing === 'working' && <Elapsed since={peer.since} />}
+        {standingLabel(standing)}{' '}
+        {standing === 'working' && peer.mail.waiting === 0 && <Elapsed since={peer.since} />}
       </span>
     </div>
   )
