@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { ROOT } from '../scripts/setup/project.mjs'
 import { windowOf } from './harness/devtools'
 import type { Running, Sandbox } from './harness/sandbox'
+import { IN_LONG_RUN } from './harness/size'
 import { expect, test } from './harness/window'
 import { isAlive, listProcesses } from './world/processes'
 import { Scratch } from './world/scratch'
@@ -112,45 +113,53 @@ test('npm run demo plays to real approvals, and leaves nothing behind', async ({
   await ended()
 })
 
-test('the empty window starts the demo, which outlives it', async ({ sandbox, open }) => {
-  const window = await open()
-  await window.page.getByRole('button', { name: 'Try the demo' }).click()
-  const homeOfDemo = () => {
-    const ours = sandbox.pids()
-    return listProcesses()
-      .filter(({ pid }) => ours.includes(pid))
-      .flatMap(({ environment }) => environment)
-      .map((variable) => variable.match(/^MUSTER_HOME=(.*muster-demo-.*)\/muster$/)?.[1])
-      .find(Boolean)
-  }
-  await expect.poll(homeOfDemo).toBeDefined()
-  const demo = demoIn(sandbox, homeOfDemo() ?? '')
-  await expect.poll(async () => (await demo.muster(['ls'])).code).toBe(0)
-  await demo.card('command')
-  await demo.card('edit')
-  expect(await sandbox.json(['ls'])).toEqual([])
+test(
+  'the empty window starts the demo, which outlives it',
+  IN_LONG_RUN,
+  async ({ sandbox, open }) => {
+    const window = await open()
+    await window.page.getByRole('button', { name: 'Try the demo' }).click()
+    const homeOfDemo = () => {
+      const ours = sandbox.pids()
+      return listProcesses()
+        .filter(({ pid }) => ours.includes(pid))
+        .flatMap(({ environment }) => environment)
+        .map((variable) => variable.match(/^MUSTER_HOME=(.*muster-demo-.*)\/muster$/)?.[1])
+        .find(Boolean)
+    }
+    await expect.poll(homeOfDemo).toBeDefined()
+    const demo = demoIn(sandbox, homeOfDemo() ?? '')
+    await expect.poll(async () => (await demo.muster(['ls'])).code).toBe(0)
+    await demo.card('command')
+    await demo.card('edit')
+    expect(await sandbox.json(['ls'])).toEqual([])
 
-  const ended = demo.watchForEnd()
-  await window.quit()
-  expect(isAlive(demo.windowPid())).toBe(true)
-  process.kill(demo.windowPid(), 'SIGTERM')
-  await ended()
-})
+    const ended = demo.watchForEnd()
+    await window.quit()
+    expect(isAlive(demo.windowPid())).toBe(true)
+    process.kill(demo.windowPid(), 'SIGTERM')
+    await ended()
+  },
+)
 
-test('a demo sweeps up after a killed one, and cleans up on a signal', async ({ sandbox }) => {
-  const killed = sandbox.spawn('node', [SUPERVISOR])
-  const firstEnded = (await ready(sandbox, killed)).watchForEnd()
-  killed.child.kill('SIGKILL')
-  await killed.ended
+test(
+  'a demo sweeps up after a killed one, and cleans up on a signal',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const killed = sandbox.spawn('node', [SUPERVISOR])
+    const firstEnded = (await ready(sandbox, killed)).watchForEnd()
+    killed.child.kill('SIGKILL')
+    await killed.ended
 
-  const next = sandbox.spawn('node', [SUPERVISOR])
-  const secondEnded = (await ready(sandbox, next)).watchForEnd()
-  await firstEnded()
-  next.child.stdout.destroy()
-  next.child.kill('SIGINT')
-  expect(await next.ended).toMatchObject({ code: 0, stderr: '' })
-  await secondEnded()
-})
+    const next = sandbox.spawn('node', [SUPERVISOR])
+    const secondEnded = (await ready(sandbox, next)).watchForEnd()
+    await firstEnded()
+    next.child.stdout.destroy()
+    next.child.kill('SIGINT')
+    expect(await next.ended).toMatchObject({ code: 0, stderr: '' })
+    await secondEnded()
+  },
+)
 
 test('a demo that cannot start says why in one line', async ({ sandbox }) => {
   const path = sandbox.repo('path')

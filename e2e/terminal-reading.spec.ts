@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Sandbox } from './harness/sandbox'
+import { LONG } from './harness/size'
 import { type AppWindow, expect, test } from './harness/window'
 import { enter, muster, SHELL, startRecorder, startScript, zoomInto } from './harness/window-peers'
 import type { TerminalOnScreen } from './harness/window-terminal'
@@ -180,13 +181,13 @@ test("path:line opens in the editor on the PATH, from the peer's folder", async 
   await expect(window.page.getByText(`There is no file at ${missing}`)).toBeVisible()
 })
 
-test('twenty panes that are hidden and shown while they stream end up equal to tmux', async ({
+test('many panes that are hidden and shown while they stream end up equal to tmux', async ({
   sandbox,
   open,
 }) => {
   const window = await open()
   test.slow()
-  const names = Array.from({ length: 20 }, (_, index) => `pane-${index + 10}`)
+  const names = Array.from({ length: LONG ? 20 : 12 }, (_, index) => `pane-${index + 10}`)
   // Each line is written in two parts that split a character, and some lines wrap.
   const stream = `n=0; until [ -e stop ]; do n=$((n+1))
     printf '\\033[3%dm%d 漢字かな \\360\\237' $((n%7+1)) $n; sleep 0.3
@@ -201,7 +202,7 @@ test('twenty panes that are hidden and shown while they stream end up equal to t
   const stops = names.filter((_, index) => index % 4 === 3)
   for (const name of [...stops, ...stops.toReversed()]) await show(name, '😀')
   // Those off screen have no terminal at all.
-  await expect(window.terminal('pane-29').element).toHaveCount(0)
+  await expect(window.terminal(names.at(-1)).element).toHaveCount(0)
 
   writeFileSync(join(sandbox.home, 'stop'), '')
   for (const name of names) {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { addClaude, started } from './cli/fleet'
 import { windowOf } from './harness/devtools'
-import { expect, LONG, test } from './harness/test'
+import { LONG } from './harness/size'
+import { expect, test } from './harness/test'
 import { bash, sequence } from './model'
 
 test("a yolo peer's policy prompt and breaker are cards, and the breaker's counts down", async ({

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { appendFileSync, renameSync } from 'node:fs'
+import { LONG } from './harness/size'
 import { callEngine } from './harness/window-peers'
 import { bash, say, sequence } from './model'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
-const STEPS = process.env.MUSTER_TEST_LONG ? 50_000 : 2000
+const STEPS = LONG ? 50_000 : 2000
 
 test('a conversation is followed, searched and resumed in the window', async ({
   ui,

@@ -4,11 +4,10 @@ import { type Letter, MAX_BODY_BYTES, type Message } from '#shared/message'
 import { call, connect } from './cli/protocol'
 import { expect, test } from './desktop/test'
 import type { Sandbox } from './harness/sandbox'
+import { LONG } from './harness/size'
 import { callEngine } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { MailPage } from './pages/mail-page'
-
-const LONG = Boolean(process.env.MUSTER_TEST_LONG)
 
 /** An enrolled guest, which writes with its own credential. */
 async function enroll(sandbox: Sandbox, name: string) {

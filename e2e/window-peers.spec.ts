@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { IN_LONG_RUN } from './harness/size'
 import { hold, say } from './model'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -181,35 +182,39 @@ test('a peer sleeps with its last screen, and is renamed, duplicated and removed
   expect(existsSync(join(folder, 'README.md'))).toBe(true)
 })
 
-test('a new peer adopts a session, with its own model and effort', async ({
-  ui,
-  backstage,
-  sandbox,
-}) => {
-  const { cwd, sessionId } = await backstage.claude('old', say('Remember the lighthouse'))
-  await expect(ui.standing('old')).toHaveText('done')
-  await ui.act('old', 'Remove…')
-  await ui.submit('Remove')
-  await expect(ui.statusBar).toContainText('No peers')
+test(
+  'a new peer adopts a session, with its own model and effort',
+  IN_LONG_RUN,
+  async ({ ui, backstage, sandbox }) => {
+    const { cwd, sessionId } = await backstage.claude('old', say('Remember the lighthouse'))
+    await expect(ui.standing('old')).toHaveText('done')
+    await ui.act('old', 'Remove…')
+    await ui.submit('Remove')
+    await expect(ui.statusBar).toContainText('No peers')
 
-  await ui.openNewPeer('Claude Code')
-  await expect(ui.field('Never ask (yolo)')).toBeEnabled({ enabled: process.getuid?.() !== 0 })
-  await buttonIn(ui.dialog, 'More options').click()
-  await ui.field('Trust this folder').check()
-  await ui.field('Effort').selectOption('low')
-  await ui.fill({
-    Name: 'heir',
-    Folder: cwd,
-    Model: 'sonnet',
-    'Session to adopt': sessionId ?? '',
-    'First task': say('Carrying on'),
-  })
-  await ui.submit('Start peer')
-  await expect.poll(() => ui.window.paneText('heir')).toContain('Carrying on')
-  const turn = sandbox.model.turns.at(-1)
-  expect(turn).toMatchObject({ sessionId, effort: 'low', model: expect.stringContaining('sonnet') })
-  expect(JSON.stringify(turn?.history)).toContain('Remember the lighthouse')
-})
+    await ui.openNewPeer('Claude Code')
+    await expect(ui.field('Never ask (yolo)')).toBeEnabled({ enabled: process.getuid?.() !== 0 })
+    await buttonIn(ui.dialog, 'More options').click()
+    await ui.field('Trust this folder').check()
+    await ui.field('Effort').selectOption('low')
+    await ui.fill({
+      Name: 'heir',
+      Folder: cwd,
+      Model: 'sonnet',
+      'Session to adopt': sessionId ?? '',
+      'First task': say('Carrying on'),
+    })
+    await ui.submit('Start peer')
+    await expect.poll(() => ui.window.paneText('heir')).toContain('Carrying on')
+    const turn = sandbox.model.turns.at(-1)
+    expect(turn).toMatchObject({
+      sessionId,
+      effort: 'low',
+      model: expect.stringContaining('sonnet'),
+    })
+    expect(JSON.stringify(turn?.history)).toContain('Remember the lighthouse')
+  },
+)
 
 test('a sandboxed runtime says what gated means, and takes writable folders', async ({
   ui,

@@ -49,8 +49,13 @@ function unit(rig) {
  */
 function endToEnd(rig, name, extra) {
   return counted(name, (report) => {
+    /** @type {NodeJS.ProcessEnv} */
     const env = { ...rig.env, ...extra, PLAYWRIGHT_JSON_OUTPUT_FILE: report }
     const args = ['--reporter=list,json', `--output=${join(RESULTS, name)}`]
+    if (!env.MUSTER_TEST_LONG) {
+      announce('Tests that are tagged @long are left to "npm run test:long"')
+      args.push('--grep-invert=@long')
+    }
     return endToEndTests({ ...rig, env }, args)
   })
 }
@@ -75,7 +80,7 @@ await task(async () => {
     rig.env.MUSTER_TEST_LONG = '1'
     const PATH = `${dirname(await ensurePinnedTmux())}${delimiter}${rig.env.PATH}`
     stages[`End-to-end tests on tmux ${PINNED_TMUX_VERSION}`] = () =>
-      endToEnd(rig, 'e2e-pinned-tmux', { PATH })
+      endToEnd(rig, 'e2e-pinned-tmux', { PATH, MUSTER_TEST_LONG: '' })
   }
 
   /** @type {Map<string, Tally>} */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, say, sequence } from '../model'
 import { addClaude, addPeer, expectRefusal, started } from './fleet'
@@ -151,7 +152,7 @@ test('Codex keeps its model, and with no channel its requests are dialogs', asyn
   ])
 })
 
-test("with no channel, OpenCode's row of buttons is a dialog", async ({ sandbox }) => {
+test("with no channel, OpenCode's row of buttons is a dialog", IN_LONG_RUN, async ({ sandbox }) => {
   const engine = await sandbox.serve()
   const ada = await started(addPeer(sandbox, 'ada', sandbox.repo('ada'), ['--runtime', 'opencode']))
   await ada.tell(bash('touch made'))

@@ -2,13 +2,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RUNTIMES } from '../conformance/runtimes'
+import { LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { callTool, hold, say } from '../model'
 import { signal } from '../world/processes'
 import { addClaude, addCommand, addPeer, expectRefusal, isAlive, started } from './fleet'
 import { callAsOwner } from './protocol'
-
-const LONG = Boolean(process.env.MUSTER_TEST_LONG)
 
 const remembers = (sandbox, text) =>
   JSON.stringify(sandbox.model.turns.at(-1).history).includes(text)

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, LONG, test } from '../harness/test'
+import { LONG } from '../harness/size'
+import { expect, test } from '../harness/test'
 import { bash, hold, say } from '../model'
 import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
 

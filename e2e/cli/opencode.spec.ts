@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, callTool, say, together, writeFile } from '../model'
 import { opencodeConfigFile } from '../world/opencode-config'
@@ -163,7 +164,7 @@ test('gated asks whatever the configs allow, and keeps their denials', async ({ 
   expect(readFileSync(userFile, 'utf8')).toBe(userConfig)
 })
 
-test('it follows the pane, and outlasts a channel that fails', async ({ sandbox }) => {
+test('it follows the pane, and outlasts a channel that fails', IN_LONG_RUN, async ({ sandbox }) => {
   let engine = await sandbox.serve()
   const ada = await started(addOpenCode(sandbox))
   await ada.tell(say('the first session'))
@@ -229,18 +230,22 @@ test('it follows the pane, and outlasts a channel that fails', async ({ sandbox 
   })
 })
 
-test('without the plugin it says why it is unknown, and asks in its pane', async ({ sandbox }) => {
-  const pure = join(sandbox.root, 'pure-opencode')
-  const script = `#!/bin/sh\nexec '${sandbox.env.MUSTER_OPENCODE_BIN}' --pure "$@"\n`
-  writeFileSync(pure, script, { mode: 0o755 })
-  await sandbox.serve({ env: { MUSTER_OPENCODE_BIN: pure } })
-  const ada = await started(addOpenCode(sandbox))
-  expect(await ada.row()).toMatchObject({
-    state: 'live',
-    activity: 'unknown',
-    detail: expect.stringContaining('plugin'),
-  })
-  await typeIn(ada, bash('touch unasked'))
-  await ada.shows('Permission required')
-  expect(existsSync(ada.file('unasked'))).toBe(false)
-})
+test(
+  'without the plugin it says why it is unknown, and asks in its pane',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const pure = join(sandbox.root, 'pure-opencode')
+    const script = `#!/bin/sh\nexec '${sandbox.env.MUSTER_OPENCODE_BIN}' --pure "$@"\n`
+    writeFileSync(pure, script, { mode: 0o755 })
+    await sandbox.serve({ env: { MUSTER_OPENCODE_BIN: pure } })
+    const ada = await started(addOpenCode(sandbox))
+    expect(await ada.row()).toMatchObject({
+      state: 'live',
+      activity: 'unknown',
+      detail: expect.stringContaining('plugin'),
+    })
+    await typeIn(ada, bash('touch unasked'))
+    await ada.shows('Permission required')
+    expect(existsSync(ada.file('unasked'))).toBe(false)
+  },
+)

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { addPeer, expectRefusal, isAlive } from '../cli/fleet'
+import { inLongRunIf } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, hold, say, writeFile } from '../model'
 import { freezable } from './freezable'
@@ -82,50 +83,52 @@ for (const runtime of Object.keys(RUNTIMES)) {
       await expect.poll(() => existsSync(note) && readFileSync(note, 'utf8')).toBe('a new line\n')
     })
 
-    test('a request outlives the engine, mail does not answer it, and the pane can', async ({
-      sandbox,
-    }) => {
-      const engine = await sandbox.serve()
-      const ada = await agent(sandbox)
-      const { pid, sessionId } = await ada.row()
-      await ada.tell(bash('touch survived'))
-      const request = await ada.request()
-      await ada.send('y\n\n1\nwhile it asks')
-      await engine.kill()
-      await sandbox.serve()
-      await ada.becomes({ state: 'live', activity: 'needs-you', pid, sessionId })
-      expect(await ada.request()).toMatchObject({ id: request.id })
-      expect(existsSync(ada.file('survived'))).toBe(false)
-      await sandbox.json(['allow', request.id])
-      await expect.poll(() => existsSync(ada.file('survived'))).toBe(true)
-      await expect.poll(() => received(sandbox, 'while it asks')).toBe(1)
-      await ada.becomes({ activity: 'idle' })
+    test(
+      'a request outlives the engine, mail does not answer it, and the pane can',
+      inLongRunIf(runtime === 'opencode'),
+      async ({ sandbox }) => {
+        const engine = await sandbox.serve()
+        const ada = await agent(sandbox)
+        const { pid, sessionId } = await ada.row()
+        await ada.tell(bash('touch survived'))
+        const request = await ada.request()
+        await ada.send('y\n\n1\nwhile it asks')
+        await engine.kill()
+        await sandbox.serve()
+        await ada.becomes({ state: 'live', activity: 'needs-you', pid, sessionId })
+        expect(await ada.request()).toMatchObject({ id: request.id })
+        expect(existsSync(ada.file('survived'))).toBe(false)
+        await sandbox.json(['allow', request.id])
+        await expect.poll(() => existsSync(ada.file('survived'))).toBe(true)
+        await expect.poll(() => received(sandbox, 'while it asks')).toBe(1)
+        await ada.becomes({ activity: 'idle' })
 
-      await ada.tell(bash('touch refused'))
-      const refused = await ada.request()
-      await ada.shows(/Do you want to|Would you like to|Permission required/)
-      await ada.keys('Escape')
-      await expect.poll(() => ada.requests()).toEqual([])
-      expectRefusal(await sandbox.muster(['allow', refused.id]), /denied by you in the pane/)
-      await ada.becomes({ activity: 'idle' })
-      expect(existsSync(ada.file('refused'))).toBe(false)
+        await ada.tell(bash('touch refused'))
+        const refused = await ada.request()
+        await ada.shows(/Do you want to|Would you like to|Permission required/)
+        await ada.keys('Escape')
+        await expect.poll(() => ada.requests()).toEqual([])
+        expectRefusal(await sandbox.muster(['allow', refused.id]), /denied by you in the pane/)
+        await ada.becomes({ activity: 'idle' })
+        expect(existsSync(ada.file('refused'))).toBe(false)
 
-      await ada.tell(bash('touch granted'))
-      const granted = await ada.request()
-      await ada.shows(/Do you want to|Would you like to|Permission required/)
-      await RUNTIMES[runtime].sayYes(ada, 'granted')
-      await expect.poll(() => existsSync(ada.file('granted'))).toBe(true)
-      await ada.becomes({ activity: 'idle' })
-      await expect.poll(() => ada.requests()).toEqual([])
-      expectRefusal(await sandbox.muster(['deny', granted.id]), /allowed by you in the pane/)
+        await ada.tell(bash('touch granted'))
+        const granted = await ada.request()
+        await ada.shows(/Do you want to|Would you like to|Permission required/)
+        await RUNTIMES[runtime].sayYes(ada, 'granted')
+        await expect.poll(() => existsSync(ada.file('granted'))).toBe(true)
+        await ada.becomes({ activity: 'idle' })
+        await expect.poll(() => ada.requests()).toEqual([])
+        expectRefusal(await sandbox.muster(['deny', granted.id]), /allowed by you in the pane/)
 
-      await ada.tell(bash('touch interrupted'))
-      const interrupted = await ada.request()
-      await ada.do('interrupt')
-      await ada.becomes({ activity: 'idle' })
-      await expect.poll(() => ada.requests()).toEqual([])
-      expectRefusal(await sandbox.muster(['allow', interrupted.id]), /withdrawn/)
-    })
+        await ada.tell(bash('touch interrupted'))
+        const interrupted = await ada.request()
+        await ada.do('interrupt')
+        await ada.becomes({ activity: 'idle' })
+        await expect.poll(() => ada.requests()).toEqual([])
+        expectRefusal(await sandbox.muster(['allow', interrupted.id]), /withdrawn/)
+      },
+    )
 
     test('messages arrive once, in order and as text, and spare a draft and a turn', async ({
       sandbox,
@@ -163,37 +166,39 @@ for (const runtime of Object.keys(RUNTIMES)) {
         .toEqual(['first', 'second'])
     })
 
-    test('it interrupts, compacts, clears, and resumes by exact id with its model', async ({
-      sandbox,
-    }) => {
-      await sandbox.serve()
-      const ada = await agent(sandbox, '--model', RUNTIMES[runtime].flag)
-      await exchange(ada, 'worth keeping')
-      const { sessionId, pid } = await ada.row()
-      expect(await ada.do('restart')).toMatchObject({ sessionId })
-      expect(isAlive(pid)).toBe(false)
-      await exchange(ada, 'after the restart')
-      expect(remembers(sandbox, 'worth keeping')).toBe(true)
-      expect(sandbox.model.turns.at(-1).model).toContain(RUNTIMES[runtime].sent)
+    test(
+      'it interrupts, compacts, clears, and resumes by exact id with its model',
+      inLongRunIf(runtime !== 'claude'),
+      async ({ sandbox }) => {
+        await sandbox.serve()
+        const ada = await agent(sandbox, '--model', RUNTIMES[runtime].flag)
+        await exchange(ada, 'worth keeping')
+        const { sessionId, pid } = await ada.row()
+        expect(await ada.do('restart')).toMatchObject({ sessionId })
+        expect(isAlive(pid)).toBe(false)
+        await exchange(ada, 'after the restart')
+        expect(remembers(sandbox, 'worth keeping')).toBe(true)
+        expect(sandbox.model.turns.at(-1).model).toContain(RUNTIMES[runtime].sent)
 
-      await ada.tell(hold('thinking\n\naloud'))
-      await expect.poll(() => sandbox.model.held).toBe(1)
-      await ada.do('interrupt')
-      await expect.poll(() => sandbox.model.held).toBe(0)
-      await ada.becomes({ activity: 'idle' })
+        await ada.tell(hold('thinking\n\naloud'))
+        await expect.poll(() => sandbox.model.held).toBe(1)
+        await ada.do('interrupt')
+        await expect.poll(() => sandbox.model.held).toBe(0)
+        await ada.becomes({ activity: 'idle' })
 
-      await ada.do('compact')
-      expect(sandbox.model.requests.map(({ purpose }) => purpose)).toContain('summary')
-      expect(await ada.row()).toMatchObject({ sessionId })
+        await ada.do('compact')
+        expect(sandbox.model.requests.map(({ purpose }) => purpose)).toContain('summary')
+        expect(await ada.row()).toMatchObject({ sessionId })
 
-      await ada.do('clear')
-      await exchange(ada, 'a clean slate')
-      expect((await ada.row()).sessionId).not.toBe(sessionId)
-      expect(remembers(sandbox, 'worth keeping')).toBe(false)
+        await ada.do('clear')
+        await exchange(ada, 'a clean slate')
+        expect((await ada.row()).sessionId).not.toBe(sessionId)
+        expect(remembers(sandbox, 'worth keeping')).toBe(false)
 
-      await ada.do('stop')
-      await expect.poll(() => sandbox.pids().length).toBeLessThanOrEqual(2)
-    })
+        await ada.do('stop')
+        await expect.poll(() => sandbox.pids().length).toBeLessThanOrEqual(2)
+      },
+    )
 
     test('a conversation that is not there fails the start, and keeps its id', async ({
       sandbox,
@@ -211,7 +216,7 @@ for (const runtime of Object.keys(RUNTIMES)) {
       expect(await ada.row()).toMatchObject({ state: 'failed', sessionId })
     })
 
-    test('a yolo peer acts unasked', async ({ sandbox }) => {
+    test('a yolo peer acts unasked', inLongRunIf(runtime === 'opencode'), async ({ sandbox }) => {
       const user = sandbox.unprivileged()
       await user.serve()
       const ada = await agent(user, '--approval', 'yolo')

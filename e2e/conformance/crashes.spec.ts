@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import { callAsOwner } from '../cli/protocol'
-import { expect, LONG, test } from '../harness/test'
+import { LONG } from '../harness/size'
+import { expect, test } from '../harness/test'
 import { startEveryAgent } from './runtimes'
 
 const MESSAGES = LONG ? 200 : 15

@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path'
 import { addCommand, addPeer, expectRefusal, started } from '../cli/fleet'
 import { callAsOwner } from '../cli/protocol'
-import { expect, LONG, test } from '../harness/test'
+import { IN_LONG_RUN, inLongRunIf, LONG } from '../harness/size'
+import { expect, test } from '../harness/test'
 import { callTool, hold, say, sequence } from '../model'
 import { codexConfigFile } from '../world/codex-config'
 import { RUNTIMES } from './runtimes'
@@ -74,64 +75,66 @@ async function clearInPane(peer) {
 }
 
 for (const [runtime, { ownPrompt }] of Object.entries(RUNTIMES)) {
-  test(`${runtime} gets the exact prompt, and a reload spares a draft and brings the new one`, async ({
-    sandbox,
-  }) => {
-    await sandbox.serve()
-    const repo = sandbox.repo('shop', { trusted: true })
-    const cwd = join(repo, 'api')
-    const folders = [dirname(repo), repo, cwd]
-    for (const folder of folders) for (const name of INSTRUCTION_FILES) marked(join(folder, name))
-    for (const name of ['.claude/CLAUDE.md', '.codex/AGENTS.md']) marked(join(sandbox.home, name))
-    put(join(cwd, '.claude/rules/some.md'), '---\npaths: ["src/**"]\n---\nown-file(on demand)')
-    put(join(cwd, 'CLAUDE.md'), `own-file(${cwd}/CLAUDE.md) @CONTEXT.md \`a @AGENTS.md b\``)
-    setRules(sandbox, `The first rule.\n${AWKWARD}`)
-    const ada = await started(agent(sandbox, runtime, [], cwd))
-    const { pid, sessionId } = await ada.row()
-    const first = (await ada.do('prompt')).text
-    expect(
-      execFileSync('ps', ['-ww', '-p', sandbox.pids().join()], { encoding: 'utf8' }),
-    ).not.toContain('first rule')
+  test(
+    `${runtime} gets the exact prompt, and a reload spares a draft and brings the new one`,
+    inLongRunIf(runtime === 'opencode'),
+    async ({ sandbox }) => {
+      await sandbox.serve()
+      const repo = sandbox.repo('shop', { trusted: true })
+      const cwd = join(repo, 'api')
+      const folders = [dirname(repo), repo, cwd]
+      for (const folder of folders) for (const name of INSTRUCTION_FILES) marked(join(folder, name))
+      for (const name of ['.claude/CLAUDE.md', '.codex/AGENTS.md']) marked(join(sandbox.home, name))
+      put(join(cwd, '.claude/rules/some.md'), '---\npaths: ["src/**"]\n---\nown-file(on demand)')
+      put(join(cwd, 'CLAUDE.md'), `own-file(${cwd}/CLAUDE.md) @CONTEXT.md \`a @AGENTS.md b\``)
+      setRules(sandbox, `The first rule.\n${AWKWARD}`)
+      const ada = await started(agent(sandbox, runtime, [], cwd))
+      const { pid, sessionId } = await ada.row()
+      const first = (await ada.do('prompt')).text
+      expect(
+        execFileSync('ps', ['-ww', '-p', sandbox.pids().join()], { encoding: 'utf8' }),
+      ).not.toContain('first rule')
 
-    setRules(sandbox, 'The second rule.')
-    const fresh = await ask(ada, 'worth keeping')
-    expect(count(fresh.system, first)).toBe(1)
-    expect(fresh.system).toMatch(ownPrompt)
-    expect(fresh.system).not.toContain('The second rule.')
-    expect(existsSync(ada.file('ran'))).toBe(false)
-    await expectOwnFilesIn(fresh, ada)
+      setRules(sandbox, 'The second rule.')
+      const fresh = await ask(ada, 'worth keeping')
+      expect(count(fresh.system, first)).toBe(1)
+      expect(fresh.system).toMatch(ownPrompt)
+      expect(fresh.system).not.toContain('The second rule.')
+      expect(existsSync(ada.file('ran'))).toBe(false)
+      await expectOwnFilesIn(fresh, ada)
 
-    await ada.keys('-l', 'half a sentence')
-    await ada.shows('half a sentence')
-    await setMode(ada, 'replace')
-    await ada.do('reload')
-    await ada.becomes({ pid, prompt: { reloadWaitsFor: 'the draft in its pane' } })
-    // Without the files that take precedence, each runtime falls back on others.
-    const preferred = runtime === 'claude' ? /CLAUDE/ : /^AGENTS.override|^AGENTS.md/
-    for (const name of INSTRUCTION_FILES.filter((name) => preferred.test(name))) {
-      for (const folder of folders) rmSync(join(folder, name))
-    }
-    await ada.keys('C-u')
-    await expect
-      .poll(() => ada.row(), { timeout: 90_000 })
-      .toMatchObject({
-        ...{ sessionId, activity: 'idle' },
-        prompt: { drifted: false, reloadWaitsFor: null },
-      })
-    const resumed = await askWithPrompt(ada, 'reloaded')
-    expect(JSON.stringify(resumed.history)).toContain('worth keeping')
-    const [, afterFirst = resumed.system] = resumed.system.split(first)
-    expect(afterFirst).toContain('The second rule.')
-    if (afterFirst !== resumed.system) expect(afterFirst).toContain('supersedes every earlier')
+      await ada.keys('-l', 'half a sentence')
+      await ada.shows('half a sentence')
+      await setMode(ada, 'replace')
+      await ada.do('reload')
+      await ada.becomes({ pid, prompt: { reloadWaitsFor: 'the draft in its pane' } })
+      // Without the files that take precedence, each runtime falls back on others.
+      const preferred = runtime === 'claude' ? /CLAUDE/ : /^AGENTS.override|^AGENTS.md/
+      for (const name of INSTRUCTION_FILES.filter((name) => preferred.test(name))) {
+        for (const folder of folders) rmSync(join(folder, name))
+      }
+      await ada.keys('C-u')
+      await expect
+        .poll(() => ada.row(), { timeout: 90_000 })
+        .toMatchObject({
+          ...{ sessionId, activity: 'idle' },
+          prompt: { drifted: false, reloadWaitsFor: null },
+        })
+      const resumed = await askWithPrompt(ada, 'reloaded')
+      expect(JSON.stringify(resumed.history)).toContain('worth keeping')
+      const [, afterFirst = resumed.system] = resumed.system.split(first)
+      expect(afterFirst).toContain('The second rule.')
+      if (afterFirst !== resumed.system) expect(afterFirst).toContain('supersedes every earlier')
 
-    for (const control of ['compact', 'clear']) {
-      await ada.do(control)
-      const request = await askWithPrompt(ada, `after ${control}`)
-      expect(request.system).not.toContain('The first rule.')
-      expect(request.system).not.toMatch(ownPrompt)
-      if (control === 'clear') await expectOwnFilesIn(request, ada)
-    }
-  })
+      for (const control of ['compact', 'clear']) {
+        await ada.do(control)
+        const request = await askWithPrompt(ada, `after ${control}`)
+        expect(request.system).not.toContain('The first rule.')
+        expect(request.system).not.toMatch(ownPrompt)
+        if (control === 'clear') await expectOwnFilesIn(request, ada)
+      }
+    },
+  )
 
   const modes = LONG ? ['append', 'replace'] : []
   for (const mode of modes) {
@@ -165,32 +168,34 @@ for (const [runtime, { ownPrompt }] of Object.entries(RUNTIMES)) {
   }
 }
 
-test('codex is told only what its conversation lacks, and gets its own prompt back', async ({
-  sandbox,
-}) => {
-  const config = readFileSync(codexConfigFile(sandbox.home), 'utf8')
-  put(codexConfigFile(sandbox.home), `developer_instructions = "My own words."\n${config}`)
-  await sandbox.serve()
-  setRules(sandbox, 'The only rule.')
-  const ada = await started(agent(sandbox, 'codex', ['--prompt-mode', 'replace']))
-  expect((await askWithPrompt(ada, 'begun')).system).not.toMatch(RUNTIMES.codex.ownPrompt)
+test(
+  'codex is told only what its conversation lacks, and gets its own prompt back',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const config = readFileSync(codexConfigFile(sandbox.home), 'utf8')
+    put(codexConfigFile(sandbox.home), `developer_instructions = "My own words."\n${config}`)
+    await sandbox.serve()
+    setRules(sandbox, 'The only rule.')
+    const ada = await started(agent(sandbox, 'codex', ['--prompt-mode', 'replace']))
+    expect((await askWithPrompt(ada, 'begun')).system).not.toMatch(RUNTIMES.codex.ownPrompt)
 
-  await setMode(ada, 'append')
-  await ada.do('restart')
-  const { system } = await askWithPrompt(ada, 'unchanged')
-  expect(system).toMatch(RUNTIMES.codex.ownPrompt)
-  expect(system).toContain('My own words.')
+    await setMode(ada, 'append')
+    await ada.do('restart')
+    const { system } = await askWithPrompt(ada, 'unchanged')
+    expect(system).toMatch(RUNTIMES.codex.ownPrompt)
+    expect(system).toContain('My own words.')
 
-  await addCommand(sandbox, 'bo', 'true')
-  await ada.do('restart')
-  const updated = (await ask(ada, 'one more peer')).system
-  const parts = ['The only rule.', '\n- bo\n', 'You are Codex']
-  expect(parts.map((part) => count(updated, part))).toEqual([1, 1, 1])
+    await addCommand(sandbox, 'bo', 'true')
+    await ada.do('restart')
+    const updated = (await ask(ada, 'one more peer')).system
+    const parts = ['The only rule.', '\n- bo\n', 'You are Codex']
+    expect(parts.map((part) => count(updated, part))).toEqual([1, 1, 1])
 
-  await ada.do('stop')
-  put(codexConfigFile(sandbox.home), config.replace('[features]', '[features]\nhooks = false'))
-  expectRefusal(await ada.run('start'), /turns hooks off/)
-})
+    await ada.do('stop')
+    put(codexConfigFile(sandbox.home), config.replace('[features]', '[features]\nhooks = false'))
+    expectRefusal(await ada.run('start'), /turns hooks off/)
+  },
+)
 
 test('codex has the prompt again after it compacts in the middle of a turn', async ({
   sandbox,
@@ -213,24 +218,26 @@ const IN_BACKGROUND = {
 }
 
 for (const [runtime, script] of Object.entries(IN_BACKGROUND)) {
-  test(`a reload waits for a command that ${runtime} left in the background`, async ({
-    sandbox,
-  }) => {
-    await sandbox.serve()
-    const ada = await started(agent(sandbox, runtime))
-    const { pid } = await ada.row()
-    await ada.tell(script)
-    if (runtime === 'claude') await sandbox.json(['allow', (await ada.request()).id])
-    await ada.shows('Done.')
-    await ada.do('reload')
-    await ada.becomes({ pid, prompt: { reloadWaitsFor: 'a command in the background' } })
-    put(ada.file('done'), '')
-    await ada.becomes({ activity: 'idle', prompt: { reloadWaitsFor: null } })
-    expect((await ada.row()).pid).not.toBe(pid)
-  })
+  test(
+    `a reload waits for a command that ${runtime} left in the background`,
+    inLongRunIf(runtime !== 'claude'),
+    async ({ sandbox }) => {
+      await sandbox.serve()
+      const ada = await started(agent(sandbox, runtime))
+      const { pid } = await ada.row()
+      await ada.tell(script)
+      if (runtime === 'claude') await sandbox.json(['allow', (await ada.request()).id])
+      await ada.shows('Done.')
+      await ada.do('reload')
+      await ada.becomes({ pid, prompt: { reloadWaitsFor: 'a command in the background' } })
+      put(ada.file('done'), '')
+      await ada.becomes({ activity: 'idle', prompt: { reloadWaitsFor: null } })
+      expect((await ada.row()).pid).not.toBe(pid)
+    },
+  )
 }
 
-test("a reload waits for codex's subagent", async ({ sandbox }) => {
+test("a reload waits for codex's subagent", IN_LONG_RUN, async ({ sandbox }) => {
   await sandbox.serve()
   const ada = await started(agent(sandbox, 'codex', ['--model', RUNTIMES.codex.flag]))
   const { pid } = await ada.row()

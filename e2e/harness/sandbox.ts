@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { chownSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -128,6 +129,8 @@ export class Sandbox {
     const running = this.spawn(this.#installation.node, [this.cli, 'serve'], options)
     const { child, output, ended } = running
     this.#engines.push(running)
+    // It prints a line once it listens, and asking before that would only slow it down.
+    await Promise.race([once(child.stdout, 'data'), ended])
     while ((await this.muster(['ls'], options)).code !== 0) {
       if (child.exitCode !== null || child.signalCode !== null) {
         throw new Error(`muster serve ended before it answered: ${output.stderr}`)

@@ -6,9 +6,6 @@ import { Sandbox } from './sandbox'
 export { expect } from '@playwright/test'
 export type { Sandbox }
 
-/** Set by `npm run test:long`, under which big scenarios run at full size. */
-export const LONG = Boolean(process.env.MUSTER_TEST_LONG)
-
 export const test = base.extend<{ sandbox: Sandbox }, { display: null }>({
   // Windows on one display would take each other's focus and clipboard.
   display: [
