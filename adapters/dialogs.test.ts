@@ -136,6 +136,34 @@ const DIALOGS = {
       'Implement this plan?',
       ['Yes, implement this plan', 'Yes, clear context and implement', 'No, stay in Plan mode'],
     ],
+    'shaded-exec': [
+      'unknown',
+      'Would you like to run the following command?',
+      [
+        'Yes, proceed (y)',
+        "Yes, and don't ask again for commands that start with `touch x` (p)",
+        'No, and tell Codex what to do differently (esc)',
+      ],
+    ],
+    'shaded-model': [
+      'menu',
+      'Select Model and Effort',
+      [
+        'GPT-6.3-Astra (current)',
+        'GPT-6.2-Sol',
+        'GPT-6.2-Astra',
+        'GPT-6.1 Terra',
+        'GPT-6.1-Sol',
+        'GPT-6-Astra',
+        'GPT-6-Sol',
+        'GPT-6-Luna',
+      ],
+    ],
+    'shaded-trust': [
+      'grant',
+      'Trust this folder?',
+      ['Trust and continue', 'Back to Agent Command Center'],
+    ],
     trust: ['grant', 'Trust this folder?', ['Trust and continue', 'Back to Agent Command Center']],
     update: [
       'upsell',

@@ -9,6 +9,7 @@ import {
   wordingOf,
 } from '../menu'
 import { type Cell, cellRows, plainRows } from '../screen'
+import { isHighlighted } from './marks'
 
 const CURSOR = /^ *[›>] /
 const HINTS = /\b(enter|esc)\b.* (continue|confirm|select|submit|skip|back|cancel)\b/i
@@ -38,8 +39,7 @@ export function readDialog(screen: string): ScreenDialog | null {
   const hints = wordingOf(rows.slice(foot), -1)
   if (foot === cursor || !HINTS.test(hints)) return null
   const cells = cellRows(screen)
-  // A past prompt has the same mark as the cursor, but is never inverse.
-  if (!cells[cursor]?.some(({ inverse }) => inverse)) return null
+  if (!isHighlighted(cells[cursor] ?? [])) return null
 
   const top = firstRow(rows, cells, cursor)
   const body = rows.slice(top, foot)

@@ -16,6 +16,11 @@ test.each([
   ['ready', { type: 'prompt' }],
   ['fullscreen-yolo', { type: 'prompt' }],
   ['trust', dialog(/^Trust this folder\?$/)],
+  ['shaded-empty', { type: 'prompt' }],
+  ['shaded-draft', { type: 'prompt' }],
+  ['shaded-trust', dialog(/^Trust this folder\?$/)],
+  ['shaded-model', dialog(/^Select Model and Effort$/)],
+  ['shaded-exec', dialog(/^Would you like to run the following command\?$/)],
   ['login', { type: 'hopeless', reason: expect.stringContaining('codex login') }],
   ['resume-locked', { type: 'hopeless', reason: expect.stringContaining('another Codex') }],
   ['update', dialog(/^Update available/)],
@@ -37,6 +42,12 @@ test.each([
   ['approval-exec', 'absent'],
   ['approval-mcp', 'absent'],
   ['new-dialog', 'absent'],
+  ['shaded-empty', 'empty'],
+  ['shaded-after', 'empty'],
+  ['shaded-draft', 'draft'],
+  ['shaded-popup', 'draft'],
+  ['shaded-exec', 'absent'],
+  ['shaded-model', 'absent'],
 ])('the composer of %s is %s', (name, state) => {
   expect(readComposer(screen(name))).toBe(state)
 })

@@ -1,6 +1,7 @@
 import type { BootScreen, Conversation } from '../contract'
-import { cellRows, plainRows } from '../screen'
+import { type Cell, cellRows, plainRows } from '../screen'
 import { readDialog } from './dialogs'
+import { opensShadedComposer } from './marks'
 
 export const NO_LOGIN = 'Codex is not logged in. Run `codex login` in a terminal, and start again.'
 
@@ -14,7 +15,7 @@ const KEY_HINTS = /\b(enter|esc)\b.* (continue|confirm|skip|back|cancel)\b/i
 
 export function readBootScreen(screen: string): BootScreen {
   const rows = plainRows(screen)
-  const box = findComposer(rows)
+  const box = findComposer(screen)
   if (box) {
     // The composer is drawn before the conversation is loaded, and the status line only after.
     const status = rows[box.end + 1] ?? ''
@@ -38,15 +39,34 @@ export function explainExit(screen: string, conversation: Conversation | null): 
 
 /** `absent`: a dialog or a picker has the keys. */
 export function readComposer(screen: string): 'absent' | 'empty' | 'draft' {
-  const box = findComposer(plainRows(screen))
+  const box = findComposer(screen)
   if (!box) return 'absent'
   const cells = cellRows(screen).slice(box.first, box.end).flat().slice(PROMPT.length)
   const typed = cells.some(({ character, dim }) => !dim && /\S/.test(character))
   return typed || box.end - box.first > 1 ? 'draft' : 'empty'
 }
 
+/** The rows of the composer's text. The status line is the one after `end`. */
+interface Box {
+  first: number
+  end: number
+}
+
+function findComposer(screen: string): Box | null {
+  const rows = plainRows(screen)
+  return findShaded(rows, cellRows(screen)) ?? findRuled(rows)
+}
+
+function findShaded(rows: string[], cells: Cell[][]): Box | null {
+  const first = rows.findLastIndex((row) => row.startsWith(PROMPT))
+  if (!opensShadedComposer(cells[first] ?? [])) return null
+  const footer = rows.findIndex((row, at) => at > first && row && !cells[at]?.[0]?.background)
+  const last = rows.slice(0, footer === -1 ? undefined : footer).findLastIndex(Boolean)
+  return { first, end: last + 1 }
+}
+
 /** Past prompts and a dialog's cursor start with the same glyph, but not between two rules. */
-function findComposer(rows: string[]): { first: number; end: number } | null {
+function findRuled(rows: string[]): Box | null {
   const end = rows.findLastIndex((row) => RULE.test(row))
   const first = rows.slice(0, Math.max(end, 0)).findLastIndex((row) => RULE.test(row)) + 1
   if (first === 0 || !rows[first]?.startsWith(PROMPT)) return null
