@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** Linux reports CPU time in hundredths of a second, whatever its own tick. */
+const TICK_MS = 10
+
+interface Counters {
+  /** Its own, and that of the children that it has reaped. */
+  cpuMs: number
+  /** Page faults of reaped children. Even the briefest process adds some. */
+  childFaults: number
+}
+
+export interface CpuCost {
+  /** Percent of one core. */
+  percent: number
+  /** At least so many processes were started. */
+  spawned: number
+  /** Percent of one core, by kind of process. */
+  byKind: Map<string, number>
+}
+
+export interface MemoryCost {
+  /** Proportional set size. */
+  megabytes: number
+  byKind: Map<string, number>
+}
+
+function read(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
+  } catch {
+    // It has just exited.
+    return ''
+  }
+}
+
+export function commandLineOf(pid: number): string {
+  return read(pid, 'cmdline').replaceAll('\0', ' ')
+}
+
+function kindOf(pid: number): string {
+  return /--type=(\S+)/.exec(commandLineOf(pid))?.[1] ?? read(pid, 'comm').trim()
+}
+
+function countersOf(pid: number): Counters {
+  const stat = read(pid, 'stat')
+  // The name in parentheses may hold spaces, so the fields are counted from its end.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0)
+  return { cpuMs: ticks * TICK_MS, childFaults: Number(fields[8] ?? 0) }
+}
+
+function sumByKind(pids: number[], amount: (pid: number) => number): [number, Map<string, number>] {
+  const byKind = new Map<string, number>()
+  for (const pid of pids) {
+    const kind = kindOf(pid)
+    byKind.set(kind, (byKind.get(kind) ?? 0) + amount(pid))
+  }
+  return [[...byKind.values()].reduce((sum, part) => sum + part, 0), byKind]
+}
+
+/** What the processes use over a time. `counted` is asked at its start and at its end. */
+export async function cpuOver(ms: number, counted: () => number[]): Promise<CpuCost> {
+  const look = (): Map<number, Counters> => new Map(counted().map((pid) => [pid, countersOf(pid)]))
+  const before = look()
+  const began = performance.now()
+  await sleep(ms)
+  const after = look()
+  const elapsed = performance.now() - began
+  const [percent, byKind] = sumByKind([...after.keys()], (pid) => {
+    const used = (after.get(pid)?.cpuMs ?? 0) - (before.get(pid)?.cpuMs ?? 0)
+    return (100 * Math.max(used, 0)) / elapsed
+  })
+  const signs = [...after].filter(([pid, now]) => before.get(pid)?.childFaults !== now.childFaults)
+  return { percent, byKind, spawned: signs.length }
+}
+
+export function memoryOf(pids: number[]): MemoryCost {
+  const [megabytes, byKind] = sumByKind(
+    pids,
+    (pid) => Number(/^Pss: +(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024,
+  )
+  return { megabytes, byKind }
+}
+
+/** The parts of a cost in a line, largest first. */
+export function describeParts(byKind: Map<string, number>): string {
+  return [...byKind]
+    .filter(([, amount]) => amount >= 0.05)
+    .sort(([, a], [, b]) => b - a)
+    .map(([kind, amount]) => `${kind} ${amount.toFixed(1)}`)
+    .join(', ')
+}
