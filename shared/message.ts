@@ -94,6 +94,23 @@ export type Message = z.infer<typeof Message>
 export const Heading = Message.omit({ body: true })
 export type Heading = z.infer<typeof Heading>
 
+export const MAIL_SEARCH_PAGE = 100
+
+export const MailQuery = z.object({
+  /** Each word must occur, in any case: in the two names, the topic or the body. */
+  text: z.string().max(500),
+  /** Only messages older than the one with this id. */
+  before: z.string().optional(),
+})
+export type MailQuery = z.infer<typeof MailQuery>
+
+/** Each excerpt begins a little before the first word that was searched for. */
+export const FoundMail = z.object({
+  messages: z.array(Heading.extend({ excerpt: z.string() })),
+  more: z.boolean(),
+})
+export type FoundMail = z.infer<typeof FoundMail>
+
 const Side = z.object({
   id: z.string(),
   /** Its name now, or its last one if it is gone. */

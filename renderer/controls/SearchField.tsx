@@ -8,13 +8,15 @@ interface SearchFieldProps {
   listId: string
   value: string
   onChange(value: string): void
+  onEnter?(): void
 }
 
 /** The most that the engine searches for. */
 const MAX_LENGTH = 500
 
 /** The field above a list. Down goes to the list, and Escape clears it. */
-export function SearchField({ label, listId, onChange, ...input }: SearchFieldProps): ReactNode {
+export function SearchField(props: SearchFieldProps): ReactNode {
+  const { label, listId, onChange, onEnter, ...input } = props
   return (
     <input
       {...input}
@@ -27,6 +29,7 @@ export function SearchField({ label, listId, onChange, ...input }: SearchFieldPr
         if (event.nativeEvent.isComposing) return
         if (event.key === 'Escape') onChange('')
         else if (event.key === 'ArrowDown') document.getElementById(listId)?.focus()
+        else if (event.key === 'Enter' && onEnter) onEnter()
         else return
         event.preventDefault()
       }}

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y: a virtual list is built of divs, and holds the focus for its rows
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { SquarePen } from 'lucide-react'
+import { Search, SquarePen } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { Button, IconButton } from '../controls/Button'
 import { Elapsed } from '../controls/Elapsed'
@@ -11,7 +11,15 @@ import { VisibleText } from '../controls/VisibleText'
 import { type Conversation, matching, nameFor } from './conversations'
 import { useHasDraft } from './drafts'
 import { Mark } from './Mark'
-import { CONVERSATIONS_ID, focusWriteBox, showMail, useMail, writeMessage } from './store'
+import {
+  CONVERSATIONS_ID,
+  focusWriteBox,
+  searchAllMail,
+  setQuery,
+  showMail,
+  useMail,
+  writeMessage,
+} from './store'
 import { CONTROLS } from './wording'
 
 const ROW_HEIGHT = 52
@@ -36,13 +44,19 @@ export function ConversationList({ conversations, open }: ListProps): ReactNode 
       <header className="view-header">
         <SearchField
           label="Filter conversations"
-          placeholder="Filter: a name, unread, owed…"
+          placeholder="Filter or search: a name, owed…"
           listId={CONVERSATIONS_ID}
           value={query}
-          onChange={(query) => useMail.setState({ query })}
+          onChange={setQuery}
+          onEnter={searchAllMail}
         />
         <IconButton icon={SquarePen} label="New message" onClick={writeMessage} />
       </header>
+      {query.trim() && (
+        <Button icon={Search} title="Enter" onClick={searchAllMail}>
+          Search all messages
+        </Button>
+      )}
       {chosen.length > 0 && (
         <p className="mail-chosen">
           <Chip label={whose} onRemove={() => useMail.setState({ chosen: [] })} />
@@ -54,7 +68,9 @@ export function ConversationList({ conversations, open }: ListProps): ReactNode 
       ) : conversations.length > 0 ? (
         <div className="view-empty">
           <p>No conversation matches</p>
-          <Button onClick={() => useMail.setState({ query: '', chosen: [] })}>Show all</Button>
+          <Button onClick={() => useMail.setState({ query: '', chosen: [], search: null })}>
+            Show all
+          </Button>
         </div>
       ) : (
         <div className="view-empty">

@@ -4,6 +4,7 @@ import { ConversationList } from './ConversationList'
 import { conversationsOf, keyOf } from './conversations'
 import { OpenConversation } from './OpenConversation'
 import { Overview } from './Overview'
+import { SearchResults } from './SearchResults'
 import { useMail } from './store'
 import './mail.css'
 
@@ -11,6 +12,7 @@ export function MailTab(): ReactNode {
   const correspondences = useMail((mail) => mail.correspondences)
   const unread = useMail((mail) => mail.unread)
   const failure = useMail((mail) => mail.failure)
+  const search = useMail((mail) => mail.search)
   const openKey = useMail((mail) => mail.open && keyOf(mail.open))
   const conversations = useMemo(
     () => correspondences && conversationsOf(correspondences, unread),
@@ -27,7 +29,9 @@ export function MailTab(): ReactNode {
       {conversations && (
         <div className="mail">
           <ConversationList conversations={conversations} open={open} />
-          {open ? (
+          {search ? (
+            <SearchResults search={search} />
+          ) : open ? (
             <OpenConversation key={open.key} conversation={open} />
           ) : (
             <Overview conversations={conversations} />

@@ -24,6 +24,8 @@ interface Mail {
   /** The ids of the parties that are selected on the map. */
   chosen: string[]
   query: string
+  /** The search of all mail that is shown in place of both. Each new object searches afresh. */
+  search: { text: string } | null
 }
 
 export const useMail = create<Mail>(() => ({
@@ -34,6 +36,7 @@ export const useMail = create<Mail>(() => ({
   open: null,
   chosen: [],
   query: '',
+  search: null,
 }))
 
 export function useUnreadCount(): number {
@@ -42,8 +45,18 @@ export function useUnreadCount(): number {
 
 /** With no pair, it shows the map. */
 export function showMail(open: Pair | null): void {
-  useMail.setState({ open })
+  useMail.setState({ open, search: null })
   showTab('mail')
+}
+
+/** An empty filter also ends the search. */
+export function setQuery(query: string): void {
+  useMail.setState(query.trim() ? { query } : { query, search: null })
+}
+
+export function searchAllMail(): void {
+  const text = useMail.getState().query.trim()
+  if (text) useMail.setState({ open: null, search: { text } })
 }
 
 export function showMailFrom(sender: string): void {

@@ -1,5 +1,15 @@
 import { z } from 'zod'
-import { Addresses, Correspondence, Heading, Letter, MailControl, Message, Party } from '../message'
+import {
+  Addresses,
+  Correspondence,
+  FoundMail,
+  Heading,
+  Letter,
+  MailControl,
+  MailQuery,
+  Message,
+  Party,
+} from '../message'
 import { PeerConfig, PeerName } from '../peer'
 import { anyone, Done, None, OneId, owner, ownerOrPeer } from './declare'
 
@@ -47,6 +57,8 @@ export const mailCommands = {
     Page.extend(Between.shape),
     z.object({ messages: z.array(Message), more: z.boolean() }),
   ),
+  /** All the mail there ever was, newest first. */
+  'mail.search': owner(MailQuery, FoundMail),
   /** Every copy of one send. */
   'mail.batch': owner(z.object({ batch: z.string() }), z.array(Heading)),
   /** All that waits for the owner, oldest first. */

@@ -4,6 +4,7 @@ import { flush } from './flush'
 import { serveMail } from './handlers'
 import type { PostOffice } from './post-office'
 import { keepAttachmentsTidy } from './retention'
+import { searchMail } from './search'
 
 export interface Mail {
   post: PostOffice
@@ -26,6 +27,7 @@ export function startMail(core: Core, wake: (peer: string) => void): Mail {
   const { post, guests, dispatch } = parts
   onClose(() => dispatch.close())
   serveMail(router, parts)
+  router.handle('mail.search', (query) => searchMail(core.reader, query))
   keepAttachmentsTidy(parts)
   return {
     post,
