@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick. */
@@ -40,7 +40,12 @@ export function commandLineOf(pid: number): string {
 }
 
 function kindOf(pid: number): string {
-  return /--type=(\S+)/.exec(commandLineOf(pid))?.[1] ?? read(pid, 'comm').trim()
+  const type = /--type=(\S+)/.exec(commandLineOf(pid))?.[1]
+  if (type !== 'zygote') return type ?? read(pid, 'comm').trim()
+  // What Chromium's zygote forks may keep its command line, and only the threads tell them apart.
+  const threads = readdirSync(`/proc/${pid}/task`).map((id) => read(pid, `task/${id}/comm`))
+  if (threads.some((name) => name.startsWith('VizCompositor'))) return 'gpu-process'
+  return threads.includes('Compositor\n') ? 'renderer' : type
 }
 
 function countersOf(pid: number): Counters {

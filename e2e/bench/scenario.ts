@@ -3,7 +3,8 @@ import type { Sandbox } from '../harness/sandbox'
 /** One line of the table. It is met if `muster / baseline` is at most `target`. */
 export interface Reading {
   name: string
-  unit: 'ms' | 'MB' | '% core' | 'count'
+  /** Such as `ms`, `MB` or `% core`. */
+  unit: string
   muster: number
   baseline: number
   /** What the baseline is, in a word or two. */
@@ -14,8 +15,12 @@ export interface Reading {
 export interface Rig {
   /** A few peers and samples, which shows that the benchmark runs and measures nothing. */
   small: boolean
-  /** A new one, with a scripted model. It is destroyed when the scenario ends. */
+  /** The size of a fleet. */
+  peers: number
+  /** A new one, with a scripted model and a display of its own. It ends with the scenario. */
   sandbox(): Promise<Sandbox>
+  /** Waits for the work of starting to die down. */
+  settle(ms?: number): Promise<void>
   /** Progress and detail, on stderr. */
   report(text: string): void
 }

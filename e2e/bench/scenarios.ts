@@ -1,0 +1,11 @@
+import { busyCpu, idleCpu } from './fleet/cpu'
+import { echo } from './fleet/echo'
+import { launch } from './fleet/launch'
+import { switching } from './fleet/switch'
+import type { Scenario } from './scenario'
+
+/** What a run with no names measures. */
+export const TARGETS: Scenario[] = [echo, idleCpu, busyCpu, launch, switching]
+
+/** How cost grows with size and time. It takes long, so it is asked for. */
+export const GROWTH: Scenario[] = []

@@ -1,0 +1,19 @@
+import { join } from 'node:path'
+import { run } from './setup/programs.mjs'
+import { ROOT } from './setup/project.mjs'
+import { task } from './setup/task.mjs'
+import { prepareRig } from './suites.mjs'
+
+await task(async () => {
+  // In a process of its own, so that all that set-up prints stays out of the results.
+  const setUp = join(ROOT, 'scripts', 'set-up-tests.mjs')
+  const status = await run(process.execPath, [setUp], { stdio: ['inherit', 2, 2] })
+  if (status !== 0) return status
+  Object.assign(process.env, (await prepareRig()).env)
+  const { runnerImport } = await import('vite')
+  /** @type {{ module: { main(args: string[]): Promise<number> } }} */
+  const { module } = await runnerImport(join(ROOT, 'e2e', 'bench', 'main.ts'), { root: ROOT })
+  return module.main(process.argv.slice(2))
+})
+// A scenario that failed may have left a timer or a connection behind.
+process.stdout.write('', () => process.exit())
