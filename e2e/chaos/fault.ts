@@ -1,6 +1,7 @@
 import type { CommandName, Params, Result } from '#shared/protocol/commands'
 import type { Sandbox } from '../harness/sandbox'
 import type { AppWindow } from '../harness/window'
+import type { Counted } from './census'
 import type { Random } from './random'
 
 /** Who hosts the engine. Under `serve`, the window is its client. */
@@ -19,6 +20,8 @@ export interface Stage {
   readonly peers: readonly Member[]
   /** The window that is open now. After `closeWindow` or `openWindow`, read it again. */
   readonly window: AppWindow
+  /** All that ran a moment before the strike. Looking now would let the moment pass. */
+  readonly processes: readonly Counted[]
   /** Under the host `window`, this is the window's main process. */
   enginePid(): number
   /** One command as the owner, on a connection of its own. */

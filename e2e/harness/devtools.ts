@@ -14,5 +14,5 @@ export async function windowOf(musterHome: string): Promise<Page> {
     if (pages.length === 0) await browser.close()
     expect(pages).toHaveLength(1)
   }).toPass()
-  return pages[0]
+  return pages[0] as Page
 }

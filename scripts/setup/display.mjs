@@ -41,6 +41,8 @@ export async function withVirtualDisplay(body) {
   const ended = statusOf(server)
   const number = await Promise.race([once(server.stdout, 'data'), ended.then(() => null)])
   if (number === null) throw new SetupError(`Xvfb did not start:\n${complaints.trim()}`)
+  const endAtExit = () => void server.kill()
+  process.once('exit', endAtExit)
   try {
     return await body({
       DISPLAY: `:${String(number[0]).trim()}`,
@@ -48,6 +50,7 @@ export async function withVirtualDisplay(body) {
       XDG_SESSION_TYPE: 'x11',
     })
   } finally {
+    process.off('exit', endAtExit)
     server.kill()
     await ended
   }

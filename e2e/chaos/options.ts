@@ -1,0 +1,45 @@
+import { parseArgs } from 'node:util'
+import type { Fault } from './fault'
+
+const DEFAULT_FAULTS = 50
+
+export const USAGE =
+  'usage: npm run chaos -- [--seed N] [--faults N] [--only KIND[,KIND]] [--from N]'
+
+export interface Options {
+  seed: number
+  /** The numbers of the first and the last fault. */
+  from: number
+  to: number
+  faults: Fault[]
+}
+
+/** Throws an error that names the cause. */
+export function parseOptions(args: string[], known: Fault[], newSeed: number): Options {
+  const text = { type: 'string' } as const
+  const options = {
+    seed: text,
+    faults: text,
+    from: text,
+    only: { ...text, multiple: true },
+  } as const
+  const { values } = parseArgs({ args, options })
+  const whole = (name: 'seed' | 'faults' | 'from', least: number, otherwise: number): number => {
+    const given = values[name]
+    if (given === undefined) return otherwise
+    if (/^\d{1,9}$/.test(given) && Number(given) >= least) return Number(given)
+    throw new Error(`--${name} takes a whole number from ${least} to 999999999, not "${given}".`)
+  }
+  const kinds = known.map(({ kind }) => kind)
+  const only = values.only?.flatMap((list) => list.split(',')) ?? kinds
+  const unknown = only.find((kind) => !kinds.includes(kind))
+  if (unknown !== undefined)
+    throw new Error(`There is no fault "${unknown}". The kinds are: ${kinds.join(', ')}.`)
+  const from = whole('from', 1, 1)
+  return {
+    seed: whole('seed', 0, newSeed),
+    from,
+    to: from - 1 + whole('faults', 1, DEFAULT_FAULTS),
+    faults: known.filter(({ kind }) => only.includes(kind)),
+  }
+}
