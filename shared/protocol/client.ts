@@ -37,9 +37,9 @@ export class Client {
     this.closed = new Promise((resolve) => {
       link.listen({
         frame: (frame) => this.#receive(frame),
-        closed: () => {
+        closed: (refusal) => {
           this.#open = false
-          for (const call of this.#calls.values()) call.reject(gone())
+          for (const call of this.#calls.values()) call.reject(refusal ?? gone())
           this.#calls.clear()
           resolve()
         },

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { PeerId } from '../peer'
-import { RefusalCode } from '../refusal'
+import { type Refusal, RefusalCode } from '../refusal'
 
 /** Raised only by a change that an older client could not follow. */
 export const PROTOCOL_VERSION = 1
@@ -51,7 +51,7 @@ export type PaneFrame = Extract<EngineFrame, { watch: number }>
 /** The client's end of anything that carries frames in order: IPC, a socket, a function call. */
 export interface Link {
   send(frame: ClientFrame): void
-  /** A link has one listener. `closed` is called at most once. */
-  listen(listener: { frame(frame: EngineFrame): void; closed(): void }): void
+  /** A link has one listener. `closed` is called at most once, with the engine's reason if it gave one. */
+  listen(listener: { frame(frame: EngineFrame): void; closed(refusal?: Refusal): void }): void
   close(): void
 }

@@ -1,6 +1,8 @@
-import { deserializeMessage, isJSONRPCRequest } from '@modelcontextprotocol/server'
+import { isJSONRPCRequest, parseJSONRPCMessage } from '@modelcontextprotocol/server'
+import { parseBoundedJson } from '#shared/json'
 import { Client } from '#shared/protocol/client'
 import type { Core } from '../core'
+import { MAX_CALL_VALUES } from '../server/bounds'
 import { directLink } from '../server/direct-link'
 import { answer } from './server'
 
@@ -20,7 +22,7 @@ export async function serveMcp(
   { router, fleet }: Pick<Core, 'router' | 'fleet'>,
   { peer, line, key }: McpCall,
 ): Promise<string> {
-  const request = deserializeMessage(line)
+  const request = parseJSONRPCMessage(parseBoundedJson(line, MAX_CALL_VALUES))
   if (!isJSONRPCRequest(request)) return ''
   const engine = new Client(directLink(router, { role: 'peer', peer }))
   const user = { engine, peer, cwd: fleet.get(peer).config.cwd, key }

@@ -23,7 +23,8 @@ export interface Connection {
 
 /** The transport's side of a connection. */
 export interface Port {
-  receive(frame: unknown): void
+  /** Gives a promise, which never rejects, if the work on the frame is not done yet. */
+  receive(frame: unknown): Promise<void> | undefined
   close(): void
 }
 
@@ -34,23 +35,32 @@ type Handler<N extends CommandName> = (
 
 type CallFrame = Extract<ClientFrame, { type: 'call' }>
 export type StreamFrame = Exclude<ClientFrame, CallFrame>
+/** By a promise, which must not reject, it slows a client that sends faster than it can work. */
+type StreamHandler = (frame: StreamFrame, connection: Connection) => unknown
 
 /** The one place where frames are validated and callers checked. It knows no feature. */
 export class Router {
   readonly #handlers = new Map<CommandName, (params: unknown, connection: Connection) => unknown>()
   readonly #subscribers = new Set<Connection>()
-  #streamHandler: (frame: StreamFrame, connection: Connection) => void = () => {}
+  #streamHandler: StreamHandler = () => {}
+  readonly #explain: (error: unknown) => unknown
+
+  /** `explain` sees every failure of a handler, and may give a refusal to send in its place. */
+  constructor(explain = (error: unknown): unknown => error) {
+    this.#explain = explain
+  }
 
   handle<N extends CommandName>(name: N, handler: Handler<N>): void {
     this.#handlers.set(name, (params, connection) => handler(params as Params<N>, connection))
   }
 
   /** Keys and acknowledgements, which only the owner may send. */
-  handleStream(handler: (frame: StreamFrame, connection: Connection) => void): void {
+  handleStream(handler: StreamHandler): void {
     this.#streamHandler = handler
   }
 
   subscribe(connection: Connection): void {
+    if (connection.gone.aborted || this.#subscribers.has(connection)) return
     this.#subscribers.add(connection)
     connection.gone.addEventListener('abort', () => this.#subscribers.delete(connection))
   }
@@ -70,8 +80,9 @@ export class Router {
     return {
       receive: (raw) => {
         const frame = gone.aborted ? undefined : ClientFrame.safeParse(raw).data
-        if (frame?.type === 'call') void this.#answer(frame, connection)
-        else if (frame && caller.role === 'owner') this.#streamHandler(frame, connection)
+        if (frame?.type === 'call') return this.#answer(frame, connection)
+        const work = frame && caller.role === 'owner' && this.#streamHandler(frame, connection)
+        return work instanceof Promise ? work : undefined
       },
       close: () => closing.abort(),
     }
@@ -80,7 +91,8 @@ export class Router {
   async #answer(frame: CallFrame, connection: Connection): Promise<void> {
     try {
       connection.send({ type: 'result', id: frame.id, value: await this.#call(frame, connection) })
-    } catch (error) {
+    } catch (thrown) {
+      const error = this.#explain(thrown)
       if (!(error instanceof Refusal)) console.error(`${frame.name}:`, error)
       const code = error instanceof Refusal ? error.code : 'failed'
       connection.send({ type: 'error', id: frame.id, code, message: messageOf(error) })

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers'
 import { WebSocket } from 'ws'
 import { EngineFrame, type Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
+import { patience } from '#shared/time/patience'
 import type { Home } from '../home'
 import { pidSpaceOf } from '../processes/table'
 import {
@@ -16,6 +17,8 @@ import {
 } from './wire'
 
 const HANDSHAKE_MS = 15_000
+/** A frozen engine does not answer a close, and `ws` would keep the process for half a minute. */
+const FAREWELL_MS = 1000
 
 /** Connects as the peer that this process runs in, or else as the owner. */
 export async function connectToEngine(home: Home): Promise<Link> {
@@ -42,12 +45,19 @@ export async function connectToEngine(home: Home): Promise<Link> {
     perMessageDeflate: false,
   })
   await opened(socket, home)
-  const closed = new Promise((resolve) => socket.once('close', resolve))
+  const closed = new Promise<Refusal | undefined>((resolve) =>
+    socket.once('close', (_, reason) =>
+      resolve(reason.length > 0 ? new Refusal('invalid', String(reason)) : undefined),
+    ),
+  )
   return {
     send: (frame) => socket.send(encodeFrame(frame)),
-    close: () => socket.close(),
+    close() {
+      socket.close()
+      void closed.then(patience(FAREWELL_MS, () => socket.terminate()))
+    },
     listen(listener) {
-      void closed.then(() => listener.closed())
+      void closed.then((refusal) => listener.closed(refusal))
       socket.on('message', (message, binary) => {
         // A frame of a kind that this client does not know comes from a newer engine.
         const frame = EngineFrame.safeParse(decodeFrame(message, binary)).data
@@ -60,12 +70,12 @@ export async function connectToEngine(home: Home): Promise<Link> {
 function opened(socket: WebSocket, home: Home): Promise<void> {
   return new Promise((resolve, reject) => {
     const fail = (refusal: Refusal): void => {
-      clearTimeout(timer)
+      cancel()
       reject(refusal)
       socket.terminate()
     }
     const frozen = `The engine does not answer. Its pid is in ${home.runFile('engine.pid')}; ending it leaves the peers running.`
-    const timer = setTimeout(() => fail(new Refusal('failed', frozen)), HANDSHAKE_MS)
+    const cancel = patience(HANDSHAKE_MS, () => fail(new Refusal('failed', frozen)))
     socket.on('error', () => fail(new Refusal('no-engine', 'The engine has just ended.')))
     socket.once('unexpected-response', async (_, response) => {
       fail(
@@ -76,7 +86,7 @@ function opened(socket: WebSocket, home: Home): Promise<void> {
       )
     })
     socket.once('open', () => {
-      clearTimeout(timer)
+      cancel()
       resolve()
     })
   })

@@ -2,27 +2,50 @@ import { once } from 'node:events'
 import { chmodSync, rmSync } from 'node:fs'
 import { createServer, type IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { type WebSocket, WebSocketServer } from 'ws'
+import { WebSocketServer } from 'ws'
 import { messageOf, Refusal } from '#shared/refusal'
+import { MAX_CLIENT_FRAME_BYTES, MAX_FRAGMENTS, MAX_HEADER_BYTES } from './bounds'
+import { Carrier, ExplainingSocket } from './carrier'
+import { Doorway } from './doorway'
 import { type PlainHttp, servePlainHttp } from './plain-http'
-import type { Caller, Router } from './router'
-import { decodeFrame, encodeFrame, MAX_CLIENT_FRAME_BYTES, PROTOCOL_PATH } from './wire'
-
-const CLOSE_INVALID_DATA = 1007
+import type { Router } from './router'
+import { PROTOCOL_PATH } from './wire'
 
 export interface SocketOptions extends PlainHttp {
   path: string
   router: Router
 }
 
+const FRAMING = {
+  noServer: true,
+  WebSocket: ExplainingSocket,
+  maxPayload: MAX_CLIENT_FRAME_BYTES,
+  maxFragments: MAX_FRAGMENTS,
+  // `ws` would queue an answer to every ping of a client that reads none.
+  autoPong: false,
+}
+
 /** The engine's Unix socket: a WebSocket for the protocol, plain HTTP for scripts. Returns its closer. */
 export async function listenOnSocket(options: SocketOptions): Promise<() => void> {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_CLIENT_FRAME_BYTES })
+  const doorway = new Doorway()
+  const sockets = new WebSocketServer(FRAMING)
   const server = createServer(
-    (request, response) => void servePlainHttp(options, request, response),
+    { maxHeaderSize: MAX_HEADER_BYTES },
+    (request, response) => void servePlainHttp(options, doorway, request, response),
   )
+  // So the limits on a connection are limits on requests too.
+  server.maxRequestsPerSocket = 1
+  server.on('dropRequest', (_, socket: Duplex) => socket.destroy())
+  server.on('connection', (socket) => doorway.arrive(socket))
+  server.on('clientError', (error: NodeJS.ErrnoException, socket) => {
+    if (error.code === 'HPE_HEADER_OVERFLOW')
+      doorway.turnAway(socket, 431, `The headers are over ${MAX_HEADER_BYTES / 1024} KB.`)
+    else if (error.code?.startsWith('HPE_')) doorway.turnAway(socket, 400, 'That is not HTTP.')
+    else socket.destroy()
+  })
   server.on('upgrade', async (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => {})
+    doorway.heard(socket)
     try {
       const caller = await options.credentials.identify(request.headers)
       if (request.url !== PROTOCOL_PATH) {
@@ -31,11 +54,15 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
           `This engine speaks ${PROTOCOL_PATH} only. Restart it to upgrade it.`,
         )
       }
-      sockets.handleUpgrade(request, socket, head, (client) =>
-        carry(options.router, caller, client),
+      doorway.admit(socket, caller)
+      sockets.handleUpgrade(
+        request,
+        socket,
+        head,
+        (client) => new Carrier(options.router, caller, client, socket),
       )
     } catch (error) {
-      socket.end(`HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n${messageOf(error)}`)
+      doorway.turnAway(socket, 403, messageOf(error))
     }
   })
   // The caller holds the home's lock, so a socket that is still there is a dead engine's.
@@ -47,16 +74,4 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
     server.closeAllConnections()
     for (const client of sockets.clients) client.terminate()
   }
-}
-
-function carry(router: Router, caller: Caller, client: WebSocket): void {
-  const port = router.open(caller, (frame) => client.send(encodeFrame(frame)))
-  client.on('close', port.close).on('error', port.close)
-  client.on('message', (message, binary) => {
-    try {
-      port.receive(decodeFrame(message, binary))
-    } catch {
-      client.close(CLOSE_INVALID_DATA, 'not a frame')
-    }
-  })
 }

@@ -1,5 +1,7 @@
 import type { RawData } from 'ws'
+import { parseBoundedJson } from '#shared/json'
 import { PROTOCOL_VERSION } from '#shared/protocol/frames'
+import { MAX_CALL_VALUES } from './bounds'
 
 export const PROTOCOL_PATH = `/v${PROTOCOL_VERSION}`
 /** Scripts of running peers keep the paths that they were launched with, so these never change. */
@@ -12,26 +14,42 @@ export const PID_SPACE_HEADER = 'x-muster-pid-space'
 /** A peer's own credential, which the CLI prefers to the owner's. */
 export const TOKEN_VARIABLE = 'MUSTER_PEER_TOKEN'
 
-/** The largest paste, with every character escaped, fits. */
-export const MAX_CLIENT_FRAME_BYTES = 32 * 1024 * 1024
-
 const LF = 0x0a
 
 /** A frame is a text message of JSON. One with bytes is binary: that JSON, a line feed, the bytes. */
 export function encodeFrame(frame: { type: string; data?: Uint8Array }): string | Buffer {
+  if (!frame.data) return JSON.stringify(frame)
   const { data, ...fields } = frame
   const json = JSON.stringify(fields)
-  return data ? Buffer.concat([Buffer.from(`${json}\n`), data]) : json
+  const end = Buffer.byteLength(json)
+  const bytes = Buffer.allocUnsafe(end + 1 + data.length)
+  bytes.write(json)
+  bytes[end] = LF
+  bytes.set(data, end + 1)
+  return bytes
 }
 
 /** Throws if it is not JSON. Its shape is for the receiver to check. */
-export function decodeFrame(message: RawData, binary: boolean): unknown {
-  const bytes = Array.isArray(message) ? Buffer.concat(message) : Buffer.from(message as Uint8Array)
-  if (!binary) return JSON.parse(bytes.toString())
+export function decodeFrame(
+  message: RawData,
+  binary: boolean,
+  parse: (json: string) => unknown = JSON.parse,
+): unknown {
+  const bytes = bytesOf(message)
+  if (!binary) return parse(bytes.toString())
   const end = bytes.indexOf(LF)
+  const fields = parse(bytes.toString('utf8', 0, end))
+  if (typeof fields !== 'object' || !fields) throw new SyntaxError('A frame is an object.')
   // A copy, because IPC would carry the whole of a buffer that a view is cut from.
-  return {
-    ...JSON.parse(bytes.toString('utf8', 0, end)),
-    data: new Uint8Array(bytes.subarray(end + 1)),
-  }
+  return Object.assign(fields, { data: new Uint8Array(bytes.subarray(end + 1)) })
+}
+
+/** An engine's answer may be a list of any length, but a client is held to the limits on JSON. */
+export function decodeClientFrame(message: RawData, binary: boolean): unknown {
+  return decodeFrame(message, binary, (json) => parseBoundedJson(json, MAX_CALL_VALUES))
+}
+
+export function bytesOf(message: RawData): Buffer {
+  if (Buffer.isBuffer(message)) return message
+  return Array.isArray(message) ? Buffer.concat(message) : Buffer.from(message)
 }
