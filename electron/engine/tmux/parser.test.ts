@@ -1,6 +1,6 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
-import { ControlParser, MAX_PENDING_BYTES } from './parser'
+import { expect, test, vi } from 'vitest'
+import { ControlParser, MAX_LINE_BYTES, MAX_REPLY_BYTES, MAX_REPLY_LINES } from './parser'
 
 function parse(chunks) {
   const seen = []
@@ -71,9 +71,33 @@ test('any stream, cut anywhere, gives the same events', () => {
   )
 })
 
-test('a line without end is refused', () => {
-  const megabyte = Buffer.alloc(1024 * 1024, 'x')
-  expect(() => parse(Array(MAX_PENDING_BYTES / megabyte.length + 1).fill(megabyte))).toThrow(
-    /endless/,
-  )
+const MEGABYTE = Buffer.alloc(2 ** 20, 'x')
+const BEGIN = Buffer.from('%begin 1 2 1\n')
+const megabytes = (bytes) => Array(bytes / MEGABYTE.length).fill(MEGABYTE)
+
+test.each([
+  ['a line of over 4 MB', [...megabytes(MAX_LINE_BYTES), Buffer.from('x')]],
+  ['a line of over 4 MB', [Buffer.from(`${'x'.repeat(MAX_LINE_BYTES + 1)}\n`)]],
+  ['a reply of over 256 MB', [BEGIN, ...megabytes(MAX_REPLY_BYTES), Buffer.from('x')]],
+  ['a reply of over 200000 lines', [BEGIN, Buffer.alloc(MAX_REPLY_LINES + 2, '\n')]],
+])('%s is refused, and nothing after it is believed', (words, chunks) => {
+  const heard = vi.fn()
+  const parser = new ControlParser({ block: heard, output: heard, notification: heard })
+  for (const chunk of chunks.slice(0, -1)) parser.push(chunk)
+  expect(() => parser.push(chunks.at(-1))).toThrow(`tmux sent ${words}.`)
+  parser.push(Buffer.from('\n%output %1 forged\n%exit\n'))
+  expect(heard).not.toHaveBeenCalled()
+})
+
+test('a line of a reply may be longer, since a capture joins wrapped rows', () => {
+  const [{ lines }] = parse([
+    BEGIN,
+    ...megabytes(2 * MAX_LINE_BYTES),
+    Buffer.from('\n%end 1 2 1\n'),
+  ])
+  expect(lines.map((line) => line.length)).toEqual([2 * MAX_LINE_BYTES])
+})
+
+test('extended output with no colon carries no data', () => {
+  expect(parse([Buffer.from('%extended-output %3 12345\n')])).toEqual([])
 })

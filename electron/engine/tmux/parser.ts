@@ -12,13 +12,28 @@ export interface ControlListener {
   notification(name: string, rest: string): void
 }
 
-/** Far above the longest capture of a pane, so only a broken stream reaches it. */
-export const MAX_PENDING_BYTES = 256 * 1024 * 1024
+/** tmux cuts output into lines of a few kilobytes, so only a broken stream reaches this. */
+export const MAX_LINE_BYTES = 4 * 1024 * 1024
+/** The capture of the widest pane with all its history fits, with two colours on every cell. */
+export const MAX_REPLY_BYTES = 256 * 1024 * 1024
+/** Far above the rows of a pane and its history. Each costs memory, even if it is empty. */
+export const MAX_REPLY_LINES = 200_000
 
 const LF = 0x0a
 const SPACE = 0x20
 const PERCENT = 0x25
+const ZERO = 0x30
 const BACKSLASH = 0x5c
+
+const OUTPUT = Buffer.from('%output ')
+const EXTENDED_OUTPUT = Buffer.from('%extended-output ')
+const BEFORE_DATA = Buffer.from(' : ')
+
+interface OpenBlock {
+  fields: string
+  lines: Buffer[]
+  bytes: number
+}
 
 /**
  * Reads tmux's control mode, in bytes: output splits UTF-8 anywhere.
@@ -29,51 +44,83 @@ const BACKSLASH = 0x5c
 export class ControlParser {
   readonly #listener: ControlListener
   #partial: Buffer[] = []
-  #pendingBytes = 0
-  #open: { fields: string; lines: Buffer[] } | null = null
+  #partialBytes = 0
+  #open: OpenBlock | null = null
+  #broken = false
 
   constructor(listener: ControlListener) {
     this.#listener = listener
   }
 
+  /** Throws once past a limit. Whatever follows could be a pane's text, so it is ignored. */
   push(chunk: Buffer): void {
+    if (this.#broken) return
     let start = 0
     for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
-      const tail = chunk.subarray(start, end)
-      const line = this.#partial.length > 0 ? Buffer.concat([...this.#partial, tail]) : tail
-      this.#partial = []
+      this.#check(this.#partialBytes + end - start)
+      if (this.#partialBytes === 0) this.#line(chunk, start, end)
+      else {
+        const line = Buffer.concat([...this.#partial, chunk.subarray(start, end)])
+        this.#partial = []
+        this.#partialBytes = 0
+        this.#line(line, 0, line.length)
+      }
       start = end + 1
-      this.#line(line)
-      this.#pendingBytes = this.#open ? this.#pendingBytes + tail.length + 1 : 0
     }
-    if (start < chunk.length) this.#partial.push(chunk.subarray(start))
-    this.#pendingBytes += chunk.length - start
-    if (this.#pendingBytes > MAX_PENDING_BYTES) throw new Error('tmux sent an endless reply')
+    if (start === chunk.length) return
+    this.#partial.push(chunk.subarray(start))
+    this.#partialBytes += chunk.length - start
+    this.#check(this.#partialBytes)
   }
 
-  #line(line: Buffer): void {
-    if (this.#open) {
-      this.#blockLine(this.#open, line)
-      return
-    }
-    if (line[0] !== PERCENT) return
-    const [name, rest] = splitWord(line)
-    if (name === '%begin') {
-      this.#open = { fields: rest.toString('latin1'), lines: [] }
-    } else if (name === '%output' || name === '%extended-output') {
-      const [pane, tail] = splitWord(rest)
-      const data = name === '%output' ? tail : tail.subarray(tail.indexOf(' : ') + 3)
-      this.#listener.output(pane, unescapeOctal(data))
-    } else {
-      this.#listener.notification(name, rest.toString())
+  #check(lineBytes: number): void {
+    const open = this.#open
+    if (!open) {
+      if (lineBytes > MAX_LINE_BYTES) this.#refuse(`a line of over ${MAX_LINE_BYTES / 2 ** 20} MB`)
+    } else if (open.bytes + lineBytes > MAX_REPLY_BYTES) {
+      this.#refuse(`a reply of over ${MAX_REPLY_BYTES / 2 ** 20} MB`)
+    } else if (open.lines.length > MAX_REPLY_LINES) {
+      this.#refuse(`a reply of over ${MAX_REPLY_LINES} lines`)
     }
   }
 
-  #blockLine(open: { fields: string; lines: Buffer[] }, line: Buffer): void {
-    const text = line[0] === PERCENT ? line.toString('latin1') : ''
-    const ok = text === `%end ${open.fields}`
-    if (!ok && text !== `%error ${open.fields}`) {
+  #refuse(what: string): never {
+    this.#broken = true
+    this.#partial = []
+    this.#open = null
+    throw new Error(`tmux sent ${what}.`)
+  }
+
+  /** A line is a range of `bytes`, since cutting it out would cost more than reading it. */
+  #line(bytes: Buffer, start: number, end: number): void {
+    if (this.#open) this.#blockLine(this.#open, bytes.subarray(start, end))
+    else if (startsWith(bytes, start, OUTPUT)) {
+      const paneEnd = wordEnd(bytes, start + OUTPUT.length, end)
+      const pane = bytes.toString('latin1', start + OUTPUT.length, paneEnd)
+      this.#listener.output(pane, unescapeOctal(bytes.subarray(paneEnd + 1, end)))
+    } else if (startsWith(bytes, start, EXTENDED_OUTPUT)) {
+      const paneEnd = wordEnd(bytes, start + EXTENDED_OUTPUT.length, end)
+      let mark = paneEnd
+      while (mark < end && !startsWith(bytes, mark, BEFORE_DATA)) mark++
+      const pane = bytes.toString('latin1', start + EXTENDED_OUTPUT.length, paneEnd)
+      const data = bytes.subarray(mark + BEFORE_DATA.length, end)
+      if (mark < end) this.#listener.output(pane, unescapeOctal(data))
+    } else if (bytes[start] === PERCENT) {
+      const nameEnd = wordEnd(bytes, start, end)
+      const name = bytes.toString('latin1', start, nameEnd)
+      if (name !== '%begin')
+        this.#listener.notification(name, bytes.toString('utf8', nameEnd + 1, end))
+      else this.#open = { fields: bytes.toString('latin1', nameEnd + 1, end), lines: [], bytes: 0 }
+    }
+  }
+
+  #blockLine(open: OpenBlock, line: Buffer): void {
+    const mayEnd = line[0] === PERCENT && line.length > open.fields.length
+    const text = mayEnd ? line.toString('latin1') : ''
+    const ok = mayEnd && text === `%end ${open.fields}`
+    if (!ok && !(mayEnd && text === `%error ${open.fields}`)) {
       open.lines.push(line)
+      open.bytes += line.length + 1
       return
     }
     this.#open = null
@@ -81,29 +128,37 @@ export class ControlParser {
   }
 }
 
-function splitWord(line: Buffer): [string, Buffer] {
-  const space = line.indexOf(SPACE)
-  const end = space === -1 ? line.length : space
-  return [line.toString('latin1', 0, end), line.subarray(end + 1)]
+/** No prefix holds a line feed, so a match never runs into the next line. */
+function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
+  for (let index = 0; index < prefix.length; index++)
+    if (bytes[at + index] !== prefix[index]) return false
+  return true
+}
+
+function wordEnd(bytes: Buffer, start: number, end: number): number {
+  let at = start
+  while (at < end && bytes[at] !== SPACE) at++
+  return at
 }
 
 /** Undoes the `\ooo` in which tmux writes control bytes and the backslash. */
 export function unescapeOctal(escaped: Buffer): Buffer {
   if (!escaped.includes(BACKSLASH)) return escaped
-  const bytes = Buffer.allocUnsafe(escaped.length)
-  const digit = (index: number): number => (escaped[index] ?? 0) - 0x30
+  const size = escaped.length
+  const bytes = Buffer.allocUnsafe(size)
   let length = 0
-  for (let index = 0; index < escaped.length; index++) {
-    const byte = escaped[index] ?? 0
-    if (
-      byte === BACKSLASH &&
-      ((digit(index + 1) | digit(index + 2) | digit(index + 3)) & ~7) === 0
-    ) {
-      bytes[length++] = digit(index + 1) * 64 + digit(index + 2) * 8 + digit(index + 3)
-      index += 3
-    } else {
-      bytes[length++] = byte
+  for (let index = 0; index < size; index++) {
+    let byte = escaped[index] ?? 0
+    if (byte === BACKSLASH && index + 3 < size) {
+      const high = (escaped[index + 1] ?? 0) - ZERO
+      const middle = (escaped[index + 2] ?? 0) - ZERO
+      const low = (escaped[index + 3] ?? 0) - ZERO
+      if (((high | middle | low) & ~7) === 0) {
+        byte = (high << 6) | (middle << 3) | low
+        index += 3
+      }
     }
+    bytes[length++] = byte
   }
   return bytes.subarray(0, length)
 }
