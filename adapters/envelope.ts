@@ -21,9 +21,17 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '"': '&quot;', '<': '&l
 const MARKUP = /<[\s/]*(iap|msg|attachment|pasted_content)|<!\[|\]\]>/i
 const INVISIBLE = /\p{Cf}/gu
 
-// Only CDATA can hold a closing tag, so an envelope that a body quotes is passed over with it.
-const ENVELOPE =
-  /<iap from="([^"]*)"[^<>]* id="(m_[0-9a-f]+)">[^<]*(?:<attachment [^<>]*>\s*)*<msg>(?:((?:<!\[CDATA\[(?:(?!\]\]>)[\s\S])*\]\]>)+)|([\s\S]*?))<\/msg>\s*<\/iap>/g
+const HEAD =
+  /<iap from="([^"]*)"[^<>]* id="(m_[0-9a-f]+)">[^<]*(?:<attachment [^<>]*>\s*){0,1000}<msg>/g
+const TAIL = /<\/msg>\s*<\/iap>/g
+const TAIL_HERE = new RegExp(TAIL, 'y')
+const CDATA = { open: '<![CDATA[', close: ']]>' }
+
+export interface Unwrapped {
+  id: string
+  from: string
+  body: string
+}
 
 /**
  * A message as its recipient reads it. The opening tag carries the id for the receipt, and keeps a
@@ -41,17 +49,55 @@ export function envelope(message: Enveloped): string {
   ].join('\n')
 }
 
-/** The messages in a prompt, which holds several if the agent merged what was queued. */
-export function messagesIn(prompt: string): { id: string; from: string; body: string }[] {
-  return [...prompt.matchAll(ENVELOPE)].map(([, from = '', id = '', sections, plain]) => ({
-    id,
-    from,
-    body: bodyOf(sections, plain),
-  }))
+/**
+ * A prompt as its messages and the text around them. It holds several if the agent merged what was
+ * queued. Only CDATA can hold a closing tag, so an envelope that a body quotes is passed over with it.
+ */
+export function piecesOf(prompt: string): (string | Unwrapped)[] {
+  const pieces: (string | Unwrapped)[] = []
+  let at = 0
+  // Sections that start before this end where others did, with no tail. So none is scanned twice.
+  let tailless = 0
+  for (let head = find(HEAD, prompt, at); head; head = find(HEAD, prompt, at)) {
+    const [opening, from = '', id = ''] = head
+    const start = head.index + opening.length
+    const sections = start < tailless ? null : sectionsAt(prompt, start)
+    const guardedTail = sections && find(TAIL_HERE, prompt, sections.end)
+    if (sections && !guardedTail) tailless = sections.end
+    const tail = guardedTail ?? find(TAIL, prompt, start)
+    if (!tail) break
+    const body = guardedTail ? sections.text : prompt.slice(start, tail.index)
+    pieces.push(prompt.slice(at, head.index), { id, from, body })
+    at = tail.index + tail[0].length
+  }
+  return [...pieces, prompt.slice(at)]
+}
+
+export function messagesIn(prompt: string): Unwrapped[] {
+  return piecesOf(prompt).filter((piece) => typeof piece !== 'string')
 }
 
 export function withoutEnvelope(prompt: string): string {
-  return prompt.replace(ENVELOPE, (_all, _from, _id, sections, plain) => bodyOf(sections, plain))
+  return piecesOf(prompt)
+    .map((piece) => (typeof piece === 'string' ? piece : piece.body))
+    .join('')
+}
+
+function find(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from
+  return pattern.exec(text)
+}
+
+/** The CDATA sections that follow each other from here. One that is left open takes all the rest. */
+function sectionsAt(prompt: string, start: number): { text: string; end: number } {
+  let [text, end] = ['', start]
+  while (prompt.startsWith(CDATA.open, end)) {
+    const close = prompt.indexOf(CDATA.close, end)
+    if (close === -1) return { text, end: prompt.length }
+    text += prompt.slice(end + CDATA.open.length, close)
+    end = close + CDATA.close.length
+  }
+  return { text, end }
 }
 
 function instruction({ id, wantsResult, repliable }: Enveloped): string {
@@ -78,8 +124,4 @@ function printable(text: string): string {
 function guarded(body: string): string {
   if (!MARKUP.test(body.replace(INVISIBLE, ''))) return body
   return `<![CDATA[${body.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`
-}
-
-function bodyOf(sections: string | undefined, plain = ''): string {
-  return sections?.replace(/<!\[CDATA\[([\s\S]*?)\]\]>/g, '$1') ?? plain
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
 import { attempt, isFile } from '../instruction-files'
-import { readJsonLines } from '../json-lines'
+import { omission, readJsonLines } from '../json-lines'
 import type { Spending, TranscriptBatch, TranscriptSource, Transcripts } from '../transcripts'
 import { isFromModel, type Row, rowsOf, stepsOf } from './records'
 import { configDir } from './user-settings'
@@ -40,6 +40,8 @@ export function readBatch(
   const rows = rowsOf(lines.records)
   const calls = new Map(from?.calls)
   const entries = rows.flatMap((row) => entriesOf(row, calls))
+  for (const { offset, reason } of lines.refused)
+    entries.push(omission(`line:${offset}`, reason, entries.at(-1)?.at))
   const subagents = readSubagents(path, from?.subagents ?? {}, lines.more ? 0 : batchBytes)
   // Each block of a reply is a row with the whole request's usage, and the last is the final one.
   const spendings = new Map(

@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs'
-import { createInterface } from 'node:readline'
 import { z } from 'zod'
+import { attempt } from '../instruction-files'
+import { firstRecord } from '../json-lines'
 import type { Channel } from './channel'
 import { BARE_BASE } from './prompt'
 
@@ -22,30 +22,20 @@ export async function lostBase(
 ): Promise<string | null> {
   // If the thread is missing, resuming it says so.
   const found = await channel.read('thread/read', { threadId }, Located).catch(() => null)
-  if (!found || (await baseIn(found.thread.path)) !== BARE_BASE) return null
+  if (!found || baseIn(found.thread.path) !== BARE_BASE) return null
   const params = { model: model ?? found.thread.model }
   const { thread } = await channel.read('thread/start', params, Located)
   try {
     // A name makes Codex write the rollout.
     await channel.call('thread/name/set', { threadId: thread.id, name: 'Muster' })
-    return await baseIn(thread.path)
+    return baseIn(thread.path)
   } finally {
     await channel.call('thread/delete', { threadId: thread.id })
   }
 }
 
 /** The base instructions that a rollout began with. Null if it cannot be read. */
-async function baseIn(rollout: string | null | undefined): Promise<string | null> {
+function baseIn(rollout: string | null | undefined): string | null {
   if (!rollout) return null
-  const input = createReadStream(rollout)
-  try {
-    for await (const line of createInterface({ input })) {
-      return SessionMeta.parse(JSON.parse(line)).payload.base_instructions.text
-    }
-    return null
-  } catch {
-    return null
-  } finally {
-    input.destroy()
-  }
+  return attempt(() => SessionMeta.parse(firstRecord(rollout)).payload.base_instructions.text)
 }

@@ -2,8 +2,9 @@ import { EventEmitter, once } from 'node:events'
 import { connect } from 'node:net'
 import { WebSocket } from 'ws'
 import { z } from 'zod'
+import { parseBoundedJson } from '#shared/json'
 import { Refusal } from '#shared/refusal'
-import { parseJson } from './json'
+import { MAX_RECORD_BYTES, oversized } from '../bounded-input'
 import { Notification, RequestId, ServerRequest } from './protocol'
 
 /** A healthy server answers at once; this only keeps a frozen one from hanging its caller. */
@@ -20,8 +21,8 @@ type Answer = z.infer<typeof Answer>
 interface ChannelEvents {
   notification: [Notification]
   request: [ServerRequest]
-  /** The server has hung up. Not said after `close`. */
-  lost: []
+  /** The server has hung up, or was hung up on for this reason. Not said after `close`. */
+  lost: [refusal: string | null]
 }
 
 /** One JSON-RPC connection to an app-server, in WebSocket frames on its Unix socket. */
@@ -29,20 +30,26 @@ export class Channel extends EventEmitter<ChannelEvents> {
   readonly #socket: WebSocket
   readonly #awaited = new Map<RequestId, (answer: Answer) => void>()
   #lastId = 0
+  #refusal: string | null = null
 
   constructor(path: string) {
     super()
     this.#socket = new WebSocket('ws://localhost/', {
       createConnection: () => connect(path),
       perMessageDeflate: false,
+      maxPayload: MAX_RECORD_BYTES,
       handshakeTimeout: ANSWER_MS,
     })
     this.#socket.on('message', (data) => this.#receive(String(data)))
     // Every error is followed by `close`.
-    this.#socket.on('error', () => {})
+    this.#socket.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') this.#refuse(oversized('It').message)
+      else if (error.code?.startsWith('WS_ERR_')) this.#refuse(`${error.message}.`)
+    })
     this.#socket.on('close', () => {
-      for (const [id, settle] of this.#awaited) settle({ id, error: { message: 'it hung up' } })
-      this.emit('lost')
+      const message = this.#refusal ?? 'it hung up'
+      for (const [id, settle] of this.#awaited) settle({ id, error: { message } })
+      this.emit('lost', this.#refusal)
     })
   }
 
@@ -95,8 +102,21 @@ export class Channel extends EventEmitter<ChannelEvents> {
     this.#socket.send(JSON.stringify(message))
   }
 
+  /** What follows would be applied without it, so the next connection must catch up instead. */
+  #refuse(reason: string): void {
+    this.#refusal ??= `A message from Codex is refused. ${reason}`
+    this.#socket.terminate()
+  }
+
   #receive(text: string): void {
-    const message = parseJson(text)
+    if (this.#refusal) return
+    let message: unknown
+    try {
+      message = parseBoundedJson(text)
+    } catch (error) {
+      if (error instanceof Refusal) this.#refuse(error.message)
+      return
+    }
     const answer = Answer.safeParse(message).data
     const request = ServerRequest.safeParse(message).data
     const notification = Notification.safeParse(message).data

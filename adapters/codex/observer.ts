@@ -57,7 +57,13 @@ export class Observer extends EventEmitter<{ change: [] }> {
     this.channel = new Channel(notes.socket)
     this.channel.on('notification', (news) => this.#enqueue(() => this.#hear(news)))
     this.channel.on('request', (request) => this.#enqueue(() => this.#asked(request)))
-    this.channel.on('lost', () => this.#enqueue(() => this.#giveUp('lost', SERVER_GONE)))
+    this.channel.on('lost', (refusal) =>
+      this.#enqueue(() =>
+        refusal
+          ? this.#giveUp('other', `${refusal} Its pane still works.`)
+          : this.#giveUp('lost', SERVER_GONE),
+      ),
+    )
     const opening = this.channel.open()
     this.#enqueue(() => opening.then(() => this.#catchUp()))
   }
@@ -101,7 +107,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
       .catch((error: unknown) =>
         isNobodyThere(error)
           ? this.#giveUp('nobody-there', SERVER_GONE)
-          : this.#giveUp('other', `${messageOf(error)}. Its pane still works.`),
+          : this.#giveUp('other', `${messageOf(error).replace(/\.$/, '')}. Its pane still works.`),
       )
       .then(() => this.#publish())
       .catch(console.error)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from './json'
+import { parseJson } from '#shared/json'
 
 export interface ReadableCall {
   tool: string

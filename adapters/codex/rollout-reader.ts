@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
+import { parseJson } from '#shared/json'
 import type { Spending, TranscriptBatch } from '../transcripts'
-import { parseJson } from './json'
 import { readableCall, readableResult } from './readable'
 import type { Item, Line, Step } from './rollout-lines'
 

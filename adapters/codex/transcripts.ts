@@ -1,14 +1,14 @@
 import { z } from 'zod'
-import { readJsonLines } from '../json-lines'
+import { parseJson } from '#shared/json'
+import { firstRecord, omission, readJsonLines } from '../json-lines'
 import type { TranscriptBatch, Transcripts } from '../transcripts'
-import { parseJson } from './json'
 import { codexHome, homeOf, type Rollout, rolloutsSince } from './rollout-files'
 import { Line } from './rollout-lines'
 import { readLine, type Saying } from './rollout-reader'
 
 const BATCH_BYTES = 4 * 1024 * 1024
-/** About the size of a rollout's first line, which holds the base instructions. */
-const HEAD_BYTES = 32 * 1024
+/** A call that a crash cut off never gets its result. */
+const MAX_OPEN_CALLS = 100
 
 const REWOUND: Saying = { kind: 'note', tool: null, text: 'The conversation was rewound.' }
 
@@ -50,14 +50,14 @@ export function transcriptsInBatchesOf(batchBytes: number): Transcripts {
 export const transcripts = transcriptsInBatchesOf(BATCH_BYTES)
 
 /** What a fork began with, which stays in the rollouts that it was forked from. Oldest first. */
-function inheritance(home: string, { id, path }: Rollout): Part[] {
-  const head = Line.safeParse(readJsonLines(path, 0, HEAD_BYTES)?.records[0]?.value).data
+function inheritance(home: string, { id, path }: Rollout, heirs: string[] = []): Part[] {
+  const head = Line.safeParse(firstRecord(path)).data
   const base = head?.type === 'session_meta' ? head.payload.history_base : null
-  if (!base || base.thread_id === id) return []
+  if (!base || [id, ...heirs].includes(base.thread_id)) return []
   const rollout = rolloutsSince(home, base.thread_id).find((other) => other.id === base.thread_id)
   if (!rollout) return []
   return [
-    ...inheritance(home, rollout),
+    ...inheritance(home, rollout, [id, ...heirs]),
     { ...rollout, role: 'inherited', end: base.end_byte_offset },
   ]
 }
@@ -97,6 +97,10 @@ class Batch {
       const line = offset < part.end && Line.safeParse(value).data
       if (line) this.#take(part, offset, line)
     }
+    for (const { offset, reason } of part.role === 'own' ? lines.refused : []) {
+      const at = this.#found.entries.at(-1)?.at
+      this.#found.entries.push(omission(`${part.id.slice(-12)}:${offset}`, reason, at))
+    }
     this.#offsets[part.id] = lines.end
     this.#room -= Math.max(0, lines.end - from)
     this.#found.more = lines.more
@@ -106,7 +110,7 @@ class Batch {
     const cursor = {
       offsets: this.#offsets,
       subagents: [...this.subagents],
-      calls: [...this.#calls],
+      calls: [...this.#calls].slice(-MAX_OPEN_CALLS),
     }
     return { ...this.#found, cursor: JSON.stringify(cursor) }
   }

@@ -1,8 +1,8 @@
 import { type IncomingMessage, request } from 'node:http'
-import { createInterface } from 'node:readline'
-import { text } from 'node:stream/consumers'
 import type { z } from 'zod'
+import { parseBoundedJson } from '#shared/json'
 import { describeIssue, Refusal } from '#shared/refusal'
+import { linesOf, readRecord } from '../bounded-input'
 import type { Launch, Listener } from './launch-files'
 
 export const HOST = '127.0.0.1'
@@ -10,6 +10,8 @@ export const USERNAME = 'opencode'
 
 /** A request that takes longer than this has met a server that hangs. */
 const ANSWER_MS = 30_000
+
+const EVENT = 'An event from OpenCode'
 
 export class HttpRefusal extends Refusal {
   readonly status: number
@@ -46,28 +48,32 @@ export class Channel {
   }
 
   async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-    const body = await text(await this.#send(path, null, ANSWER_MS))
-    const parsed = schema.safeParse(JSON.parse(body))
+    const parsed = schema.safeParse(await this.#ask(path, null, ANSWER_MS))
     if (parsed.success) return parsed.data
     const issue = describeIssue(parsed.error)
     throw new Refusal('failed', `OpenCode's answer to ${path} is not understood (${issue}).`)
   }
 
-  async post(path: string, body: object = {}, patienceMs = ANSWER_MS): Promise<unknown> {
-    const answer = await text(await this.#send(path, body, patienceMs))
-    return answer ? JSON.parse(answer) : null
+  post(path: string, body: object = {}, patienceMs = ANSWER_MS): Promise<unknown> {
+    return this.#ask(path, body, patienceMs)
   }
 
   /** The server-sent events, until the stream ends. Heartbeats keep a healthy one from timing out. */
   async *events(): AsyncIterable<unknown> {
     const response = await this.#send('/event', null, 2 * ANSWER_MS)
     try {
-      for await (const line of createInterface({ input: response })) {
-        if (line.startsWith('data:')) yield JSON.parse(line.slice('data:'.length))
+      for await (const line of linesOf(response, EVENT)) {
+        if (line.startsWith('data:')) yield jsonIn(line.slice('data:'.length), EVENT)
       }
     } finally {
       response.destroy()
     }
+  }
+
+  async #ask(path: string, body: object | null, timeout: number): Promise<unknown> {
+    const what = `OpenCode's answer to ${path}`
+    const answer = await readRecord(await this.#send(path, body, timeout), what)
+    return answer ? jsonIn(answer, what) : null
   }
 
   #send(path: string, body: object | null, timeout: number): Promise<IncomingMessage> {
@@ -94,11 +100,20 @@ export class Channel {
       outgoing.on('response', (response) => {
         const status = response.statusCode ?? 0
         if (status < 300) return resolve(response)
-        response.resume()
+        response.destroy()
         reject(new HttpRefusal(status, path))
       })
       outgoing.end(body ? JSON.stringify(body) : undefined)
     })
+  }
+}
+
+function jsonIn(text: string, what: string): unknown {
+  try {
+    return parseBoundedJson(text)
+  } catch (error) {
+    const reason = error instanceof Refusal ? error.message : 'It is not JSON.'
+    throw new Refusal('failed', `${what} is refused. ${reason}`)
   }
 }
 

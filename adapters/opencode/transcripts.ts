@@ -1,5 +1,6 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { z } from 'zod'
+import { parseJson } from '#shared/json'
 import { totalTokens } from '#shared/usage'
 import type { TranscriptBatch, TranscriptSource, Transcripts } from '../transcripts'
 import { endingOf, partEntries, StoredMessage, StoredPart, spendingOf } from './entries'
@@ -106,9 +107,5 @@ class Reading {
 }
 
 function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(json)).data
-  } catch {
-    return undefined
-  }
+  return schema.safeParse(parseJson(json)).data
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { messagesIn, withoutEnvelope } from '#adapters/envelope'
+import { piecesOf } from '#adapters/envelope'
 import { type Entry, MAX_ENTRY_CHARS, type Passage } from '#shared/history'
 
 export type KeyedPassage = Omit<Passage, 'position'> & { key: string }
@@ -18,19 +18,10 @@ export function passagesOf({ key, at, kind, tool, text }: Entry): KeyedPassage[]
 
 /** An agent may merge messages that were queued, and what the owner typed, into one prompt. */
 function splitPrompt(prompt: string): Part[] {
-  const parts: Part[] = []
-  const typed = (text: string): void => {
-    if (text.trim() !== '') parts.push({ kind: 'prompt', from: null, text: text.trim() })
-  }
-  let rest = withoutEnvelope(prompt)
-  for (const { from, body } of messagesIn(prompt)) {
-    const start = rest.indexOf(body)
-    typed(rest.slice(0, start))
-    parts.push({ kind: 'mail', from, text: body })
-    rest = rest.slice(start + body.length)
-  }
-  typed(rest)
-  return parts
+  return piecesOf(prompt).flatMap((piece): Part[] => {
+    if (typeof piece !== 'string') return [{ kind: 'mail', from: piece.from, text: piece.body }]
+    return piece.trim() === '' ? [] : [{ kind: 'prompt', from: null, text: piece.trim() }]
+  })
 }
 
 /** A command's colours go. What a call holds stays as it is, since that is what ran. */
