@@ -52,8 +52,12 @@ function countersOf(pid: number): Counters {
   const stat = read(pid, 'stat')
   // The name in parentheses may hold spaces, so the fields are counted from its end.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0)
-  return { cpuMs: ticks * TICK_MS, childFaults: Number(fields[8] ?? 0) }
+  const field = (index: number): number => Number(fields[index] ?? 0)
+  // Hundreds of small processes may each use less than a tick. The scheduler counts nanoseconds,
+  // but only for one thread.
+  const nanoseconds = field(17) === 1 ? Number.parseInt(read(pid, 'schedstat'), 10) : 0
+  const ownMs = nanoseconds > 0 ? nanoseconds / 1e6 : (field(11) + field(12)) * TICK_MS
+  return { cpuMs: ownMs + (field(13) + field(14)) * TICK_MS, childFaults: field(8) }
 }
 
 function sumByKind(pids: number[], amount: (pid: number) => number): [number, Map<string, number>] {

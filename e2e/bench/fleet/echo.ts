@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Sandbox } from '../../harness/sandbox'
 import { openBaseline } from '../baselines'
-import { fleetOf, openFleet, peerName } from '../muster'
+import { fleetOf, openFleet, openMuster, peerName, untilOnScreen, withEngine } from '../muster'
 import { whileWriting } from '../programs'
+import { MAIL_SEARCH, seedMail } from '../scale/seed'
 import { interleave, percentile, type Reading, type Rig, type Scenario } from '../scenario'
 import type { BenchWindow } from '../window'
 
@@ -66,8 +67,36 @@ async function besideFlood(typing: Typing): Promise<Reading> {
   return reading('echo-flood', 0.5, 2)
 }
 
+/** One search follows another for as long as keys are typed. */
+async function duringSearch({ rig, sandbox, muster: before, floor }: Typing): Promise<Reading> {
+  await before.close()
+  await seedMail(sandbox, rig.small ? 100 : 100_000)
+  const muster = await openMuster(sandbox)
+  await untilOnScreen(muster, rig.peers)
+  await rig.settle()
+  const reading = await withEngine(sandbox, (engine) =>
+    compare({ rig, sandbox, muster, floor }, 4, async (keys) => {
+      let typing = true
+      const search = async (): Promise<void> => {
+        const began = performance.now()
+        let searches = 0
+        for (; typing; searches++) {
+          const found = await engine.call(MAIL_SEARCH.name, MAIL_SEARCH.params)
+          if (found.messages.length === 0) throw new Error('The search found nothing.')
+        }
+        rig.report(`a search takes ${((performance.now() - began) / searches).toFixed(0)} ms`)
+      }
+      const typed = keys().finally(() => {
+        typing = false
+      })
+      return (await Promise.all([typed, search()]))[0]
+    }),
+  )
+  return reading('echo-search', 0.5, 2)
+}
+
 export const echo: Scenario = {
-  names: ['echo-p50', 'echo-p99', 'echo-flood'],
+  names: ['echo-p50', 'echo-p99', 'echo-flood', 'echo-search'],
   async run(rig, wanted) {
     const sandbox = await rig.sandbox()
     const muster = await openFleet(sandbox, fleetOf(rig.peers, 'echo').with(1, 'flood'))
@@ -78,6 +107,7 @@ export const echo: Scenario = {
     const readings: Reading[] = []
     if (wanted.has('echo-p50') || wanted.has('echo-p99')) readings.push(...(await whenIdle(typing)))
     if (wanted.has('echo-flood')) readings.push(await besideFlood(typing))
+    if (wanted.has('echo-search')) readings.push(await duringSearch(typing))
     return readings
   },
 }

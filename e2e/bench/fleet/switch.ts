@@ -20,25 +20,27 @@ export const switching: Scenario = {
     await floor.untilShown(1)
 
     let next = rig.peers
-    const spans = await interleave(rig.small ? 1 : 21, {
+    const times = await interleave(rig.small ? 1 : 21, {
       async muster() {
         const name = peerName(--next)
         await sleep(REST_MS)
-        return muster.switchTo(name, `.sidebar [data-peer="${name}"]`, FIRST, LAST)
+        const { from, to } = await muster.switchTo(
+          name,
+          `.sidebar [data-peer="${name}"]`,
+          FIRST,
+          LAST,
+        )
+        return to - from
       },
       async floor() {
         await sleep(REST_MS)
-        return floor.write(peerName(0), HISTORY.join('\r\n'), LAST)
+        const { from, to } = await floor.write(peerName(0), HISTORY.join('\r\n'), LAST)
+        return to - from
       },
     })
-    const [ours, theirs] = [spans.muster, spans.floor].map((side) =>
-      side.map(({ from, to }) => to - from),
-    )
+    const [ours, theirs] = [median(times.muster), median(times.floor)]
     return [
-      {
-        ...{ name: 'switch', unit: 'ms', against: 'floor', target: 3 },
-        ...{ muster: median(ours ?? []), baseline: median(theirs ?? []) },
-      },
+      { name: 'switch', unit: 'ms', against: 'floor', target: 3, muster: ours, baseline: theirs },
     ]
   },
 }
