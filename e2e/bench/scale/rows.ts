@@ -32,9 +32,11 @@ export function* messagesAmong(peers: Member[], count: number, now: number): Gen
   const owner = { id: OWNER, name: OWNER }
   let last: Message | undefined
   for (let index = 0; index < count; index++) {
-    const place = prose.below(peers.length)
+    // The first two have a tenth of it between them, which makes one very long conversation.
+    const close = prose.oneIn(10)
+    const place = close ? 0 : prose.below(peers.length)
     const peer = peers[place] ?? owner
-    const colleague = peers[(place + 1 + prose.below(COLLEAGUES)) % peers.length]
+    const colleague = peers[(place + 1 + (close ? 0 : prose.below(COLLEAGUES))) % peers.length]
     const other = !colleague || colleague === peer || prose.oneIn(5) ? owner : colleague
     const question = last?.answeredBy ? last : undefined
     const [from, to] = question

@@ -7,6 +7,7 @@ import { approvalDrafts, mailDrafts } from '../../../electron/engine/activity/dr
 import { RANK } from '../../../electron/engine/mail/entry'
 import { appCommand } from '../../harness/installation'
 import type { Sandbox } from '../../harness/sandbox'
+import { peerName, withEngine } from '../muster'
 import { type Member, messagesAmong, OLDEST_WORD, requestsOf } from './rows'
 
 /** The worst case: it reads every message, and finds only the oldest. */
@@ -71,6 +72,19 @@ async function peersOf(sandbox: Sandbox): Promise<Member[]> {
     .array(z.object({ id: z.string(), name: z.string(), cwd: z.string() }))
     .min(1, 'Add the peers first.')
     .parse(await run(sandbox, [sql], [[0]]))
+}
+
+/** Adds peers that stay asleep, and gives each of the three tables so many rows. */
+export async function seedFleet(sandbox: Sandbox, peers: number, rows: number): Promise<void> {
+  const serving = await sandbox.serve()
+  await withEngine(sandbox, async (engine) => {
+    for (let index = 0; index < peers; index++) {
+      const config = { name: peerName(index), cwd: sandbox.home, args: ['cat'] }
+      await engine.call('peer.add', { ...config, runtime: 'command' })
+    }
+  })
+  await serving.stop()
+  for (const seed of [seedMail, seedAudit, seedActivity]) await seed(sandbox, rows)
 }
 
 /** Three months of mail among the peers and the owner. Call it once, while no engine runs. */
