@@ -11,7 +11,7 @@ export interface Sighting {
 }
 
 export interface Counted extends Sighting {
-  /** `window`, `serve`, or the name of the peer whose tmux server it runs under. Null is a stray. */
+  /** `window`, `serve`, `rig`, or the peer whose tmux server it runs under. Null is a stray. */
   owner: string | null
   kind: string
 }

@@ -27,6 +27,8 @@ export class Rig implements Stage {
   log = ''
   readonly #home: Home
   readonly #launch: Required<Launch>
+  /** What the faults have started for themselves. */
+  readonly #props: number[]
   #window: AppWindow | null = null
   #serve: Running | null = null
 
@@ -35,6 +37,7 @@ export class Rig implements Stage {
     launches: Launch[],
   ) {
     this.#home = resolveHome(sandbox.env)
+    this.#props = sandbox.pids()
     const preloads = launches.flatMap(({ env }) => env?.LD_PRELOAD ?? [])
     this.#launch = {
       env: Object.assign({}, ...launches.map(({ env }) => env)),
@@ -115,6 +118,7 @@ export class Rig implements Stage {
   survey(): Counted[] {
     const known = new Set(this.processes.map(({ pid }) => pid))
     const roots = new Map(this.peers.map(({ id, name }) => [this.#tmuxPid(id), name]))
+    for (const pid of this.#props) roots.set(pid, 'rig')
     if (this.#window) roots.set(this.#window.pid, 'window')
     // A background engine has no launcher above it.
     for (const pid of [this.#serve?.child.pid, this.enginePid()]) {
