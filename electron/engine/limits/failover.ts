@@ -2,7 +2,7 @@ import { adapterFor } from '#adapters/registry'
 import { DEFAULT_CONFIG, isRunning, MUSTER, RuntimeSettings } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
 import type { Core } from '../core'
-import { ownConfig } from '../fleet/record'
+import { ownConfig, type PeerRecord } from '../fleet/record'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { PostOffice } from '../mail/post-office'
 import { isFailoverNote, NOTE_TOPIC } from './decide'
@@ -19,8 +19,10 @@ const TRY_AGAIN = 'A limit stopped you before you had begun. Go on with your las
 export class Failover {
   readonly #parts: LimitParts
 
+  /** Make it before running peers are found again. */
   constructor(parts: LimitParts) {
     this.#parts = parts
+    for (const record of parts.fleet.all()) if (record.setback.leaving) this.#takeOver(record)
   }
 
   isWanted(peer: string): boolean {
@@ -38,7 +40,7 @@ export class Failover {
     try {
       await this.#leave(peer, stall)
     } finally {
-      this.#note(peer, { tried: stall.unbegun })
+      this.#note(peer, { tried: stall.unbegun, leaving: null })
     }
   }
 
@@ -47,23 +49,44 @@ export class Failover {
     const { name, failover: second } = fleet.get(peer).config
     const obstacle = await this.#obstacle(peer)
     if (obstacle || !second) return notices.add(`${name} does not fail over: ${obstacle}.`, peer)
-    const swap = (): void => {
-      const { config, conversation, setback } = fleet.get(peer)
-      const failedOver = {
-        first: RuntimeSettings.parse(config),
-        conversation,
-        stall,
-        handed: false,
-      }
-      fleet.update(peer, {
-        config: { ...config, ...RuntimeSettings.parse({ ...DEFAULT_CONFIG, runtime: second }) },
-        conversation: null,
-        setback: { ...setback, stall: null, failedOver },
-      })
+    const commit = (): boolean => {
+      const unbegun = fleet.get(peer).setback.stall?.unbegun === stall.unbegun
+      if (unbegun) this.#note(peer, { leaving: stall })
+      return unbegun
     }
-    const unbegun = (): boolean => fleet.get(peer).setback.stall?.unbegun === stall.unbegun
-    await lifecycle.relaunch(peer, swap, unbegun).catch((error: unknown) => {
-      notices.add(`Failing over: ${messageOf(error)}`, peer)
+    await lifecycle
+      .relaunch(peer, () => this.#swap(peer), commit)
+      .catch((error: unknown) => notices.add(`Failing over: ${messageOf(error)}`, peer))
+  }
+
+  /** Finishes a move that an earlier engine died in. The lifecycle ends what is left of the launch. */
+  #takeOver({ id, launch, vitals }: PeerRecord): void {
+    const { runs } = this.#parts
+    const ended = (peer: string): void => {
+      if (peer !== id) return
+      runs.off('ended', ended)
+      this.#swap(id)
+    }
+    if (!launch) this.#swap(id)
+    else if (vitals.endingAs) runs.on('ended', ended)
+    // Nothing was ended yet, so it is still stalled and fails over afresh.
+    else this.#note(id, { leaving: null })
+  }
+
+  #swap(peer: string): void {
+    const { fleet } = this.#parts
+    const { config, conversation, setback } = fleet.get(peer)
+    const { leaving: stall } = setback
+    if (!stall || !config.failover) {
+      this.#note(peer, { leaving: null })
+      return
+    }
+    const failedOver = { first: RuntimeSettings.parse(config), conversation, stall, handed: false }
+    const second = RuntimeSettings.parse({ ...DEFAULT_CONFIG, runtime: config.failover })
+    fleet.update(peer, {
+      config: { ...config, ...second },
+      conversation: null,
+      setback: { stall: null, leaving: null, failedOver, tried: stall.unbegun },
     })
   }
 

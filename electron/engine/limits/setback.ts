@@ -28,6 +28,8 @@ export type FailedOver = z.infer<typeof FailedOver>
 /** What is stored of a peer's limit. Every field has a default. */
 export const Setback = z.object({
   stall: Stall.nullable().default(null),
+  /** Set while its first runtime is being ended for this stall, so that a later engine goes on. */
+  leaving: Stall.nullable().default(null),
   /** Set while it runs on its second runtime. */
   failedOver: FailedOver.nullable().default(null),
   /** The last message for which a failover was tried, so that none is tried twice. */
