@@ -12,6 +12,7 @@ import attachmentRules from './plugin/attachments.ts?raw'
 import gating from './plugin/gating.ts?raw'
 import mailTools from './plugin/mail-tools.ts?raw'
 import main from './plugin/main.ts?raw'
+import signals from './plugin/signals.ts?raw'
 import tickets from './plugin/tickets.ts?raw'
 import { storePlace } from './store'
 
@@ -21,6 +22,7 @@ const PLUGIN_SOURCES = {
   'mail-tools': mailTools,
   attachments: attachmentRules,
   tickets,
+  signals,
 }
 
 /** Writes the launch's plugin and secrets, and gives OpenCode's command line. */
@@ -33,6 +35,8 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     mkdir(files.notesDir),
     mkdir(files.ticketsDir),
   ])
+  const tuiConfig = join(dir, 'tui.json')
+  await writeFile(tuiConfig, JSON.stringify({ plugin: [new URL('signals.ts', plugin).href] }))
   const password = randomBytes(32).toString('base64url')
   const gated = config.approval === 'gated'
   const shellMark: Launch['shellMark'] = ['MUSTER_OPENCODE_SHELL', randomBytes(8).toString('hex')]
@@ -72,6 +76,8 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       // Pure mode would leave our plugin out.
       OPENCODE_PURE: '0',
+      // It adds to the user's files, but there can be only one, and theirs goes first.
+      OPENCODE_TUI_CONFIG: launch.env.OPENCODE_TUI_CONFIG || tuiConfig,
       OPENCODE_CONFIG_CONTENT: inlineConfig(
         launch.env.OPENCODE_CONFIG_CONTENT,
         plugin,
