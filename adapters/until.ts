@@ -1,5 +1,6 @@
 import { type EventEmitter, once } from 'node:events'
 import { Refusal } from '#shared/refusal'
+import { patience } from '#shared/time/patience'
 
 /** Tests the condition at each `change`. False if the time runs out first; throws on `closing`. */
 export async function until(
@@ -8,13 +9,13 @@ export async function until(
   ms: number,
   closing: AbortSignal,
 ): Promise<boolean> {
-  const patience = new AbortController()
-  const timer = setTimeout(() => patience.abort(), ms)
-  const signal = AbortSignal.any([closing, patience.signal])
+  const timeUp = new AbortController()
+  const stopWaiting = patience(ms, () => timeUp.abort())
+  const signal = AbortSignal.any([closing, timeUp.signal])
   try {
     while (!condition() && !signal.aborted) await once(source, 'change', { signal }).catch(() => {})
   } finally {
-    clearTimeout(timer)
+    stopWaiting()
   }
   if (closing.aborted) throw new Refusal('failed', 'The peer ended first.')
   return condition()

@@ -32,7 +32,9 @@ export function deriveActivity(evidence: Evidence, now: number): Derived {
   if (asking) return { activity: 'needs-you', detail: null }
   if (status?.status === 'waiting' && status.waitingFor === 'permission prompt') {
     const holdsMs = Math.max(status.statusUpdatedAt, lastSettledAt) + DIALOG_LAG_MS - now
-    if (holdsMs > 0) return { activity: 'working', detail: null, holdsMs }
+    // A hold far longer than the lag comes of a clock that was set back.
+    if (holdsMs > 0 && holdsMs < 2 * DIALOG_LAG_MS)
+      return { activity: 'working', detail: null, holdsMs }
   }
   const activity = status ? (FROM_STATUS[status.status] ?? 'unknown') : evidence.hooked
   if (activity === 'needs-you') return { activity, detail: 'A dialog is open in its pane' }

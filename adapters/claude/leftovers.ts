@@ -8,7 +8,7 @@ export const Leftovers = z.object({
   /** From this time on, a message of Muster's may be in the composer, not to be sent. */
   envelope: z.object({ at: z.number() }).nullable(),
   /** A key that has yet to change the composer from this pose. A second would undo it, or exit. */
-  key: z.object({ pose: z.string(), lostAt: z.number() }).nullable(),
+  key: z.object({ pose: z.string(), at: z.number().optional(), lostAt: z.number() }).nullable(),
 })
 export type Leftovers = z.infer<typeof Leftovers>
 
@@ -49,6 +49,18 @@ export type Chore =
   | { type: 'clear' }
   | { type: 'unstash' }
   | { type: 'forget'; change: Partial<Leftovers> }
+
+/** With their times moved over the clock's jumps, in which Claude had no time to act. */
+export function carried(
+  { stash, envelope, key }: Leftovers,
+  carry: (at: number) => number,
+): Leftovers {
+  return {
+    stash,
+    envelope: envelope && { at: carry(envelope.at) },
+    key: key?.at ? { ...key, lostAt: carry(key.at) + key.lostAt - key.at } : key,
+  }
+}
 
 /** Whatever a key can change in the composer. */
 export function poseOf(screen: string): string {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { Limit } from '#shared/limit'
+import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
 import { limitIn, readSpinner, rowsSince, showsWork, sizeOf } from './limits'
 import { type AssistantRow, isFromModel } from './records'
@@ -69,12 +70,12 @@ export class LimitWatch {
   /** False if the transcript has yet to tell the rest. */
   failed(failure: StopFailure, at: number): boolean {
     const rows = rowsSince(failure.transcript_path, this.#turn.prompt.at).filter(
-      ({ timestamp }) => timestamp <= at + CLOCK_SLACK_MS,
+      ({ timestamp }) => clock.compare(timestamp, at + CLOCK_SLACK_MS) <= 0,
     )
     const error = rows.findLast(
       (row): row is AssistantRow => row.type === 'assistant' && row.isApiErrorMessage === true,
     )
-    if (!error && Date.now() - at < FLUSH_MS) return false
+    if (!error && clock.since(at) < FLUSH_MS) return false
     const limit = limitIn(failure, error)
     const unbegun = error && !rows.some(showsWork) ? this.#turn.prompt.message : null
     if (limit) this.#meet({ limit, retrying: false, unbegun, at })

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import type { Limit } from '#shared/limit'
+import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
 import { attempt } from '../instruction-files'
 import { readJsonLines } from '../json-lines'
@@ -57,7 +58,9 @@ export function sizeOf(path: string): number {
 /** The transcript's last rows, from this time on. */
 export function rowsSince(path: string, at: number): Row[] {
   const lines = attempt(() => readJsonLines(path, Math.max(0, sizeOf(path) - TAIL_BYTES)))
-  return rowsOf(lines?.records ?? []).filter((row) => row.timestamp >= at && !row.isSidechain)
+  return rowsOf(lines?.records ?? []).filter(
+    (row) => clock.compare(row.timestamp, at) >= 0 && !row.isSidechain,
+  )
 }
 
 export function showsWork(row: Row): boolean {

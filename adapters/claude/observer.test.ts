@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { clock } from '#shared/time/clock'
 import { Observer } from './observer'
 import { ClaudeSession } from './session'
 
@@ -149,4 +150,28 @@ test('what runs in the background is unsaved, also for a later engine', async ()
   expect(await unsaved()).toBe('a command in the background')
   peer.status(5, 'idle')
   expect(await unsaved()).toBeNull()
+})
+
+function setBack(from, to) {
+  vi.useFakeTimers({ now: from * 1000 })
+  onTestFinished(() => void vi.useRealTimers())
+  onTestFinished(clock.watch())
+  vi.setSystemTime(to * 1000)
+  vi.advanceTimersByTime(10_000)
+}
+
+test('a request outlasts evidence from before the clock was set back', () => {
+  const peer = launch()
+  peer.status(5000, 'busy')
+  setBack(5001, 1000)
+  peer.ask(1005, 'make')
+  expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['make'] })
+})
+
+test('a request from before the clock was set back ends with its tool', () => {
+  const peer = launch()
+  peer.ask(5000, 'make')
+  setBack(5001, 1000)
+  peer.ran(1005, 'make')
+  expect(peer.observe().open).toEqual([])
 })

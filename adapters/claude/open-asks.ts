@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import type { Ask, Decision } from '#shared/approval'
 import { Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import type { OpenAsk, SessionContext } from '../contract'
 import { allowedWith, toAsk, toReply } from './asks'
 import { paneVerdict } from './pane-verdict'
@@ -67,7 +68,7 @@ export class OpenAsks {
 
   /** An offer would lack a request that an earlier engine may have stored, and so withdraw it. */
   get incomplete(): boolean {
-    return this.#all.some(({ ask, at }) => !ask && at < this.#since)
+    return this.#all.some(({ ask, at }) => !ask && clock.compare(at, this.#since) < 0)
   }
 
   get waiting(): boolean {
@@ -116,7 +117,7 @@ export class OpenAsks {
   toolDone(done: ToolCall, doneAt: number): void {
     const entry = this.#all.find(
       ({ call, at }) =>
-        at <= doneAt &&
+        clock.compare(at, doneAt) <= 0 &&
         call.agent_id === done.agent_id &&
         call.tool_name === done.tool_name &&
         (ANSWER_REWRITES.includes(call.tool_name) ||
@@ -129,26 +130,34 @@ export class OpenAsks {
   dialogSince(at: number): void {
     const entries = this.#all.filter(({ leftAt }) => !leftAt)
     if (entries.some(({ call }) => !call.agent_id)) return
-    for (const entry of entries) entry.hasDialog ||= entry.at > at - SAME_MOMENT_MS
+    for (const entry of entries)
+      entry.hasDialog ||=
+        clock.compare(entry.at, at) > 0 || Math.abs(at - entry.at) < SAME_MOMENT_MS
   }
 
   /** Claude showed no dialog at this time, so whatever it asked before is settled. */
   nothingAskedAt(at: number): void {
-    for (const entry of this.#all) if (entry.at < at && entry.hasDialog) this.#leave(entry, at)
+    for (const entry of this.#all)
+      if (clock.compare(entry.at, at) < 0 && entry.hasDialog) this.#leave(entry, at)
   }
 
   /** Drops those that left the pane a moment ago, each with its answer if that is clear. */
   conclude(status: string | null): void {
     for (const entry of this.#all) {
       if (!entry.leftAt) continue
-      const wait = entry.leftAt + AFTERMATH_MS - Date.now()
+      const wait = AFTERMATH_MS - clock.since(entry.leftAt)
       if (wait > 0) {
         this.#lookIn(wait)
         continue
       }
       const { call, hookAlive, interrupted, hasDialog } = entry
       const breaker = hookAlive && call.permission_mode === 'bypassPermissions'
-      const timedOut = breaker && entry.leftAt - entry.at > BREAKER_GIVES_UP_MS
+      // By either clock, so that no jump makes a timeout look like the owner's Yes.
+      const openMs = Math.max(
+        entry.leftAt - entry.at,
+        clock.carry(entry.leftAt) - clock.carry(entry.at),
+      )
+      const timedOut = breaker && openMs > BREAKER_GIVES_UP_MS
       const otherCause = interrupted || timedOut || !hasDialog
       this.#drop(entry, paneVerdict({ hookAlive, status, otherCause }))
     }

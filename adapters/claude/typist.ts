@@ -1,10 +1,11 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
+import { clock } from '#shared/time/clock'
 import type { Keyboard, PaneAccess, SessionContext } from '../contract'
 import type { Handover } from '../courier'
 import { type Composer, hasStash, isInserting, readComposer } from './composer'
-import { Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
+import { carried, Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
 import type { Observer } from './observer'
 import { Kept } from './spool'
 
@@ -61,7 +62,7 @@ export class Typist {
         if (busy) return held('it has yet to take what was last typed', TIDY_MS)
         if (composer.state === 'draft') {
           if (composer.stashed) return held('you have a draft in its pane, and another stashed')
-          const rest = this.#shown.since + TIMES.rest - Date.now()
+          const rest = TIMES.rest - clock.since(this.#shown.since)
           if (rest > 0) return held('you are typing in its pane', rest)
           // Claude brings a stashed draft back by itself after the next prompt.
           this.#note({ stash: true })
@@ -134,10 +135,11 @@ export class Typist {
       if (pose !== this.#shown.pose) this.#shown = { pose, since: now }
       const unconfirmed = this.#turn.unconfirmed.latest
       const chore = nextChore({
-        ...{ composer, pose, entering, now, stashed: hasStash(screen), leftovers: this.#leftovers },
-        restedMs: now - this.#shown.since,
-        unconfirmedAt: unconfirmed?.at ?? null,
-        ownerTypedAt: this.#pane.lastTypedAt,
+        ...{ composer, pose, entering, now, stashed: hasStash(screen) },
+        leftovers: carried(this.#leftovers, (at) => clock.carry(at)),
+        restedMs: now - clock.carry(this.#shown.since),
+        unconfirmedAt: unconfirmed && clock.carry(unconfirmed.at),
+        ownerTypedAt: clock.carry(this.#pane.lastTypedAt),
       })
       switch (chore.type) {
         case 'none':
@@ -174,9 +176,13 @@ export class Typist {
   /** Gives the composer once the key has changed it. Null if that is taking long. */
   async #press(keyboard: Keyboard, key: string, from: Composer): Promise<Composer | null> {
     const { pose } = this.#shown
-    this.#note({ key: { pose, lostAt: Date.now() + TIMES.doubt } })
+    const lostIn = (ms: number): void => {
+      const at = Date.now()
+      this.#note({ key: { pose, at, lostAt: at + ms } })
+    }
+    lostIn(TIMES.doubt)
     await keyboard.press(key)
-    this.#note({ key: { pose, lostAt: Date.now() + TIMES.patience } })
+    lostIn(TIMES.patience)
     const screen = await this.#screenShows((next) => readComposer(next).state !== from.state)
     if (screen === null) return null
     this.#note({ key: null })
@@ -187,7 +193,7 @@ export class Typist {
     const { activity, betweenTurns, ending } = this.#turn
     if (!betweenTurns) return held(WHY_NOT_NOW[activity] ?? 'its state is not known')
     if (ending) return held('its turn is ending', ECHO_MS)
-    const typing = !keysAreHeld && Date.now() - this.#pane.lastTypedAt < ECHO_MS
+    const typing = !keysAreHeld && clock.since(this.#pane.lastTypedAt) < ECHO_MS
     return typing ? held('you are typing in its pane', ECHO_MS) : null
   }
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { clock } from '#shared/time/clock'
 import { attempt } from '../instruction-files'
 import { TYPED_DIR } from './spool'
 
@@ -21,7 +22,7 @@ export class Unconfirmed {
       id,
       at: statSync(this.proofOf(id)).mtimeMs,
     }))
-    return typed.sort((a, b) => b.at - a.at)[0] ?? null
+    return typed.sort((a, b) => clock.compare(b.at, a.at))[0] ?? null
   }
 
   proofOf(id: string): string {

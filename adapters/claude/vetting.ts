@@ -1,4 +1,5 @@
 import type { Ask } from '#shared/approval'
+import { patience } from '#shared/time/patience'
 import type { PaneAccess } from '../contract'
 import { type PermissionDialog, readPermissionDialog, showsCommand } from './permission-dialog'
 import type { ToolCall } from './spool'
@@ -56,7 +57,7 @@ export function followDialog(
   const stop = (): void => {
     following = false
     stopListening()
-    for (const timer of timers) clearTimeout(timer)
+    for (const cancel of waits) cancel()
   }
   const look = async (): Promise<void> => {
     const dialog = readPermissionDialog(await pane.screen().catch(() => ''))
@@ -65,7 +66,7 @@ export function followDialog(
     tell(dialog)
   }
   const stopListening = pane.onOutput(look)
-  const timers = [setTimeout(() => tell(null), DIALOG_WAIT_MS), setTimeout(stop, GIVE_UP_MS)]
+  const waits = [patience(DIALOG_WAIT_MS, () => tell(null)), patience(GIVE_UP_MS, stop)]
   void look()
   return stop
 }

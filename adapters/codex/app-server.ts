@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
 import type { LaunchContext, Program } from '../contract'
 import { plainRows } from '../screen'
@@ -32,7 +33,7 @@ export async function startAppServer(
   ]
   const argv = ['/bin/sh', '-c', RECORDING, dir, ...server, ...flags]
   await launch.startService('app-server', { argv, env: {} })
-  const deadline = performance.now() + LISTEN_WAIT.limitMs
+  const deadline = clock.running() + LISTEN_WAIT.limitMs
   for (;;) {
     const channel = new Channel(serviceSocket)
     try {
@@ -41,7 +42,7 @@ export async function startAppServer(
     } catch (error) {
       channel.close()
       if (signal(dir, PID_FILE, 0) === 'gone' || isZombie(dir)) throw new Error(lastWords(dir))
-      if (!isNobodyThere(error) || performance.now() > deadline) throw error
+      if (!isNobodyThere(error) || clock.running() > deadline) throw error
     }
     await sleep(LISTEN_WAIT.everyMs)
   }

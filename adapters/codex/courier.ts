@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
+import { clock } from '#shared/time/clock'
+import { patience } from '#shared/time/patience'
 import type { Conversation, PaneAccess } from '../contract'
 import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
 import { readDialog } from './dialogs'
@@ -31,7 +32,7 @@ const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', re
 export class CodexCourier implements Courier {
   readonly #parts: CourierParts
   /** When this engine last sent a message. An earlier one can have done so until it connected. */
-  #sentAt = performance.now()
+  #sentAt = clock.running()
 
   constructor(parts: CourierParts) {
     this.#parts = parts
@@ -59,7 +60,7 @@ export class CodexCourier implements Courier {
       await observer.channel.call('turn/start', params)
       return { type: 'sent' }
     } finally {
-      this.#sentAt = performance.now()
+      this.#sentAt = clock.running()
     }
   }
 
@@ -70,7 +71,8 @@ export class CodexCourier implements Courier {
     const search = (): Promise<boolean | null> =>
       isOnRecord(homeOf(conversation?.transcript ?? null) ?? home, threadId, id)
     if (await search()) return 'arrived'
-    await sleep(Math.max(0, this.#sentAt + SETTLE_MS - performance.now()))
+    const unsettledMs = Math.max(0, this.#sentAt + SETTLE_MS - clock.running())
+    await new Promise<void>((resolve) => patience(unsettledMs, resolve))
     // A message that met a turn is taken before that turn ends, or never.
     const atRest = await this.#isAtRest(threadId)
     const found = await search()

@@ -1,3 +1,4 @@
+import { clock } from '#shared/time/clock'
 import type { Conversation, SessionContext } from '../contract'
 import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
 import { type Channel, nullIfMissing } from './channel'
@@ -73,7 +74,7 @@ export class HttpCourier implements Courier {
     if (!connected) return { type: 'held', reason: 'its channel is down' }
     if (inTurn) return { type: 'held', reason: 'it is in a turn' }
     const last = tail.at(-1)?.info
-    const retryMs = last?.role === 'user' ? last.time.created + TURN_BEGINS_MS - Date.now() : 0
+    const retryMs = last?.role === 'user' ? TURN_BEGINS_MS - clock.since(last.time.created) : 0
     return retryMs > 0 ? { type: 'held', reason: 'an earlier prompt goes first', retryMs } : null
   }
 

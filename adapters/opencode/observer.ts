@@ -3,6 +3,7 @@ import { watch } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/refusal'
 import { Serial } from '#shared/serial'
+import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
 import { deriveActivity } from './activity'
 import { type Message, ServerEvent, Statuses } from './api'
@@ -157,11 +158,10 @@ export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prom
    */
   #endIfServerless(cause: unknown): void {
     const refused = cause instanceof Error && 'code' in cause && cause.code === 'ECONNREFUSED'
-    this.#refusedSince = refused ? (this.#refusedSince ?? performance.now()) : null
+    this.#refusedSince = refused ? (this.#refusedSince ?? clock.running()) : null
     const listener = this.#parts.files.listener.read()
     if (!listener || this.#refusedSince === null) return
-    if (performance.now() - this.#refusedSince > SERVER_DEAD_MS)
-      process.kill(listener.pid, 'SIGKILL')
+    if (clock.running() - this.#refusedSince > SERVER_DEAD_MS) process.kill(listener.pid, 'SIGKILL')
   }
 
   #lost(cause: unknown): void {

@@ -16,6 +16,7 @@ import { followRepositories } from './fleet/repositories'
 import { startHistory } from './history/start'
 import type { Home } from './home'
 import { serveIapeer } from './iapeer/handlers'
+import { keepJumps } from './kept-jumps'
 import { Launcher } from './launch/launcher'
 import { followConversations } from './lifecycle/conversation'
 import { Driver } from './lifecycle/driver'
@@ -94,6 +95,7 @@ async function assemble(
   router: Router,
   onClose: (closer: Closer) => void,
 ): Promise<void> {
+  onClose(keepJumps(home))
   const notices = new Notices(router)
   const notify = notices.add
   const database = openDatabase(home.database, notify)

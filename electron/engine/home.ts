@@ -55,7 +55,7 @@ export class Home {
     return join(this.sockets, 'engine.sock')
   }
 
-  runFile(name: 'engine.lock' | 'engine.pid' | 'owner.token'): string {
+  runFile(name: 'engine.lock' | 'engine.pid' | 'owner.token' | 'jumps.json'): string {
     return join(this.root, 'run', name)
   }
 

@@ -1,6 +1,7 @@
 import { ShieldAlert, Timer, TriangleAlert } from 'lucide-react'
-import { type ReactNode, useEffect, useReducer } from 'react'
+import type { ReactNode } from 'react'
 import { type Approval, type Ask, RISK_LABELS, type Risk } from '#shared/approval'
+import { useRedrawIn } from '../controls/use-redraw'
 import { describeTimeLeft } from './time-left'
 
 export function Risks({ risks }: { risks: Risk[] }): ReactNode {
@@ -38,12 +39,8 @@ export function WhyAsked({ ask }: { ask: Ask }): ReactNode {
 
 /** It has a line to itself, so that its ticking moves no button. */
 export function Countdown({ at, ending }: NonNullable<Approval['deadline']>): ReactNode {
-  const [, redraw] = useReducer((count: number) => count + 1, 0)
   const { text, validFor } = describeTimeLeft(at - Date.now())
-  useEffect(() => {
-    const timer = setTimeout(redraw, validFor)
-    return () => clearTimeout(timer)
-  })
+  useRedrawIn(validFor)
   return (
     <p className="card-remark" role="timer">
       <Timer />

@@ -1,14 +1,12 @@
-import { type ReactNode, useEffect, useReducer } from 'react'
+import type { ReactNode } from 'react'
 import { describeDuration } from './duration'
+import { useRedrawIn } from './use-redraw'
 
 /** Wakes only when its own text is due to change, so an idle fleet redraws about once a minute. */
 export function Elapsed({ since }: { since: number }): ReactNode {
-  const [, redraw] = useReducer((count: number) => count + 1, 0)
-  const { text, validFor } = describeDuration(Date.now() - since)
-  useEffect(() => {
-    const timer = setTimeout(redraw, validFor)
-    return () => clearTimeout(timer)
-  })
+  // From a whole second, so that all of them tick together, in one frame.
+  const { text, validFor } = describeDuration(Date.now() - Math.ceil(since / 1000) * 1000)
+  useRedrawIn(validFor)
   return (
     <time dateTime={new Date(since).toISOString()} style={{ fontVariantNumeric: 'tabular-nums' }}>
       {text}

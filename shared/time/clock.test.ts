@@ -65,13 +65,13 @@ test.each([8 * HOUR, -HOUR, -20_000])(
   },
 )
 
-test('a freeze counts as one beat, and what others did meanwhile as just done, in order', () => {
+test('a freeze takes no time, and leaves what others did meanwhile as just done, in order', () => {
   const laptop = new Laptop()
   const began = laptop.clock.running()
   laptop.freeze(HOUR)
-  expect(laptop.clock.running() - began).toBe(LOOK_EVERY_MS)
-  expect(laptop.clock.since(T)).toBe(LOOK_EVERY_MS)
-  expect(laptop.clock.since(T + MINUTE)).toBe(LOOK_EVERY_MS)
+  expect(laptop.clock.running() - began).toBe(0)
+  expect(laptop.clock.since(T)).toBe(0)
+  expect(laptop.clock.since(T + MINUTE)).toBe(0)
   expect(laptop.clock.compare(T + MINUTE, T + MINUTE + 1)).toBeLessThan(0)
 })
 

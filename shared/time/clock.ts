@@ -63,9 +63,15 @@ export class Clock {
     return carried(at, this.#jumps, wall) ?? carried(this.#watchedSince, this.#jumps, wall) ?? wall
   }
 
+  /** By how much a deadline that was set at this past time of day has to move. */
+  jumpedSince(at: number): number {
+    return this.carry(at) - at
+  }
+
   /** How long Muster has run since a past time of day. */
   since(at: number): number {
-    return this.#look().wall - this.carry(at)
+    const carriedAt = this.carry(at)
+    return this.#look().wall - carriedAt
   }
 
   /** Orders two past times of day, also if the clock was set back between them. */

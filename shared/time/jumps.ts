@@ -22,7 +22,8 @@ export function between(
   mostMs: number,
 ): { ranMs: number; jump: Jump | null } {
   const steadyMs = next.steady - last.steady
-  const ranMs = steadyMs > mostMs + LEAST_JUMP_MS ? mostMs : steadyMs
+  // When a freeze began is not known, so none of the time counts, and no wait is cut short.
+  const ranMs = steadyMs > mostMs + LEAST_JUMP_MS ? 0 : steadyMs
   const ms = Math.round(next.wall - last.wall - ranMs)
   const jumped = Math.abs(ms) >= LEAST_JUMP_MS
   return { ranMs, jump: jumped ? { before: last.wall, after: next.wall, ms } : null }

@@ -4,6 +4,8 @@ import type { Approval, Ask, Decision, Outcome, Risk } from '#shared/approval'
 import { type AuditQuery, describeOutcome } from '#shared/audit'
 import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
+import { Alarm } from '#shared/time/alarm'
+import { clock } from '#shared/time/clock'
 import type { Fleet } from '../fleet/fleet'
 import type { RunId, Runs } from '../lifecycle/runs'
 import type { SettingsFile } from '../settings/settings-file'
@@ -31,7 +33,7 @@ export interface InboxParts {
  */
 export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   readonly #parts: InboxParts
-  readonly #timers = new Map<string, NodeJS.Timeout>()
+  readonly #alarms = new Map<string, Alarm>()
 
   constructor(parts: InboxParts) {
     super()
@@ -86,7 +88,7 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   close(): void {
-    for (const timer of this.#timers.values()) clearTimeout(timer)
+    for (const alarm of this.#alarms.values()) alarm.set(null)
   }
 
   #stored(id: string): StoredApproval {
@@ -124,7 +126,7 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
       else if (known.handling !== handling || known.expiresAt !== expiresAt)
         this.#admit(store.amend(known, { handling, expiresAt }))
       // An earlier engine stored it, and its clock starts only now that its peer is in reach.
-      else if (!this.#timers.has(known.id)) this.#setTimer(known)
+      else if (!this.#alarms.has(known.id)) this.#setAlarm(known)
     }
   }
 
@@ -169,25 +171,31 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   #show(approval: StoredApproval): void {
-    this.#setTimer(approval)
+    this.#setAlarm(approval)
     this.emit('changed', this.#view(approval))
   }
 
-  #setTimer(approval: StoredApproval): void {
+  #setAlarm(approval: StoredApproval): void {
     const { id, deadline } = this.#view(approval)
-    this.#clearTimer(id)
+    this.#clearAlarm(id)
     if (!deadline) return
-    const end = (): void => {
-      this.#timers.delete(id)
-      if (deadline.ending === 'denied') this.#decideQuietly(id, TIMED_OUT)
-      else this.#settle(this.#stored(id), { type: 'expired', at: Date.now() })
-    }
-    this.#timers.set(id, setTimeout(end, deadline.at - Date.now()))
+    const alarm = new Alarm(() => this.#endIfDue(approval, deadline.at))
+    alarm.set(deadline.at)
+    this.#alarms.set(id, alarm)
   }
 
-  #clearTimer(id: string): void {
-    clearTimeout(this.#timers.get(id))
-    this.#timers.delete(id)
+  #endIfDue(approval: StoredApproval, shownAt: number): void {
+    const { id, deadline } = this.#view(approval)
+    this.#alarms.delete(id)
+    if (deadline?.at !== shownAt) this.#show(approval)
+    else if (Date.now() < deadline.at) this.#setAlarm(approval)
+    else if (deadline.ending === 'denied') this.#decideQuietly(id, TIMED_OUT)
+    else this.#settle(this.#stored(id), { type: 'expired', at: Date.now() })
+  }
+
+  #clearAlarm(id: string): void {
+    this.#alarms.get(id)?.set(null)
+    this.#alarms.delete(id)
   }
 
   /** Nobody waits for the result, and losing to another answer is no fault. */
@@ -206,7 +214,8 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
     const at = Date.now()
     for (const approval of this.#parts.store.pendingOf(peer)) {
       if (stillOpen.some(({ key }) => key === approval.key)) continue
-      const expired = approval.expiresAt !== null && at > approval.expiresAt - EXPIRY_SLACK_MS
+      const expiry = deadlineOf(approval, 0, clock.jumpedSince(approval.askedAt))
+      const expired = expiry !== null && at > expiry.at - EXPIRY_SLACK_MS
       this.#settle(approval, { type: expired ? 'expired' : 'withdrawn', at })
     }
   }
@@ -216,7 +225,7 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   #settle(approval: StoredApproval, outcome: Outcome): Approval {
-    this.#clearTimer(approval.id)
+    this.#clearAlarm(approval.id)
     const settled = this.#view(this.#parts.store.settle(approval, outcome))
     this.emit('changed', settled)
     return settled
@@ -227,7 +236,9 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
     return {
       ...approval,
       peerName: fleet.find(approval.peer)?.config.name ?? approval.peerName,
-      deadline: approval.outcome ? null : deadlineOf(approval, settings.current.denyAfter),
+      deadline: approval.outcome
+        ? null
+        : deadlineOf(approval, settings.current.denyAfter, clock.jumpedSince(approval.askedAt)),
     }
   }
 }

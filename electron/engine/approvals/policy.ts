@@ -23,16 +23,20 @@ export const TIMED_OUT: Ruling = {
   by: { type: 'timeout' },
 }
 
-/** A dialog never times out: the owner may have opened it, and cancelling some ends the agent. */
+/**
+ * A dialog never times out: the owner may have opened it, and cancelling some ends the agent.
+ * `jumpedMs` is what the clock has jumped since the request, in which nobody could answer.
+ */
 export function deadlineOf(
   { kind, askedAt, expiresAt }: Pick<Approval, 'kind' | 'askedAt' | 'expiresAt'>,
   denyAfterSeconds: number,
+  jumpedMs: number,
 ): Approval['deadline'] {
   const deniedAt =
     denyAfterSeconds > 0 && kind !== 'dialog' ? askedAt + denyAfterSeconds * 1000 : null
   if (deniedAt !== null && (expiresAt === null || deniedAt < expiresAt))
-    return { at: deniedAt, ending: 'denied' }
-  return expiresAt === null ? null : { at: expiresAt, ending: 'expired' }
+    return { at: deniedAt + jumpedMs, ending: 'denied' }
+  return expiresAt === null ? null : { at: expiresAt + jumpedMs, ending: 'expired' }
 }
 
 /** Refuses an answer of the wrong shape for the request. */

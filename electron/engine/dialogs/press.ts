@@ -3,6 +3,7 @@ import type { PaneAccess } from '#adapters/contract'
 import { until } from '#adapters/until'
 import type { Decision } from '#shared/approval'
 import { Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import type { Lookout } from './lookout'
 import { type Identity, isSame, nextPress } from './steps'
 
@@ -32,7 +33,7 @@ export async function press(hands: Hands, asked: Identity, decision: Decision): 
       await lookout.look()
       if (closing.aborted) throw new Refusal('failed', 'The peer ended first.')
       const { dialog: shown, shownMs, restedMs, pose } = lookout
-      const typedMs = Date.now() - pane.lastTypedAt
+      const typedMs = clock.since(pane.lastTypedAt)
       const step = nextPress({ asked, shown, decision, shownMs, restedMs, typedMs })
       if (step.type === 'press') await keyboard.press(step.key.bytes)
       return { step, pose }

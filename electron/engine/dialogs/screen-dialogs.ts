@@ -9,6 +9,7 @@ import type {
 import type { Decision } from '#shared/approval'
 import type { Trust } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import { Lookout } from './lookout'
 import { press } from './press'
 import { asChoice, type DialogRequest, isDialogKey, newRequest, RequestFile } from './request'
@@ -155,7 +156,7 @@ export class ScreenDialogs implements Session {
       failures: this.#failed?.count ?? 0,
       shownMs: this.#lookout.shownMs,
       quietMs: this.#reported?.length === 0 ? performance.now() - this.#reportedAt : null,
-      typedMs: Date.now() - this.#parts.pane.lastTypedAt,
+      typedMs: clock.since(this.#parts.pane.lastTypedAt),
     })
     if (response.type === 'wait') this.#lookout.lookIn(response.ms)
     // A failure is counted, and in the end shown on a card.

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { homedir, userInfo } from 'node:os'
+import { patience } from '#shared/time/patience'
 import { causeOf } from '../files/text'
 import { type Environment, inheritable } from './inherited'
 
@@ -57,7 +58,7 @@ export function probeLoginShell(
 
   return new Promise((resolve) => {
     const finish = (result: LoginEnvironment): void => {
-      clearTimeout(timer)
+      stopWaiting()
       process.off('exit', kill)
       child.stdout.destroy()
       child.unref()
@@ -68,9 +69,8 @@ export function probeLoginShell(
       kill()
       fail(cause)
     }
-    const timer = setTimeout(
-      () => abandon(`did not finish starting in ${timeoutMs / 1000} s`),
-      timeoutMs,
+    const stopWaiting = patience(timeoutMs, () =>
+      abandon(`did not finish starting in ${timeoutMs / 1000} s`),
     )
     let output = ''
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process'
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
+import { patience } from '#shared/time/patience'
 
 const QUERY_TIMEOUT_MS = 10_000
 
@@ -31,9 +32,16 @@ export function outputOf(
   stream: 'stdout' | 'stderr' = 'stdout',
 ): Promise<string> {
   return new Promise((resolve) => {
-    const options = { env, cwd: '/', timeout: QUERY_TIMEOUT_MS, killSignal: 'SIGKILL' } as const
-    execFile(program, args, options, (_, stdout, stderr) =>
-      resolve({ stdout, stderr }[stream]),
-    ).stdin?.end()
+    const child = execFile(program, args, { env, cwd: '/' }, (_, stdout, stderr) => {
+      stopWaiting()
+      resolve({ stdout, stderr }[stream])
+    })
+    const stopWaiting = patience(QUERY_TIMEOUT_MS, () => {
+      // Whatever it has started may hold its pipes.
+      child.stdout?.destroy()
+      child.stderr?.destroy()
+      child.kill('SIGKILL')
+    })
+    child.stdin?.end()
   })
 }

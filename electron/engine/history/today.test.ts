@@ -1,4 +1,5 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { clock, LOOK_EVERY_MS } from '#shared/time/clock'
 import { Today } from './today'
 
 const row = (peer, input, cost) => ({
@@ -51,10 +52,15 @@ test('at midnight the use starts from nothing, and the context stays', () => {
   expect(vi.getTimerCount()).toBe(0)
 })
 
-test('a machine that slept through midnight notices soon after it wakes', () => {
+test('sleeping through midnight is noticed soon after waking, and so is a clock put right', () => {
+  onTestFinished(clock.watch())
   const { today, changed } = rig()
   vi.setSystemTime(new Date(2026, 2, 11, 8))
   expect(today.today().input).toBe(0)
-  vi.advanceTimersByTime(60_000)
+  vi.advanceTimersByTime(LOOK_EVERY_MS + 1)
   expect(changed).toHaveBeenCalledOnce()
+  vi.setSystemTime(new Date(2026, 2, 10, 23))
+  vi.advanceTimersByTime(LOOK_EVERY_MS + 1)
+  expect(changed).toHaveBeenCalledTimes(2)
+  expect(today.today().input).toBe(35)
 })

@@ -1,19 +1,21 @@
 import { EventEmitter } from 'node:events'
 import { DatabaseSync } from 'node:sqlite'
 import { isDeepStrictEqual } from 'node:util'
+import { Alarm } from '#shared/time/alarm'
+import { clock } from '#shared/time/clock'
 import { dayOf, type PeerUsage, type Spent, sumOf } from '#shared/usage'
 import type { Fleet } from '../fleet/fleet'
 import { HistoryDatabase } from './database'
 import { type Figures, Ledger } from './ledger'
 
-/** A timer stands still while the machine sleeps, so one for midnight could be hours late. */
-const LONGEST_WAIT_MS = 60_000
-
 /** Today's use, as it shows on each peer. `changed` is about the whole fleet's. */
 export class Today extends EventEmitter<{ changed: [] }> {
   readonly #fleet: Pick<Fleet, 'all' | 'annotate'>
   #figures: Figures = { day: '', spent: [], contexts: [] }
-  #midnight: NodeJS.Timeout | undefined
+  /** Empty once the figures' day is over. They stay, since the clock may be set back to it. */
+  #spent: Figures['spent'] = []
+  readonly #midnight = new Alarm(() => this.show(this.#figures))
+  readonly #stopListening = clock.onJump(() => this.show(this.#figures))
 
   constructor(fleet: Pick<Fleet, 'all' | 'annotate'>) {
     super()
@@ -26,26 +28,24 @@ export class Today extends EventEmitter<{ changed: [] }> {
   }
 
   show(figures: Figures): void {
-    const before = this.#figures.spent
+    const before = this.#spent
     const spent = figures.day === dayOf(Date.now()) ? figures.spent : []
-    this.#figures = { ...figures, spent }
+    this.#figures = figures
+    this.#spent = spent
     for (const { id, conversation } of this.#fleet.all()) {
       this.#fleet.annotate(id, { usage: this.#usageOf(id, conversation?.id) })
     }
-    clearTimeout(this.#midnight)
-    if (spent.length > 0) {
-      const wait = Math.min(untilMidnight(), LONGEST_WAIT_MS)
-      this.#midnight = setTimeout(() => this.show(this.#figures), wait).unref()
-    }
+    this.#midnight.set(spent.length > 0 ? new Date().setHours(24, 0, 0, 0) : null)
     if (!isDeepStrictEqual(before, spent)) this.emit('changed')
   }
 
   close(): void {
-    clearTimeout(this.#midnight)
+    this.#midnight.set(null)
+    this.#stopListening()
   }
 
   #usageOf(peer: string, session: string | undefined): PeerUsage | null {
-    const spent = this.#figures.spent.filter((row) => row.peer === peer)
+    const spent = this.#spent.filter((row) => row.peer === peer)
     const held = this.#figures.contexts.find((row) => row.peer === peer && row.session === session)
     if (!held && spent.length === 0) return null
     return {
@@ -53,10 +53,6 @@ export class Today extends EventEmitter<{ changed: [] }> {
       context: held ? { tokens: held.tokens, window: held.window } : null,
     }
   }
-}
-
-function untilMidnight(): number {
-  return new Date().setHours(24, 0, 0, 0) - Date.now()
 }
 
 /** For the engine's start, so that a budget holds from its first moment. Null if none can be read. */

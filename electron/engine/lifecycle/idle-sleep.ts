@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import type { Fleet } from '../fleet/fleet'
 import type { Feed } from '../panes/feed'
 import type { SettingsFile } from '../settings/settings-file'
@@ -75,14 +76,20 @@ export class IdleSleep {
   #wakeful({ peer, pane }: Run): Wakeful {
     const { fleet, feedOf, mailOf } = this.#parts
     const { config, status, vitals, setback } = fleet.get(peer)
+    const limit = setback.stall?.limit ?? null
+    // Only time in which Muster ran is idle time, so a laptop wakes to the fleet that it left.
     return {
-      ...{ status, vitals },
+      status,
+      vitals: { ...vitals, activeAt: clock.carry(vitals.activeAt) },
       presence: config.presence,
-      limit: setback.stall?.limit ?? null,
+      limit:
+        limit?.resetsAt && limit.resetsAt < Date.now()
+          ? { ...limit, resetsAt: clock.carry(limit.resetsAt) }
+          : limit,
       retrying: this.#retrying.has(peer),
       mail: mailOf(peer),
       zoomed: feedOf(peer).zoomed,
-      lastTypedAt: pane.lastTypedAt,
+      lastTypedAt: clock.carry(pane.lastTypedAt),
     }
   }
 }

@@ -35,3 +35,9 @@ test('a start that fails for a stated cause is not tried again', () => {
     reason: remains.explanation,
   })
 })
+
+test('deaths from before the clock was set back neither fail it nor stretch its pause', () => {
+  const deaths = [T + 30 * MINUTE, T + 50 * MINUTE]
+  expect(outcomeOf({ ...agent, deaths }, killed(T))).toMatchObject({ type: 'crashed', deaths: [T] })
+  expect(pauseEnd(deaths, T)).toBe(T + 2000)
+})

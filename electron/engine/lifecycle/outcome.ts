@@ -57,8 +57,10 @@ export function outcomeOf(peer: Deceased, remains: Remains): Outcome {
   if (peer.kind === 'program' && peer.presence !== 'always-on' && !wentWithTmux(exit))
     return failed(reason)
 
-  const wasWell = exit.at - (peer.deaths.at(-1) ?? 0) >= RESTARTS.wellAfterMs
-  const deaths = [...(wasWell ? [] : peer.deaths), exit.at].slice(-DEATHS_KEPT)
+  // One that seems to come later is from before the clock was set back, by nobody knows how much.
+  const earlier = peer.deaths.filter((at) => at <= exit.at)
+  const wasWell = exit.at - (earlier.at(-1) ?? 0) >= RESTARTS.wellAfterMs
+  const deaths = [...(wasWell ? [] : earlier), exit.at].slice(-DEATHS_KEPT)
   if (deaths.filter((at) => exit.at - at <= RESTARTS.withinMs).length >= RESTARTS.deaths) {
     const minutes = RESTARTS.withinMs / MINUTE_MS
     return failed(`It died ${RESTARTS.deaths} times in ${minutes} minutes. ${reason}`)
@@ -69,7 +71,7 @@ export function outcomeOf(peer: Deceased, remains: Remains): Outcome {
 /** The earliest time for a start that the owner did not ask for. */
 export function pauseEnd(deaths: number[], now: number): number {
   const pause = Math.min(RESTARTS.firstPauseMs * 2 ** (deaths.length - 1), RESTARTS.longestPauseMs)
-  return Math.max(now, (deaths.at(-1) ?? 0) + pause)
+  return Math.max(now, Math.min(deaths.at(-1) ?? 0, now) + pause)
 }
 
 export function withLastLines(reason: string, screen: string): string {

@@ -1,8 +1,8 @@
 import { adapterFor } from '#adapters/registry'
+import { Alarm } from '#shared/time/alarm'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import type { SettingsFile } from '../settings/settings-file'
-import { Alarm } from './alarm'
 import { RESTARTS } from './outcome'
 import { starting } from './standing'
 

@@ -1,4 +1,4 @@
-import { Alarm } from './alarm'
+import { Alarm } from '#shared/time/alarm'
 import type { Bedtime } from './bedtime'
 import type { Run } from './runs'
 

@@ -1,6 +1,7 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { OWNER } from '#shared/peer'
 import { Client } from '#shared/protocol/client'
+import { clock, LOOK_EVERY_MS } from '#shared/time/clock'
 import { serveFleet } from '../fleet/handlers'
 import { Home } from '../home'
 import { untilReady } from '../lifecycle/readiness'
@@ -168,4 +169,16 @@ test("a held note of Muster's does not keep back its word to go on", async () =>
   await office.mail.post.send('muster', { to: [agent.id], body: 'note', topic: 'failover' })
   await settle(HOUR_MS + RESET_SLACK_MS)
   expect(office.wakes).toEqual([agent.id])
+})
+
+test('a limit that was reset while the laptop slept lets the peer go on soon after waking', async () => {
+  onTestFinished(clock.watch())
+  const { send, limit, heard } = stage({})
+  await limit(await send('task'), { resetsIn: HOUR_MS })
+  vi.setSystemTime(Date.now() + HOUR_MS / 2)
+  await settle(60_000)
+  expect(heard().text).toContain('task')
+  vi.setSystemTime(Date.now() + HOUR_MS)
+  await settle(LOOK_EVERY_MS + 1)
+  expect(heard().text).toContain('Go on where')
 })

@@ -2,12 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import { describeLimit, describeReset, type Limit } from '#shared/limit'
 import { MUSTER } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
+import { Alarm } from '#shared/time/alarm'
 import { holdFor, nextStep, type Step, stallAfter } from './decide'
 import { Failover, type LimitParts } from './failover'
 import type { Stall } from './setback'
-
-/** Timers stand still while the machine is suspended, so a long wait looks at the clock again. */
-const LONGEST_WAIT_MS = 60_000
 
 const GO_ON = 'The limit that stopped you has been reset. Go on where you left off.'
 
@@ -21,7 +19,7 @@ const neverBegun = (limit: Limit): string =>
 export class Limits {
   readonly #parts: LimitParts
   readonly #failover: Failover
-  readonly #timers = new Map<string, NodeJS.Timeout>()
+  readonly #alarms = new Map<string, Alarm>()
   readonly #busy = new Set<string>()
   #running = false
 
@@ -53,7 +51,7 @@ export class Limits {
 
   close(): void {
     this.#running = false
-    for (const timer of this.#timers.values()) clearTimeout(timer)
+    for (const alarm of this.#alarms.values()) alarm.set(null)
   }
 
   async #review(peer: string): Promise<void> {
@@ -70,14 +68,13 @@ export class Limits {
     if (fleet.find(peer) !== record) await this.#review(peer)
   }
 
-  /** Sets a timer where the step is to wait. */
+  /** Sets an alarm where the step is to wait. */
   #stepFor(peer: string): Exclude<Step, { type: 'wait' }> | null {
     const { fleet, post } = this.#parts
-    clearTimeout(this.#timers.get(peer))
-    this.#timers.delete(peer)
+    this.#alarms.get(peer)?.set(null)
+    this.#alarms.delete(peer)
     const record = this.#running && fleet.find(peer)
     if (!record || !(record.setback.stall || record.setback.failedOver)) return null
-    const now = Date.now()
     const step = nextStep(
       {
         ...record,
@@ -86,14 +83,12 @@ export class Limits {
         hasMail: post.waiting(peer).length > 0,
         ephemeral: record.config.presence === 'ephemeral',
       },
-      now,
+      Date.now(),
     )
     if (step?.type !== 'wait') return step
-    const wait = Math.min(step.until - now, LONGEST_WAIT_MS)
-    this.#timers.set(
-      peer,
-      setTimeout(() => void this.#review(peer), wait),
-    )
+    const alarm = new Alarm(() => void this.#review(peer))
+    alarm.set(step.until)
+    this.#alarms.set(peer, alarm)
     return null
   }
 

@@ -1,4 +1,5 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { clock } from '#shared/time/clock'
 import { NOTICE } from './doorbell'
 import { COURIER_LEASE_MS, MAX_ATTEMPTS } from './ledger'
 import { RALLY_MS } from './ping-pong'
@@ -277,4 +278,32 @@ test('a control fails if its grant is taken back before its turn', async () => {
   ada.start()
   await settle()
   expect(get(id)).toMatchObject({ status: 'failed', reason: 'bo may no longer clear it' })
+})
+
+test.each([8, -8])(
+  'a claim keeps its length over a jump of %i hours and a new engine',
+  async (hours) => {
+    onTestFinished(clock.watch())
+    const worker = live('worker', { runtime: 'command' })
+    const id = await send(worker)
+    office.mail.mailboxes.claim(worker.id, 60)
+    vi.setSystemTime(Date.now() + hours * 3_600_000)
+    await settle(10_000)
+    office.crash()
+    await settle(49_999)
+    expect(get(id).status).toBe('delivering')
+    await settle(1)
+    expect(get(id).status).toBe('queued')
+  },
+)
+
+test('a sleep does not use up the time in which a doubt may be settled', async () => {
+  onTestFinished(clock.watch())
+  const ada = live('ada')
+  ada.fates = ['slow']
+  const id = await send(ada)
+  await settle(COURIER_LEASE_MS + 1000)
+  vi.setSystemTime(Date.now() + 3_600_000)
+  await settle(DOUBT_MS / 2)
+  expect(get(id)).toMatchObject({ status: 'queued', attempts: 1 })
 })

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import type { Message } from '#shared/message'
 import { Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
+import { patience } from '#shared/time/patience'
 import { type Doubt, type Entry, RANK } from './entry'
 import type { Changes, MailStore } from './store'
 
@@ -15,7 +17,8 @@ const NO_LEASE = { leaseToken: null, leaseUntil: null } as const
 export class Ledger {
   readonly #store: MailStore
   readonly #failed: (message: Message) => void
-  readonly #timers = new Map<string, NodeJS.Timeout>()
+  readonly #leases = new Map<string, { from: number; until: number; cancel(): void }>()
+  readonly #stopListening = clock.onJump(() => this.#moveLeases())
   #closed = false
 
   /** `failed` hears of the failures that nobody asked for. */
@@ -26,18 +29,18 @@ export class Ledger {
 
   /** Takes over a lease that an earlier engine gave. */
   watch({ id, status, leaseUntil }: Pick<Entry, 'id' | 'status' | 'leaseUntil'>): void {
-    clearTimeout(this.#timers.get(id))
-    this.#timers.delete(id)
+    this.#leases.get(id)?.cancel()
+    this.#leases.delete(id)
     if (this.#closed || status !== 'delivering' || leaseUntil === null) return
-    this.#timers.set(
-      id,
-      setTimeout(() => this.expire(id), leaseUntil - Date.now()),
-    )
+    const from = Date.now()
+    const cancel = patience(Math.max(0, leaseUntil - from), () => this.expire(id))
+    this.#leases.set(id, { from, until: leaseUntil, cancel })
   }
 
   close(): void {
     this.#closed = true
-    for (const timer of this.#timers.values()) clearTimeout(timer)
+    this.#stopListening()
+    for (const { cancel } of this.#leases.values()) cancel()
   }
 
   /** A control takes as long as it takes, and is not a launch's one message. */
@@ -114,6 +117,14 @@ export class Ledger {
     this.#expect(id, 'delivered', 'delivered again')
     const afresh = { attempts: 0, launch: null, deliveredAt: null, rank: RANK.again }
     return this.#move(id, 'queued', { ...NO_LEASE, ...afresh })
+  }
+
+  /** A lease lasts for time in which Muster runs, also under the next engine. */
+  #moveLeases(): void {
+    for (const [id, { from, until }] of [...this.#leases]) {
+      if (this.#store.find(id)?.status !== 'delivering') continue
+      this.#store.change(id, { leaseUntil: until + Math.round(clock.jumpedSince(from)) })
+    }
   }
 
   #expect(id: string, status: Entry['status'], verb: string): Entry {

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events'
 import type { Heading, Letter, Message } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
+import { patience } from '#shared/time/patience'
 import type { Fleet } from '../fleet/fleet'
 import { newId } from '../ids'
 import { type Directory, isAgent } from './directory'
@@ -93,13 +94,17 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
 
   /** Returns on the message's receipt. Throws once none is coming, or if it stays held. */
   async delivered(id: string): Promise<void> {
+    const timeUp = new AbortController()
+    await this.#receipt(id, timeUp.signal).finally(patience(TASK_MS, () => timeUp.abort()))
+  }
+
+  async #receipt(id: string, timeUp: AbortSignal): Promise<void> {
     const { store, fleet } = this.#parts
-    const patience = AbortSignal.timeout(TASK_MS)
     for (;;) {
       const { status, reason, recipient, to } = store.entry(id)
       if (status === 'delivered') return
       const live = fleet.find(recipient)?.status.state === 'live'
-      if (status === 'failed' || !live || patience.aborted) {
+      if (status === 'failed' || !live || timeUp.aborted) {
         const cause = reason ?? 'it gave no receipt'
         throw new Refusal('failed', `${to} has not taken its task: ${cause}.`)
       }
@@ -108,7 +113,7 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
       await Promise.race([
         once(store, 'changed', { signal }),
         once(fleet, 'changed', { signal }),
-        once(patience, 'abort', { signal }),
+        once(timeUp, 'abort', { signal }),
       ])
       waiting.abort()
     }

@@ -18,7 +18,7 @@ export function sweepAttachments({ attachments, store, directory }: MailParts): 
 export function keepAttachmentsTidy(parts: MailParts): void {
   let sweptAt = 0
   const sweep = (): void => {
-    if (Date.now() - sweptAt < DAY_MS) return
+    if (Math.abs(Date.now() - sweptAt) < DAY_MS) return
     sweptAt = Date.now()
     sweepAttachments(parts).catch((error) => console.error('Cannot tidy attachments:', error))
   }

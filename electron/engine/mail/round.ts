@@ -2,6 +2,7 @@ import type { Courier, Handover, Trace } from '#adapters/courier'
 import type { MailControl } from '#shared/message'
 import { type Activity, activityOf, MUSTER } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import type { PeerRecord } from '../fleet/record'
 import type { Run } from '../lifecycle/runs'
 import { type Doubt, type Entry, isOpen } from './entry'
@@ -54,7 +55,7 @@ export class Round {
   #obstacle: { id: string; reason: string } | undefined
   /** Handed over by this round, so its receipt can still come. */
   #awaited: string | undefined
-  #refusedAt = 0
+  #refusedAt = Number.NEGATIVE_INFINITY
   #unsure: { id: string; since: number; waitMs: number } | undefined
 
   constructor(parts: RoundParts) {
@@ -139,7 +140,7 @@ export class Round {
     if (!act) return ledger.giveUp(entry.id, `its runtime cannot ${control}`)
     const busy = this.#busyWith()
     if (busy) return this.#obstruct(entry, busy)
-    const pause = this.#refusedAt + CONTROL_AGAIN_MS - Date.now()
+    const pause = this.#refusedAt + CONTROL_AGAIN_MS - clock.running()
     if (pause > 0) return this.#retryIn(pause)
     this.#commit(entry.id)
     try {
@@ -152,7 +153,7 @@ export class Round {
         return ledger.giveUp(entry.id, reason, { doubt: null })
       ledger.putBack(entry)
       this.#obstruct(entry, reason)
-      this.#refusedAt = Date.now()
+      this.#refusedAt = clock.running()
     }
   }
 
@@ -181,9 +182,9 @@ export class Round {
     if (!isOpen(now) || !now.doubt) return
     if (found === 'absent' || now.doubt.overruled) return ledger.missed(id)
     if (this.#unsure?.id !== id)
-      this.#unsure = { id, since: Date.now(), waitMs: TRACE_AGAIN_MS.first }
+      this.#unsure = { id, since: clock.running(), waitMs: TRACE_AGAIN_MS.first }
     const unsure = this.#unsure
-    if (!comparable || (!this.#busyWith() && Date.now() - unsure.since >= DOUBT_MS)) {
+    if (!comparable || (!this.#busyWith() && clock.running() - unsure.since >= DOUBT_MS)) {
       this.#unsure = undefined
       return ledger.giveUp(id, UNTRACED)
     }
@@ -212,7 +213,7 @@ export class Round {
   }
 
   #retryIn(ms: number): void {
-    const at = Date.now() + ms
+    const at = clock.running() + ms
     if (this.#over || (this.#retry && this.#retry.at <= at)) return
     clearTimeout(this.#retry?.timer)
     this.#retry = { at, timer: setTimeout(() => void this.nudge(), ms) }

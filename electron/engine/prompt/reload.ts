@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { adapterFor } from '#adapters/registry'
 import type { Peer } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
 import type { Fleet } from '../fleet/fleet'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { Runs } from '../lifecycle/runs'
@@ -93,7 +94,8 @@ export class Reloader {
         const lookedAt = Date.now()
         const unsaved = await run.session.unsaved?.()
         // A key that is this recent may not have been on the screen.
-        const untouched = (): boolean => run.pane.lastTypedAt < lookedAt - TYPING_PAUSE_MS
+        const untouched = (): boolean =>
+          clock.carry(run.pane.lastTypedAt) < clock.carry(lookedAt) - TYPING_PAUSE_MS
         if (unsaved) {
           fleet.annotate(peer, { reloadWaitsFor: unsaved })
           await Promise.race([redrawn, sleep(RECHECK_MS, undefined, { ref: false })])
