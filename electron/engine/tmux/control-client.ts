@@ -1,8 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { Socket } from 'node:net'
+import { patience } from '#shared/time/patience'
 import { type Block, type ControlListener, ControlParser } from './parser'
 import { commandLine, type TmuxCommand } from './quote'
-import { locale, TMUX_ENV, TMUX_TIMEOUT_MS, type TmuxServer } from './server'
+import { locale, TMUX_ENV, type TmuxServer } from './server'
 
 /**
  * A control client that outlives a killed host stops reading, and blocks its pane for good. So a
@@ -21,7 +22,7 @@ interface Request {
   done(result: Replies | Error): void
 }
 
-type Listener = Partial<Omit<ControlListener, 'block'>>
+export type Listener = Partial<Omit<ControlListener, 'block'>>
 
 /** One `tmux -C` process. Replies come in the order of the requests. */
 export class ControlClient {
@@ -31,20 +32,26 @@ export class ControlClient {
   #attached: (result: Error | null) => void = () => {}
   #open = true
 
-  /** `flags` are fixed at attach: changing them on a busy client can stop its replies. */
+  /**
+   * `flags` are fixed at attach: changing them on a busy client can stop its replies. It waits for
+   * a frozen server until `signal`, since clients that gave up would all reach it together.
+   */
   static async attach(
     server: TmuxServer,
     session: string,
     flags: string,
     listener: Listener,
+    signal?: AbortSignal,
   ): Promise<ControlClient> {
+    if (signal?.aborted) throw new Error('tmux is gone')
     const argv = [...server.argv, '-N', '-C', 'attach', '-t', `=${session}`, '-f', flags]
     const client = new ControlClient(argv, listener)
-    const timer = setTimeout(() => client.#child.kill('SIGKILL'), TMUX_TIMEOUT_MS)
+    const leave = (): void => void client.close()
+    signal?.addEventListener('abort', leave)
     const failure = await new Promise<Error | null>((resolve) => {
       client.#attached = resolve
     })
-    clearTimeout(timer)
+    signal?.removeEventListener('abort', leave)
     if (!failure) return client
     await client.close()
     throw failure
@@ -65,7 +72,7 @@ export class ControlClient {
     })
     this.#child = child
     // A write to a client that has just gone is reported by `closed`.
-    for (const stream of child.stdio) stream?.on('error', () => {})
+    for (const stream of child.stdio ?? []) stream?.on('error', () => {})
     child.stdout?.on('data', (chunk: Buffer) => {
       try {
         parser.push(chunk)
@@ -98,23 +105,12 @@ export class ControlClient {
     this.#child.stdin?.write(`${commandLine(...commands)}\n`)
   }
 
-  run(...commands: TmuxCommand[]): Promise<Replies> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error('tmux does not answer')), TMUX_TIMEOUT_MS)
-      this.send(commands, (result) => {
-        clearTimeout(timer)
-        if (result instanceof Error) reject(result)
-        else resolve(result)
-      })
-    })
-  }
-
   async close(): Promise<void> {
     if (this.#open) this.#child.stdin?.end()
     this.#open = false
-    const timer = setTimeout(() => this.#child.kill('SIGKILL'), DETACH_MS)
+    const cancel = patience(DETACH_MS, () => this.#child.kill('SIGKILL'))
     await this.closed
-    clearTimeout(timer)
+    cancel()
   }
 
   #block(block: Block): void {
@@ -133,7 +129,7 @@ export class ControlClient {
 
   #ended(): void {
     this.#open = false
-    const [stdin, stdout, , lifeline] = this.#child.stdio
+    const [stdin, stdout, , lifeline] = this.#child.stdio ?? []
     // The word that stands the lifeline down, so that it never kills a reused pid.
     if (lifeline instanceof Socket) lifeline.end('\n')
     stdin?.destroy()

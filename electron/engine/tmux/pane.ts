@@ -1,29 +1,54 @@
-import { type FSWatcher, watch } from 'node:fs'
+import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import type { Keyboard, PaneAccess } from '#adapters/contract'
 import { MIN_PANE, type PaneSize } from '#shared/pane'
 import type { Exit } from '#shared/peer'
 import { Serial } from '#shared/serial'
-import { ControlClient, type Replies } from './control-client'
+import { Clients } from './clients'
+import type { Replies } from './control-client'
 import { PaneKeyboard } from './input'
-import type { TmuxCommand } from './quote'
-import type { TmuxServer } from './server'
+import { commandLine, type TmuxCommand } from './quote'
+import { isGone, type TmuxServer } from './server'
 import { buildSnapshot, captureCommands, type Snapshot } from './snapshot'
-import { EXIT_FILE, LOG_FILE, parseExit, readExit, SESSION } from './spawn'
+import {
+  IDENTITY_FORMAT,
+  PANE_FILE,
+  type PaneIdentity,
+  parseExit,
+  parseIdentity,
+  readExit,
+  readIdentity,
+  SESSION,
+  SIZE_FILE,
+  startLog,
+} from './spawn'
 import { PaneStream } from './stream'
+import { watchFile, watchLog } from './watch'
 
 const ESCAPE = 0x1b
 /** Enter in both forms, and Ctrl+C, Ctrl+D and Ctrl+U. */
 const LINE_ENDERS = [0x0d, 0x0a, 0x03, 0x04, 0x15]
 const LIST_CLIENTS: TmuxCommand = ['list-clients', '-F', '#{client_control_mode}']
+const LIST_PANES: TmuxCommand = ['list-panes', '-s', '-t', `=${SESSION}:`, '-F', IDENTITY_FORMAT]
+const HEALTH_FORMAT = '#D #{pane_pipe} #{pane_dead} #{pane_dead_status},#{pane_dead_signal}'
 const SIZE_NOTIFICATIONS = ['%client-detached', '%client-session-changed', '%layout-change']
 
 const anyTerminal = (clients: Replies[number]): boolean =>
   clients.some((mode) => String(mode) === '0')
 
+/** False if there is no such process. */
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name)
+  } catch {
+    return false
+  }
+}
+
 /**
- * The engine's hold on one peer's pane, through two control clients: one for commands, which gets
- * no output, and the stream's. With both, a host that stops reading never blocks the program.
+ * The engine's hold on one peer's pane. While nobody uses it, that is no process: a connection that
+ * closes with the server, and watches on the files that tmux writes. Once those show that something
+ * is amiss, or cannot, a client stays attached and asks.
  */
 export class TmuxPane implements PaneAccess {
   readonly server: TmuxServer
@@ -40,51 +65,62 @@ export class TmuxPane implements PaneAccess {
   /** Orders input, and keeps attaching apart from pasting: together they can crash the server. */
   readonly #turns = new Serial()
   readonly #sizing = new Serial()
-  readonly #watchers = new Set<FSWatcher>()
+  readonly #serverPid: number
+  readonly #tether: Socket
+  readonly #clients: Clients
+  /** Each ends a watch. */
+  readonly #watches = new Set<() => void>()
   readonly #detachListeners = new Set<() => void>()
-  #commands: Promise<ControlClient>
   #wantedSize: PaneSize | null = null
+  /** Set while a terminal is attached, since only a client hears it leave. */
+  #releaseTerminal: (() => void) | null = null
   #settle: (exit: Exit) => void = () => {}
+  #wary = false
   #closed = false
 
-  /** Fails if the server or the pane is not there. */
+  /** Fails if the server or the pane is not there. It starts no process if all is well. */
   static async open(server: TmuxServer, dir: string): Promise<TmuxPane> {
-    const panes = await server.run([
-      'list-panes',
-      '-s',
-      '-t',
-      `=${SESSION}:`,
-      '-F',
-      '#D #{pane_pid}',
-    ])
-    // An attached owner may have made more panes; the peer's is the oldest.
-    const [first] = [...panes.matchAll(/^%(\d+) (\d+)$/gm)].sort(
-      (a, b) => Number(a[1]) - Number(b[1]),
-    )
-    if (!first) throw new Error('tmux has no pane for this peer')
-    const pane = new TmuxPane(server, dir, `%${first[1]}`, Number(first[2]))
-    await pane.#commands.catch(async (error: unknown) => {
-      await pane.close()
+    const tether = await server.tether()
+    try {
+      const recorded = readIdentity(dir)
+      const identity =
+        recorded && signal(recorded.pid, 0)
+          ? recorded
+          : parseIdentity(`${await server.run(LIST_PANES)}\n`)
+      if (!identity) throw new Error('tmux has no pane for this peer')
+      return new TmuxPane(server, dir, identity, tether)
+    } catch (error) {
+      tether.destroy()
       throw error
-    })
-    return pane
+    }
   }
 
-  private constructor(server: TmuxServer, dir: string, id: string, pid: number) {
+  private constructor(server: TmuxServer, dir: string, identity: PaneIdentity, tether: Socket) {
+    const { id, pid, serverPid } = identity
     this.server = server
     this.pid = pid
     this.#id = id
     this.#dir = dir
+    this.#serverPid = serverPid
+    this.#tether = tether
     this.exited = new Promise((resolve) => {
       this.#settle = (exit) => this.#closed || resolve(exit)
     })
+    this.#clients = new Clients(server, {
+      notification: (name, rest) => this.#notified(name, rest),
+      attached: () => this.#askHealth(),
+      unreachable: () => this.#findOutWhy(),
+    })
     this.#keyboard = new PaneKeyboard(id, join(dir, 'paste'), (...all) => this.#run(...all))
-    this.stream = new PaneStream(id, (listener) =>
-      this.#turns.run(() => ControlClient.attach(server, SESSION, 'pause-after=1', listener)),
-    )
-    this.#watchFile(EXIT_FILE, () => this.#checkExit())
-    this.#checkExit()
-    this.#commands = this.#connect()
+    this.stream = new PaneStream(id, {
+      attach: (listener) => this.#turns.run(() => this.#clients.attachStream(listener)),
+      detach: (client) => this.#clients.detach(client),
+      sized: () => this.#sizing.run(() => {}),
+    })
+    tether.once('close', () => this.#checkHealth())
+    this.#watch(() => watchFile(join(dir, PANE_FILE), () => this.#checkHealth()))
+    this.#watch(() => watchFile(join(dir, SIZE_FILE), () => this.#settleSize().catch(() => {})))
+    this.#checkHealth()
   }
 
   /** The owner's keys. They wait only for a paste or a delivery that is already under way. */
@@ -120,7 +156,7 @@ export class TmuxPane implements PaneAccess {
 
   /** A paused pane sends nothing to its clients, so the signal is its log. */
   onOutput(listener: () => void): () => void {
-    return this.#watchFile(LOG_FILE, listener)
+    return this.#watch(() => watchLog(this.#dir, listener))
   }
 
   /** Whether a terminal is attached, outside the window or in it. */
@@ -130,8 +166,12 @@ export class TmuxPane implements PaneAccess {
   }
 
   onDetach(listener: () => void): () => void {
+    const release = this.#clients.hold()
     this.#detachListeners.add(listener)
-    return () => this.#detachListeners.delete(listener)
+    return () => {
+      this.#detachListeners.delete(listener)
+      release()
+    }
   }
 
   /** Takes effect once no terminal is attached: while one is, the size is its own. */
@@ -143,40 +183,68 @@ export class TmuxPane implements PaneAccess {
   /** Lets go of the pane, which goes on running. The clients leave one after the other. */
   async close(): Promise<void> {
     this.#closed = true
-    for (const watcher of this.#watchers) watcher.close()
-    await this.stream.close()
-    await this.#commands.then((client) => client.close()).catch(() => {})
-  }
-
-  async #connect(): Promise<ControlClient> {
-    const client = await ControlClient.attach(this.server, SESSION, 'no-output', {
-      notification: (name, rest) => this.#notified(name, rest),
-    })
-    client.closed.then(() => {
-      if (this.#closed) return
-      this.#commands = this.#connect()
-      this.#commands.catch(() => this.#checkExit(parseExit('', Date.now())))
-    })
-    // The exit record is quicker. This reports within a second if it cannot be written.
-    const format = '#{pane_dead} #{pane_dead_status},#{pane_dead_signal}'
-    client.send([['refresh-client', '-B', `exit:${this.#id}:${format}`]], () => {})
-    client.send([['display', '-p', '-t', this.#id, format]], (result) =>
-      this.#noteDeath(String(result)),
-    )
-    return client
+    for (const stop of this.#watches) stop()
+    this.#tether.destroy()
+    this.stream.close()
+    await this.#clients.close()
   }
 
   #notified(name: string, rest: string): void {
     if (SIZE_NOTIFICATIONS.includes(name)) this.#settleSize().catch(() => {})
     if (name === '%client-detached') for (const listener of this.#detachListeners) listener()
-    if (name === '%subscription-changed') this.#noteDeath(rest.slice(rest.indexOf(' : ') + 3))
+    if (name === '%subscription-changed') this.#noteHealth(rest.slice(rest.indexOf(' : ') + 3))
   }
 
-  #noteDeath(report: string): void {
-    const dead = /^1 (\d*,\w*)$/.exec(report)?.[1]
+  #checkHealth(): void {
+    if (this.#closed) return
+    this.#checkExit()
+    if (!this.#tether.destroyed && readIdentity(this.#dir) && signal(this.pid, 0)) return
+    if (!this.#wary) this.#clients.hold()
+    this.#wary = true
+    this.#askHealth()
+  }
+
+  /** The subscription reports within a second what no file has told. */
+  #askHealth(): void {
+    const subscription = `health:${this.#id}:${HEALTH_FORMAT}`
+    this.#run(
+      ['display', '-p', '-t', this.#id, HEALTH_FORMAT],
+      ['refresh-client', '-B', subscription],
+    )
+      .then(([report]) => this.#noteHealth(String(report)))
+      .catch(() => {})
+  }
+
+  #noteHealth(report: string): void {
+    const [id, logged, dead, ending = ''] = report.split(' ')
+    if (id !== this.#id) this.#checkExit(parseExit('', Date.now()))
     // Dead with no status is an exit that tmux missed. Any child that ends makes it look again.
-    if (dead === ',') this.#run(['run-shell', '-b', 'true']).catch(() => {})
-    else if (dead) this.#checkExit(parseExit(dead, Date.now()))
+    else if (dead === '1' && ending === ',') this.#run(['run-shell', '-b', 'true']).catch(() => {})
+    else if (dead === '1') this.#checkExit(parseExit(ending, Date.now()))
+    else if (logged === '0') this.#restartLog()
+  }
+
+  /** tmux decides, because two reports can come before either is acted on. */
+  #restartLog(): void {
+    const needless = '#{||:#{pane_pipe},#{pane_dead}}'
+    const branches = [
+      commandLine(['display', '-p', '']),
+      commandLine(startLog(this.#id, this.#dir)),
+    ]
+    this.#run(['if-shell', '-F', '-t', this.#id, needless, ...branches]).catch(() => {})
+  }
+
+  /** A client can fail for many reasons. Only tmux's own word makes that the end of the peer. */
+  async #findOutWhy(): Promise<void> {
+    const error = await this.server.run(LIST_PANES).then(
+      () => null,
+      (failure: unknown) => failure,
+    )
+    if (this.#closed || !isGone(error)) return
+    // The server lives, and its socket has been deleted. This signal has it make another.
+    if (!this.#tether.destroyed && /No such file/.test(String(error)))
+      signal(this.#serverPid, 'SIGUSR1')
+    else this.#checkExit(parseExit('', Date.now()))
   }
 
   #checkExit(otherwise: Exit | null = null): void {
@@ -194,6 +262,7 @@ export class TmuxPane implements PaneAccess {
         '#{window_width} #{window_height}',
       ])
       const [cols = 0, rows = 0] = String(size).split(' ').map(Number)
+      this.#noteTerminal(anyTerminal(clients))
       const owned = (anyTerminal(clients) ? null : this.#wantedSize) ?? { cols, rows }
       const x = Math.max(owned.cols, MIN_PANE.cols)
       const y = Math.max(owned.rows, MIN_PANE.rows)
@@ -202,23 +271,27 @@ export class TmuxPane implements PaneAccess {
     })
   }
 
+  #noteTerminal(attached: boolean): void {
+    const release = this.#releaseTerminal
+    this.#releaseTerminal = attached ? this.#clients.hold() : null
+    release?.()
+  }
+
   async #capture(...flags: string[]): Promise<string> {
     const [lines = []] = await this.#run(['capture-pane', '-p', '-t', this.#id, ...flags])
     return lines.join('\n')
   }
 
-  async #run(...commands: TmuxCommand[]): Promise<Replies> {
-    return (await this.#commands).run(...commands)
+  #run(...commands: TmuxCommand[]): Promise<Replies> {
+    return this.#clients.run(...commands)
   }
 
-  #watchFile(name: string, listener: () => void): () => void {
+  #watch(start: () => () => void): () => void {
     if (this.#closed) return () => {}
-    // The log is rotated and the exit record is yet to come, so the watch is on their folder.
-    const watcher = watch(this.#dir, (_, changed) => changed === name && listener())
-    this.#watchers.add(watcher.on('error', () => {}))
+    const stop = start()
+    this.#watches.add(stop)
     return () => {
-      this.#watchers.delete(watcher)
-      watcher.close()
+      if (this.#watches.delete(stop)) stop()
     }
   }
 }

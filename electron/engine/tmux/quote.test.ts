@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { ControlClient } from './control-client'
+import { Clients } from './clients'
 import { literal } from './quote'
-import { SESSION } from './spawn'
 import { SCALE, TMUXES, testPane } from './test-pane'
 
 const awkward = fc.string({
@@ -26,7 +25,7 @@ const awkward = fc.string({
 describe.each(TMUXES)('$version', ({ binary }) => {
   async function connect() {
     const { server, dir } = await testPane(binary, 'exec cat')
-    const client = await ControlClient.attach(server, SESSION, 'no-output', {})
+    const client = new Clients(server, { notification() {}, attached() {}, async unreachable() {} })
     onTestFinished(() => client.close())
     const stored = async () => {
       await client.run(['save-buffer', '-b', 'b', literal(join(dir, 'saved'))])

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process'
+import { connect, type Socket } from 'node:net'
 import { HISTORY_LINES } from '#shared/pane'
+import { patience } from '#shared/time/patience'
 import { withoutInheritedDescriptors } from '../processes/descriptors'
 import { commandArgv, type TmuxCommand } from './quote'
 
@@ -52,23 +54,46 @@ export class TmuxServer {
     return this.#run(this.binary, this.#args(commands), {})
   }
 
+  /**
+   * A connection that says nothing, and closes when the server ends. It costs no process. A server
+   * that shuts down sends a word and waits for its clients to leave, so any word closes it too.
+   */
+  tether(): Promise<Socket> {
+    return new Promise((resolve, reject) => {
+      const socket = connect(this.socket, () => resolve(socket))
+      socket.on('data', () => socket.destroy())
+      socket.on('error', (error: NodeJS.ErrnoException) => {
+        const absent = error.code === 'ENOENT' || error.code === 'ECONNREFUSED'
+        reject(absent ? new Error(`tmux: no server running on ${this.socket}`) : error)
+      })
+    })
+  }
+
   #args(commands: TmuxCommand[]): string[] {
     return [...this.argv.slice(1), ...commandArgv(commands)]
   }
 
   #run(program: string, args: string[], marks: Record<string, string>): Promise<string> {
-    const options = {
-      env: { ...TMUX_ENV, ...locale(), ...marks },
-      cwd: '/',
-      timeout: TMUX_TIMEOUT_MS,
-    }
+    const options = { env: { ...TMUX_ENV, ...locale(), ...marks }, cwd: '/' }
     return new Promise((resolve, reject) => {
-      execFile(program, args, options, (error, stdout, stderr) => {
+      const child = execFile(program, args, options, (error, stdout, stderr) => {
+        cancel()
         if (error) reject(new Error(`tmux: ${stderr.trim() || error.message}`))
         else resolve(stdout.replace(/\n$/, ''))
       })
+      const cancel = patience(TMUX_TIMEOUT_MS, () => {
+        reject(new Error('tmux does not answer'))
+        child.kill('SIGKILL')
+      })
     })
   }
+}
+
+/** Whether an error of tmux's says that the server or its pane is no more. */
+export function isGone(error: unknown): boolean {
+  return /no server running|No such file|can't find|no current target|no sessions/.test(
+    String(error),
+  )
 }
 
 /** tmux takes the width of each character from the locale, and needs it to be UTF-8. */

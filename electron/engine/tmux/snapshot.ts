@@ -34,6 +34,7 @@ type State = Record<(typeof FIELDS)[number], number>
 
 const CSI = '\x1b['
 const STYLE = /\x1b\[([\d;:]*)m/g
+const BACKGROUND = /\x1b\[(?:4[0-8]|10[0-7])/
 const SHIFT_IN = '\x0f'
 const RESET_PEN = `${CSI}0m${SHIFT_IN}`
 /** Captures write line drawing as a shift to G1. */
@@ -89,6 +90,7 @@ function readState(line: string): State {
 function joinLines(lines: string[]): string {
   let background = ''
   const painted = lines.map((line) => {
+    if (background === '' && !BACKGROUND.test(line)) return line
     const carried = background
     let coloured = carried !== ''
     for (const [, codes = ''] of line.matchAll(STYLE)) {

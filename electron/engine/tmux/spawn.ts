@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { PaneSize } from '#shared/pane'
 import type { Exit } from '#shared/peer'
 import { shellLine, shellWord } from '#shared/shell'
-import { commandLine, literal } from './quote'
+import { commandLine, literal, type TmuxCommand } from './quote'
 import type { TmuxServer } from './server'
 
 export const SESSION = 'peer'
@@ -14,6 +14,19 @@ export const EXIT_FILE = 'exit'
 /** The pane's size as `COLS ROWS`: when it was made, and since it last changed. */
 export const FIRST_SIZE_FILE = 'size.first'
 export const SIZE_FILE = 'size'
+/**
+ * Which pane is the peer's, for as long as all is well with it. tmux empties it when the program or
+ * the log ends, which takes no room on the disk. So the engine need not keep a client to hear that.
+ */
+export const PANE_FILE = 'pane'
+
+export interface PaneIdentity {
+  id: string
+  pid: number
+  serverPid: number
+}
+
+export const IDENTITY_FORMAT = '#D #{pane_pid} #{pid}'
 
 /** The log is rotated at this size, and may grow by one round of `dd` (1 MB) before that is seen. */
 export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
@@ -21,14 +34,33 @@ export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
 // tmux runs this, so the log goes on while no engine does. `dd` writes each read at once, which
 // makes the file a prompt signal of output, and stops after `count` reads for the size check.
 //
+// Only the end of the output ends it. A write that fails empties the log, which is a signal too,
+// makes room, and tells its readers that a part is lost. Reads are then large, to keep up with a flood.
+//
 // It also holds the terminal open. Where tmux is built with utempter, a terminal that closes just
 // before its program exits makes tmux miss the exit, and so never record it.
-const LOG_SCRIPT = `umask 077; size=0
-command exec 3<"$2"
-while dd bs=4096 count=256 >>"$1" 2>/dev/null && now=$(wc -c <"$1") && [ $now -gt $size ]; do
-  size=$now
-  if [ $size -ge ${LOG_ROTATE_BYTES} ]; then mv -f "$1" "$1.1"; size=0; fi
-done`
+const LOG_SCRIPT = `umask 077; usual='bs=4096 count=256'; reads=$usual
+command exec 3<"$3"
+while :; do
+  log=$1
+  true >>"$log" || { log=/dev/null; reads='bs=262144 count=1'; }
+  said=$(exec dd $reads 2>&1 >>"$log")
+  case $?:$said in
+    0:0+0*) break ;;
+    0:*) reads=$usual; [ $(wc -c <"$log") -ge ${LOG_ROTATE_BYTES} ] && mv -f "$1" "$1.1" ;;
+    1:*) reads='bs=262144 count=4'; rm -f "$1.1"; true >"$1" ;;
+    *) break ;;
+  esac
+done
+true >"$2"`
+
+/** The command that starts a pane's log. */
+export function startLog(target: string, dir: string): TmuxCommand {
+  const files = [LOG_FILE, PANE_FILE].map((name) => join(dir, name))
+  const log = `exec ${shellLine(['/bin/sh', '-c', LOG_SCRIPT, 'sh', ...files])}`
+  // This argument also goes through strftime.
+  return ['pipe-pane', '-O', '-t', target, `${literal(log).replaceAll('%', '%%')} #{pane_tty}`]
+}
 
 /** Starts the peer's pane, with its log, its sizes and its exit record in `dir`. */
 export async function spawnPane(
@@ -37,18 +69,23 @@ export async function spawnPane(
 ): Promise<void> {
   const target = ['-t', `=${SESSION}:`]
   const size = ['-x', String(pane.size.cols), '-y', String(pane.size.rows)]
-  const log = `exec ${shellLine(['/bin/sh', '-c', LOG_SCRIPT, 'sh', join(pane.dir, LOG_FILE)])}`
-  const exitFile = literal(shellWord(join(pane.dir, EXIT_FILE)))
-  const recordExit = `echo '#{pane_dead_status},#{pane_dead_signal}' >${exitFile}`
-  const sizeFile = literal(shellWord(join(pane.dir, SIZE_FILE)))
-  const recordSize = `umask 077; echo '#{pane_width} #{pane_height}' >${sizeFile}`
-  const firstSize = `${pane.size.cols} ${pane.size.rows}\n`
-  await writeFile(join(pane.dir, FIRST_SIZE_FILE), firstSize, { mode: 0o600 })
+  const file = (name: string): string => literal(shellWord(join(pane.dir, name)))
+  const exit = `echo '#{pane_dead_status},#{pane_dead_signal}' >${file(EXIT_FILE)}`
+  const recordExit = `${exit}; true >${file(PANE_FILE)}`
+  const recordSize = `umask 077; echo '#{pane_width} #{pane_height}' >${file(SIZE_FILE)}`
+  const write = (name: string, text: string): Promise<void> =>
+    writeFile(join(pane.dir, name), text, { mode: 0o600 })
+  await Promise.all([
+    write(FIRST_SIZE_FILE, `${pane.size.cols} ${pane.size.rows}\n`),
+    // They are there from the start, so that each can be watched apart from the log.
+    write(SIZE_FILE, ''),
+    write(PANE_FILE, ''),
+  ])
   // Control clients have no size, so this changes something only for a real terminal.
   const lendSize = commandLine(['set', '-w', ...target, 'window-size', 'latest'])
   // One command list, so all of it is in place before tmux reads a byte or sees an exit.
-  await server.run(
-    ['new-session', '-d', '-s', SESSION, ...size, '--', ...pane.argv],
+  const identity = await server.run(
+    ['new-session', '-dP', '-F', IDENTITY_FORMAT, '-s', SESSION, ...size, '--', ...pane.argv],
     ['set', '-p', ...target, 'remain-on-exit', 'on'],
     ['set-hook', '-p', ...target, 'pane-died', commandLine(['run-shell', '-b', recordExit])],
     [
@@ -60,9 +97,27 @@ export async function spawnPane(
     ],
     ['set-hook', ...target, 'client-attached', lendSize],
     ['set-hook', ...target, 'client-resized', lendSize],
-    // This argument also goes through strftime.
-    ['pipe-pane', '-O', ...target, `${literal(log).replaceAll('%', '%%')} #{pane_tty}`],
+    startLog(`=${SESSION}:`, pane.dir),
   )
+  // Without it, tmux is asked.
+  await write(PANE_FILE, `${identity}\n`).catch(() => {})
+}
+
+/** The oldest of the panes in these lines. An attached owner may have made more. */
+export function parseIdentity(lines: string): PaneIdentity | null {
+  const [first] = [...lines.matchAll(/^%(\d+) ([1-9]\d*) ([1-9]\d*)\n/gm)].sort(
+    (a, b) => Number(a[1]) - Number(b[1]),
+  )
+  return first ? { id: `%${first[1]}`, pid: Number(first[2]), serverPid: Number(first[3]) } : null
+}
+
+/** Null once something has befallen the pane, and for one that an older Muster started. */
+export function readIdentity(dir: string): PaneIdentity | null {
+  try {
+    return parseIdentity(readFileSync(join(dir, PANE_FILE), 'utf8'))
+  } catch {
+    return null
+  }
 }
 
 /** Keeps Ctrl+Z at an attached terminal from the pane. */
