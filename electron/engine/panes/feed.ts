@@ -2,11 +2,15 @@ import { MIN_PANE, type PaneSize, type SizeRank } from '#shared/pane'
 import type { TmuxPane } from '../tmux/pane'
 import type { Snapshot } from '../tmux/snapshot'
 import type { StreamSink } from '../tmux/stream'
+import { outputBeat } from './beat'
+import { FLOOD_PERIOD_MS, FloodGauge } from './flood'
 import type { LastScreen } from './last-screens'
 import { type Viewer, winningSize } from './viewer'
 
-/** Output is merged for this long. The first bytes after a pause, such as an echo, go at once. */
+/** Where the owner waits, output is merged for this long, and its first bytes go at once. */
 const BATCH_MS = 5
+/** How long after a key the pane's output counts as an answer to it. */
+const TYPING_MS = 1000
 
 /** The size of a pane that no view has ever asked about. */
 const DEFAULT_SIZE: PaneSize = { cols: 120, rows: 40 }
@@ -19,6 +23,9 @@ export class Feed implements StreamSink {
   #pane: TmuxPane | null = null
   #batch: Buffer[] = []
   #batchTimer: NodeJS.Timeout | null = null
+  readonly #flood = new FloodGauge()
+  /** Set while a flood is passed over, until its next snapshot. */
+  #skipTimer: NodeJS.Timeout | undefined
   #claims = 0
 
   constructor(lastScreen: () => LastScreen | null) {
@@ -74,25 +81,55 @@ export class Feed implements StreamSink {
   }
 
   output(bytes: Buffer): void {
+    if (this.#flood.add(bytes.length, this.#history, performance.now())) {
+      this.#skip()
+      return
+    }
     this.#batch.push(bytes)
-    if (!this.#batchTimer && this.#batch.length === 1) queueMicrotask(() => this.#flush())
+    if (!this.#awaited) outputBeat.next(this.#flush)
+    else if (!this.#batchTimer) queueMicrotask(this.#flushAndWait)
   }
 
-  #flush(): void {
-    this.#batchTimer = null
+  get #history(): number {
+    let most = 0
+    for (const { history } of this.#viewers) most = Math.max(most, history)
+    return most
+  }
+
+  get #awaited(): boolean {
+    return Math.abs(Date.now() - (this.#pane?.lastTypedAt ?? 0)) < TYPING_MS || this.zoomed
+  }
+
+  readonly #flushAndWait = (): void => {
+    if (this.#batchTimer || this.#batch.length === 0) return
+    this.#flush()
+    this.#batchTimer = setTimeout(() => {
+      this.#batchTimer = null
+      this.#flushAndWait()
+    }, BATCH_MS)
+  }
+
+  readonly #flush = (): void => {
     if (this.#batch.length === 0) return
     // An array of its own, because IPC would carry the whole pool that a Buffer is cut from.
     const data = new Uint8Array(Buffer.concat(this.#batch.splice(0)))
-    this.#batchTimer = setTimeout(() => this.#flush(), BATCH_MS)
     for (const viewer of this.#viewers) viewer.output(data)
     this.#pauseIfUnread()
   }
 
+  /** A snapshot costs tmux, the engine and the view less than the output that it stands for. */
+  #skip(): void {
+    this.#batch = []
+    this.#pane?.stream.pause()
+    this.#skipTimer = setTimeout(() => this.#refresh(), FLOOD_PERIOD_MS).unref()
+  }
+
   #refresh(): void {
+    clearTimeout(this.#skipTimer)
     if (this.#viewers.size === 0) return
     this.#batch = []
     if (this.#pane) {
-      this.#pane.stream.flow(this, Math.max(...Array.from(this.#viewers, ({ history }) => history)))
+      this.#pane.stream.flow(this, this.#history)
       return
     }
     const { cols, rows, base64 } = this.#lastScreen() ?? { ...MIN_PANE, base64: '' }

@@ -1,4 +1,5 @@
 import { adapterFor } from '#adapters/registry'
+import { Refusal } from '#shared/refusal'
 import { loginEnvironment, loginShell } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
 import type { Fleet } from '../fleet/fleet'
@@ -22,6 +23,9 @@ interface PaneParts {
 type Watches = Map<number, { feed: Feed; viewer: Viewer }>
 
 const CTRL_Z = 0x1a
+
+/** A window shows a pane once or twice, and each new watch costs a snapshot for all the others. */
+const MAX_WATCHES_PER_PANE = 32
 
 /** A suspended agent would wait for an `fg` that no shell is there to give. */
 function suspendsAgent(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
@@ -48,7 +52,13 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
 
   router.handle('pane.watch', ({ watch, peer, history }, connection) => {
     unwatch(connection, watch)
-    const entry = { feed: feedOf(peer), viewer: new Viewer(watch, history, connection.send) }
+    const feed = feedOf(peer)
+    const others = [...watchesOf(connection).values()].filter((other) => other.feed === feed)
+    if (others.length >= MAX_WATCHES_PER_PANE) {
+      const limit = `A connection is limited to ${MAX_WATCHES_PER_PANE} watches of one pane.`
+      throw new Refusal('conflict', limit)
+    }
+    const entry = { feed, viewer: new Viewer(watch, history, connection.send) }
     watchesOf(connection).set(watch, entry)
     entry.feed.add(entry.viewer)
   })
@@ -62,13 +72,14 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
     if (frame.type === 'ack') {
       const entry = watchesOf(connection).get(frame.watch)
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
-    } else if (!suspendsAgent(fleet.find(frame.peer), frame.data)) {
-      // Keys for a pane that has just gone are dropped, as a terminal drops them.
-      runs
-        .find(frame.peer)
-        ?.pane.type(frame.data)
-        .catch(() => {})
+      return
     }
+    if (suspendsAgent(fleet.find(frame.peer), frame.data)) return
+    // Keys for a pane that has just gone are dropped, as a terminal drops them.
+    return runs
+      .find(frame.peer)
+      ?.pane.type(frame.data)
+      .catch(() => {})
   })
   router.handle('pane.paste', ({ peer, text }) => runs.require(fleet.get(peer)).pane.paste(text))
 

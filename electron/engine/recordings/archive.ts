@@ -3,11 +3,10 @@ import { appendFile, mkdir, open, readdir, rm, stat, truncate } from 'node:fs/pr
 import { join } from 'node:path'
 import { PeerId } from '#shared/peer'
 import { Serial } from '#shared/serial'
+import { Alarm } from '#shared/time/alarm'
 import { type Caps, overCaps, type Segment } from './caps'
 
 const FILE_NAME = /^([1-9]\d*)\.rec$/
-/** A longer timer would fire at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** The files of all recordings, kept within the caps. Changes to them run one at a time. */
 export class Archive extends EventEmitter<{ enforced: [] }> {
@@ -19,7 +18,7 @@ export class Archive extends EventEmitter<{ enforced: [] }> {
   readonly #dropped = new WeakSet<Segment>()
   /** What may yet be written before any cap on size can be passed. */
   #room = 0
-  #expiry: NodeJS.Timeout | undefined
+  readonly #expiry = new Alarm(() => this.enforce().catch(console.error))
 
   constructor(root: string, caps: () => Caps) {
     super()
@@ -116,7 +115,7 @@ export class Archive extends EventEmitter<{ enforced: [] }> {
   }
 
   close(): Promise<void> {
-    return this.#serial.run(() => clearTimeout(this.#expiry))
+    return this.#serial.run(() => this.#expiry.set(null))
   }
 
   async #sweep(): Promise<void> {
@@ -137,11 +136,8 @@ export class Archive extends EventEmitter<{ enforced: [] }> {
   }
 
   #setExpiry(): void {
-    clearTimeout(this.#expiry)
     const [oldest] = this.#segments
-    if (!oldest) return
-    const wait = Math.min(oldest.start + this.#caps().ageMs - Date.now(), MAX_TIMER_MS)
-    this.#expiry = setTimeout(() => this.enforce().catch(console.error), Math.max(wait, 0)).unref()
+    this.#expiry.set(oldest ? oldest.start + this.#caps().ageMs : null)
   }
 
   #path({ peer, start }: Omit<Segment, 'bytes'>): string {

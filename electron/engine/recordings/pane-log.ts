@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, read, type Stats } from 'node:fs'
+import { closeSync, fstatSync, openSync, read, readSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { LogCursor } from '#shared/recording/records'
@@ -8,12 +8,14 @@ const readAt = promisify(read)
 
 /** Enough to tell one file from the next. */
 const TAIL_BYTES = 32
+/** Up to this, reading what has just been written is quicker than asking another thread to. */
+const AT_ONCE_BYTES = 64 * 1024
 
 export interface News {
   /** Whole characters, each piece with the time at which its last byte was written. */
   pieces: { bytes: Buffer; at: number }[]
   cursor: LogCursor | null
-  /** The log was rotated past the cursor. */
+  /** The log was rotated past the cursor, or emptied on a full disk. */
   lost: boolean
 }
 
@@ -55,6 +57,54 @@ export class PaneLog {
     } finally {
       for (const descriptor of this.#descriptors.splice(0)) closeSync(descriptor)
     }
+  }
+}
+
+/**
+ * The end of a log that is being written. It covers the usual case, a few more bytes in the same
+ * file, with two system calls and no other thread.
+ */
+export class LogEnd {
+  readonly #path: string
+  #file: { descriptor: number; inode: number } | null = null
+
+  constructor(dir: string) {
+    this.#path = join(dir, LOG_FILE)
+  }
+
+  /** Null where it takes a `PaneLog` to tell. */
+  since(cursor: LogCursor | null): News | null {
+    const stats = statSync(this.#path, { throwIfNoEntry: false })
+    if (!cursor || stats?.ino !== cursor.inode) return null
+    const fresh = stats.size - cursor.offset
+    if (fresh < 0 || fresh > AT_ONCE_BYTES) return null
+    const descriptor = this.#open(stats.ino)
+    if (descriptor === null) return null
+    const tail = Buffer.from(cursor.tail, 'base64')
+    const from = cursor.offset - tail.length
+    const buffer = Buffer.allocUnsafe(tail.length + fresh)
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, from))
+    if (!bytes.subarray(0, tail.length).equals(tail)) return null
+    return gather([{ stats, from, bytes, known: tail.length }], cursor, false)
+  }
+
+  /** It may be asked again afterwards. */
+  close(): void {
+    if (this.#file) closeSync(this.#file.descriptor)
+    this.#file = null
+  }
+
+  #open(inode: number): number | null {
+    if (this.#file?.inode !== inode) {
+      this.close()
+      try {
+        const descriptor = openSync(this.#path, 'r')
+        this.#file = { descriptor, inode: fstatSync(descriptor).ino }
+      } catch {
+        // It has just been rotated.
+      }
+    }
+    return this.#file?.inode === inode ? this.#file.descriptor : null
   }
 }
 

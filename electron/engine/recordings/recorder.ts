@@ -1,17 +1,23 @@
-import { type FSWatcher, watch } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Serial } from '#shared/serial'
+import { clock } from '#shared/time/clock'
 import type { RunId } from '../lifecycle/runs'
+import { Beat, outputBeat } from '../panes/beat'
 import type { Snapshot } from '../tmux/snapshot'
-import { FIRST_SIZE_FILE, LOG_FILE, readSize, SIZE_FILE } from '../tmux/spawn'
+import { FIRST_SIZE_FILE, readSize, SIZE_FILE } from '../tmux/spawn'
+import { watchFile, watchLog } from '../tmux/watch'
 import type { Archive } from './archive'
-import { type News, PaneLog } from './pane-log'
+import { LogEnd, type News, PaneLog } from './pane-log'
 import { Tape } from './tape'
 
-/** Output is taken this long after it begins, which is also how finely it is timed. */
-const READ_MS = 50
-const FLUSH_MS = 1000
+/** Beats with no output: until a keyframe may be taken, and until the log is watched and not read. */
+const SILENT_BEATS = { quiet: 2, resting: 10 }
+/** An engine that is killed loses only the timing of what it had not written. */
+const flushBeat = new Beat(3000)
+/** A change of size that is older than this was made while no engine ran. */
+const RECENT_MS = 1000
 const FLUSH_BYTES = 256 * 1024
 /** The time that output takes from tmux into the log. */
 const SETTLE_MS = 25
@@ -38,7 +44,8 @@ export interface RecorderParts extends RunId {
 
 /**
  * Copies one launch's output from its pane's log, as bytes and in batches, and starts a segment
- * with a keyframe now and then. It wakes only when the log or the size changes.
+ * with a keyframe now and then. A write to a resting log wakes it. From then on it reads at each
+ * beat and does not watch, so that a busy pane costs the same however often it writes.
  *
  * tmux cannot say where in the log a snapshot belongs. So a keyframe waits for a quiet moment, when
  * its place is the end of the log. One that cannot wait is marked, and followed by one that can.
@@ -47,9 +54,12 @@ export class Recorder {
   readonly #parts: RecorderParts
   readonly #tape: Tape
   readonly #serial = new Serial()
-  #watcher: FSWatcher | undefined
-  #readTimer: NodeJS.Timeout | undefined
-  #flushTimer: NodeJS.Timeout | undefined
+  readonly #logEnd: LogEnd
+  readonly #unwatchSize: () => void
+  /** Set while the log rests. */
+  #unwatchLog: (() => void) | null = null
+  #silentBeats = SILENT_BEATS.resting
+  #stepping = false
   /** Since when the recorded output has not led to the pane's screen. */
   #astraySince: number | null = null
   #keyframeWanted = false
@@ -59,22 +69,18 @@ export class Recorder {
   constructor(parts: RecorderParts) {
     this.#parts = parts
     this.#tape = new Tape(parts.archive, parts)
-    try {
-      this.#watcher = watch(parts.dir, (_, name) => {
-        this.#resized ||= name === SIZE_FILE
-        if (name === SIZE_FILE || name === LOG_FILE) this.wake()
-      }).on('error', () => {})
-    } catch (error) {
-      parts.failed(error)
-    }
+    this.#logEnd = new LogEnd(parts.dir)
+    this.#unwatchSize = watchFile(join(parts.dir, SIZE_FILE), () => {
+      this.#resized = true
+      this.wake()
+    })
     const log = new PaneLog(parts.dir)
     void this.#inTurn(() => this.#begin(log))
     this.wake()
   }
 
   wake(): void {
-    if (this.#stopped) return
-    this.#readTimer ??= setTimeout(() => this.#inTurn(() => this.#step()), READ_MS)
+    outputBeat.next(this.#onBeat)
   }
 
   /** A silent pane whose only segment has been dropped gets a new one. */
@@ -97,9 +103,9 @@ export class Recorder {
   /** With no `end`, the next engine goes on from here. */
   stop(end?: { why: 'exited' | 'off'; at: number }): Promise<void> {
     this.#stopped = true
-    this.#watcher?.close()
-    clearTimeout(this.#readTimer)
-    clearTimeout(this.#flushTimer)
+    this.#unwatchSize()
+    this.#unwatchLog?.()
+    this.#logEnd.close()
     // Opened at once, because the next launch empties the folder. Once off, nothing more is read.
     const log = end?.why === 'off' ? null : new PaneLog(this.#parts.dir)
     return this.#inTurn(async () => {
@@ -107,6 +113,23 @@ export class Recorder {
       if (end) this.#tape.add({ type: 'end', ...end })
       await this.#tape.flush(end?.at ?? Date.now())
     })
+  }
+
+  readonly #onBeat = (): void => {
+    if (this.#stopped) return
+    // Steps must not pile up behind one that waits for tmux or the disk.
+    if (this.#stepping) this.wake()
+    else {
+      this.#stepping = true
+      void this.#inTurn(() => {
+        this.#stepping = false
+        return this.#step()
+      })
+    }
+  }
+
+  readonly #flush = (): void => {
+    if (!this.#stopped) void this.#inTurn(() => this.#tape.flush())
   }
 
   #inTurn(job: () => Promise<void>): Promise<void> {
@@ -133,36 +156,44 @@ export class Recorder {
   }
 
   async #step(): Promise<void> {
-    clearTimeout(this.#readTimer)
-    this.#readTimer = undefined
     if (this.#stopped) return
     const tape = this.#tape
-    const news = await new PaneLog(this.#parts.dir).since(tape.cursor)
+    this.#keepUp()
+    const news =
+      this.#logEnd.since(tape.cursor) ?? (await new PaneLog(this.#parts.dir).since(tape.cursor))
     // A program redraws for a size after it has changed.
     if (this.#resized) this.#noteSize()
     this.#record(news)
+    this.#silentBeats = news.pieces.length > 0 ? 0 : this.#silentBeats + 1
+    if (this.#silentBeats < SILENT_BEATS.resting) this.wake()
+    else this.#logEnd.close()
 
-    const quiet = news.pieces.length === 0
-    const overdue =
-      !tape.segment ||
-      this.#fullness() >= 2 ||
-      Date.now() - (this.#astraySince ?? Date.now()) >= PATIENCE_MS
-    if (this.#keyframeWanted && (quiet || overdue)) await this.#takeKeyframe(overdue)
-    // No change to the log will tell that it has gone quiet.
-    if (this.#keyframeWanted && !quiet) this.wake()
+    if (this.#keyframeWanted) {
+      const astrayMs = this.#astraySince === null ? 0 : clock.running() - this.#astraySince
+      const overdue = !tape.segment || this.#fullness() >= 2 || astrayMs >= PATIENCE_MS
+      if (overdue || this.#silentBeats >= SILENT_BEATS.quiet) await this.#takeKeyframe(overdue)
+    }
 
     if (tape.unwrittenBytes >= FLUSH_BYTES) await tape.flush()
-    else if (tape.unwrittenBytes > 0 && !this.#stopped) {
-      this.#flushTimer ??= setTimeout(() => {
-        this.#flushTimer = undefined
-        void this.#inTurn(() => tape.flush())
-      }, FLUSH_MS)
+    else if (tape.unwrittenBytes > 0) flushBeat.next(this.#flush)
+  }
+
+  /** The watch begins before what may be the last read, so that no write falls between the two. */
+  #keepUp(): void {
+    if (this.#silentBeats + 1 < SILENT_BEATS.resting) {
+      this.wake()
+      return
     }
+    this.#unwatchLog ??= watchLog(this.#parts.dir, () => {
+      this.#unwatchLog?.()
+      this.#unwatchLog = null
+      this.wake()
+    })
   }
 
   #record({ pieces, cursor, lost }: News): void {
     const tape = this.#tape
-    const until = pieces.at(-1)?.at
+    const until = pieces.at(-1)?.at ?? (lost ? Date.now() : undefined)
     if (lost && until) tape.add({ type: 'gap', at: 0, until, lost })
     for (const piece of pieces) tape.add({ type: 'output', ...piece })
     tape.cursor = cursor
@@ -176,13 +207,13 @@ export class Recorder {
     const { size, at } = readSize(this.#parts.dir, SIZE_FILE) ?? {}
     if (!size || !at || isDeepStrictEqual(size, this.#tape.size)) return
     // With no engine, it is not known which of the output came before it.
-    this.#tape.add({ type: 'resize', at: Date.now() - at > FLUSH_MS ? 0 : at, ...size })
+    this.#tape.add({ type: 'resize', at: Date.now() - at > RECENT_MS ? 0 : at, ...size })
     // No two terminals reflow quite alike.
     this.#goAstray()
   }
 
   #goAstray(): void {
-    this.#astraySince ??= Date.now()
+    this.#astraySince ??= clock.running()
     this.#keyframeWanted = true
   }
 
@@ -214,6 +245,8 @@ export class Recorder {
       this.#keyframeWanted = !exact
     }
     this.#record(news)
-    if (!exact) this.wake()
+    if (exact) return
+    this.#silentBeats = 0
+    this.wake()
   }
 }
