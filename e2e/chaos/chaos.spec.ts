@@ -14,7 +14,7 @@ test('the fleet comes through every kind of fault', async ({ display: _ }, testI
   test.slow()
   const faults = available(FAULTS, console.log)
   const results = await runChaos({
-    ...{ seed: SEED, faults, runtimes: RUNTIMES, from: 1, to: faults.length },
+    ...{ seed: SEED, faults, runtimes: RUNTIMES, fleets: 1, from: 1, to: faults.length },
     folder: testInfo.outputDir,
     print: console.log,
   })

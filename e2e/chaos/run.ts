@@ -17,6 +17,8 @@ export interface Chaos {
   /** The numbers of the first and the last round to play. */
   from: number
   to: number
+  /** How many share the rounds, side by side. */
+  fleets: number
   /** One for each agent. */
   runtimes: string[]
   /** Where the state at each failure is written. */
@@ -24,13 +26,24 @@ export interface Chaos {
   print(line: string): void
 }
 
-/** Plays every round. After a failure it goes on with a new fleet. */
+/** Plays every round, and gives the results in order. */
 export async function runChaos(chaos: Chaos): Promise<RoundResult[]> {
-  const { seed, faults, from, to, runtimes, print } = chaos
+  const { seed, faults, from, to, runtimes, fleets } = chaos
+  const plans = schedule(seed, to, faults, runtimes.length).slice(from - 1)
+  const share = Math.ceil(plans.length / fleets)
+  const shares = Array.from({ length: fleets }, (_, at) =>
+    plans.slice(at * share, (at + 1) * share),
+  )
+  return (await Promise.all(shares.map((own) => playInTurn(own, chaos)))).flat()
+}
+
+/** After a failure it goes on with a new fleet. */
+async function playInTurn(plans: Plan[], chaos: Chaos): Promise<RoundResult[]> {
+  const { seed, faults, print } = chaos
   const results: RoundResult[] = []
   let act: Act | null = null
   try {
-    for (const plan of schedule(seed, to, faults, runtimes.length).slice(from - 1)) {
+    for (const plan of plans) {
       act ??= await Act.prepare(faults)
       const result = await play(act, plan, chaos)
       results.push(result)

@@ -30,9 +30,17 @@ test('a seed fixes the schedule, which meets each kind once before any again', (
 })
 
 test('the command line picks the seed, the range and the kinds', () => {
-  expect(parseOptions([], FAULTS, 7)).toEqual({ seed: 7, from: 1, to: 50, faults: FAULTS })
-  expect(parseOptions('--seed 0 --from 4 --faults 2 --only c,a'.split(' '), FAULTS, 7)).toEqual({
-    ...{ seed: 0, from: 4, to: 5 },
+  expect(parseOptions([], FAULTS, 7)).toEqual({
+    seed: 7,
+    from: 1,
+    to: 50,
+    fleets: 1,
+    faults: FAULTS,
+  })
+  expect(
+    parseOptions('--seed 0 --from 4 --faults 2 --fleets 2 --only c,a'.split(' '), FAULTS, 7),
+  ).toEqual({
+    ...{ seed: 0, from: 4, to: 5, fleets: 2 },
     faults: [FAULTS[0], FAULTS[2]],
   })
 })
