@@ -22,7 +22,7 @@ async function start(): Promise<Engine> {
 }
 
 // One feature's bug must not take the approvals and the mail of the whole fleet with it.
-process.on('unhandledRejection', (error) => console.error(error))
+for (const event of ['unhandledRejection', 'uncaughtException']) process.on(event, console.error)
 // The terminal that it logs to may go away first.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { Setback } from './limit-watch'
 import { Permissions } from './protocol'
@@ -34,7 +33,17 @@ export type LaunchNotes = z.infer<typeof LaunchNotes>
 const notesFile = (dir: string): string => join(dir, 'codex.json')
 
 export function writeNotes(dir: string, notes: LaunchNotes): void {
-  writeFileAtomic.sync(notesFile(dir), JSON.stringify(notes), { fsync: false })
+  writeFileSync(`${notesFile(dir)}.new`, JSON.stringify(notes))
+  renameSync(`${notesFile(dir)}.new`, notesFile(dir))
+}
+
+/** A full disk must not keep a turn's end from being reported. The next notes say it all again. */
+export function updateNotes(dir: string, notes: Served): void {
+  try {
+    writeNotes(dir, notes)
+  } catch {
+    // An engine that reads the older notes reports that turn's end once more.
+  }
 }
 
 export function readNotes(dir: string): LaunchNotes {

@@ -7,7 +7,7 @@ import type { LimitReport, SessionContext } from '../contract'
 import { isNobodyThere } from './app-server'
 import { Channel } from './channel'
 import { Conversation } from './conversation'
-import { type Served, writeNotes } from './launch-notes'
+import { type Served, updateNotes } from './launch-notes'
 import { OpenRequests } from './open-requests'
 import {
   LoadedThreads,
@@ -186,7 +186,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   #noteReported(turn: string | null): void {
     this.#notes.reportedTurn = turn
     this.#notes.setback = this.#conversation?.limits.setback ?? null
-    writeNotes(this.#context.dir, this.#notes)
+    updateNotes(this.#context.dir, this.#notes)
   }
 
   async #hear(news: Notification): Promise<void> {

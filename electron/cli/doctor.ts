@@ -7,6 +7,8 @@ import { findProgram } from '../engine/environment/programs'
 import { resolveHome } from '../engine/home'
 import { inspectRuntimes } from '../engine/runtimes/binaries'
 import { readSettings } from '../engine/settings/parse'
+import { MIGRATIONS } from '../engine/store/migrations'
+import { refuseNewer } from '../engine/store/newer'
 import { findTmux } from '../engine/tmux/install'
 import { withEngine } from './connection'
 import { findElectron } from './hosts'
@@ -35,6 +37,23 @@ function checkSettings(): { settings: Settings; result: Check } {
     }
   } catch (error) {
     return { settings: DEFAULT_SETTINGS, result: check('settings', 'warn', messageOf(error)) }
+  }
+}
+
+/** An engine that runs knows best. With none, the file is only read, as bytes. */
+async function checkDatabase(): Promise<Check> {
+  const { database } = resolveHome(process.env)
+  const warn = (detail: string): Check => check('database', 'warn', detail)
+  const status = await withEngine((client) => client.call('store.status', {})).catch(() => null)
+  if (status?.diskFull) return warn('its disk is full')
+  if (status?.offer) return warn('it was damaged, and a restore is on offer: muster backup')
+  try {
+    const damage = status ? null : refuseNewer(database, MIGRATIONS).damage
+    return damage
+      ? warn(`it is damaged (${damage}); the next engine sets it aside`)
+      : check('database', 'ok', database)
+  } catch (error) {
+    return check('database', 'fail', messageOf(error))
   }
 }
 
@@ -82,6 +101,7 @@ async function runChecks(): Promise<Check[]> {
       'not found; the window needs it, and `npm run build` gets it',
     ),
     result,
+    await checkDatabase(),
     engine,
   ]
 }

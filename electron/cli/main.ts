@@ -7,6 +7,7 @@ import { VERSION } from '../engine/build'
 import { addActivityCommands } from './activity'
 import { addApprovalCommands } from './approvals'
 import { addAuditCommand } from './audit'
+import { addBackupCommands } from './backups'
 import { addDoctorCommand } from './doctor'
 import { addHistoryCommands } from './history'
 import { addHostCommands, openWindow } from './hosts'
@@ -41,6 +42,7 @@ addAuditCommand(program)
 addPromptCommands(program)
 addLibraryCommands(program)
 addImportCommands(program)
+addBackupCommands(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())

@@ -5,6 +5,7 @@ import type { Notices } from './server/notices'
 import type { Router } from './server/router'
 import type { SettingsFile } from './settings/settings-file'
 import type { Database } from './store/database'
+import type { Disk } from './store/disk'
 import type { Reader } from './store/reader'
 
 /** What every feature of the engine may stand on. */
@@ -13,6 +14,7 @@ export interface Core {
   router: Router
   database: Database
   reader: Reader
+  disk: Disk
   settings: SettingsFile
   notices: Notices
   fleet: Fleet

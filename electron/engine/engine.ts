@@ -36,15 +36,20 @@ import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
 import { Credentials } from './server/credentials'
-import { directLink } from './server/direct-link'
 import { Notices } from './server/notices'
 import { Router } from './server/router'
 import { listenOnSocket } from './server/socket-server'
 import { serveSettings } from './settings/handlers'
 import { SettingsFile } from './settings/settings-file'
-import { openDatabase } from './store/database'
+import { type OnClose, Sittings } from './sittings'
+import { Disk } from './store/disk'
+import { serveStore } from './store/handlers'
 import { lockHome } from './store/lock'
 import { Reader } from './store/reader'
+import { keepRoster } from './store/recovery/mirror'
+import { explainFailedStart, explainFailure, startStore } from './store/start'
+import { Store } from './store/store'
+import { jobsOnThreads } from './store/thread/start'
 
 export interface EngineOptions {
   home: Home
@@ -52,54 +57,51 @@ export interface EngineOptions {
 }
 
 export interface Engine {
-  /** The owner's link, for a host that is also a client. */
-  connect(): Link
+  /** The owner's link, for a host that is also a client. Null while the database is replaced. */
+  connect(): Link | null
   /** Peers go on running. */
   close(): Promise<void>
   readonly closed: Promise<void>
 }
 
-type Closer = () => unknown
-
 /** Throws a `conflict` refusal if the home has an engine already. */
 export async function startEngine(options: EngineOptions): Promise<Engine> {
-  options.home.prepare()
-  const closers: Closer[] = [lockHome(options.home)]
-  let beginClosing = (): void => {}
-  const closed = new Promise<void>((resolve) => {
-    beginClosing = resolve
-  }).then(async () => {
-    for (const closer of closers.reverse())
-      await Promise.resolve().then(closer).catch(console.error)
-  })
-  const close = (): Promise<void> => {
-    beginClosing()
-    return closed
-  }
-
-  const router = new Router()
-  // Later, so that the caller gets its answer first.
-  router.handle('engine.shutdown', () => void setImmediate(close))
+  const { home } = options
+  let unlock = (): void => {}
   try {
-    await assemble(options, router, (closer) => closers.push(closer))
+    home.prepare()
+    unlock = lockHome(home)
+    const store = new Store(home, jobsOnThreads())
+    const sittings = new Sittings(store, (onClose) => assemble(options, { store, close, onClose }))
+    let beginClosing = (): void => {}
+    const closed = new Promise<void>((resolve) => {
+      beginClosing = resolve
+    }).then(() => sittings.close().finally(unlock))
+    const close = (): Promise<void> => {
+      beginClosing()
+      return closed
+    }
+    await sittings.open()
+    return { close, closed, connect: () => sittings.connect() }
   } catch (error) {
-    await close()
-    throw error
+    unlock()
+    throw explainFailedStart(home.root, error)
   }
-  return { close, closed, connect: () => directLink(router, { role: 'owner' }, closed) }
 }
 
 /** Makes each feature and hands it what it needs. They close in the reverse order. */
 async function assemble(
   { home, host }: EngineOptions,
-  router: Router,
-  onClose: (closer: Closer) => void,
-): Promise<void> {
+  { store, close, onClose }: { store: Store; close(): Promise<void>; onClose: OnClose },
+): Promise<Router> {
   onClose(keepJumps(home))
+  const disk = new Disk(home.root)
+  const router = new Router((error) => explainFailure(store, disk, error))
+  // Later, so that the caller gets its answer first.
+  router.handle('engine.shutdown', () => void setImmediate(close))
   const notices = new Notices(router)
   const notify = notices.add
-  const database = openDatabase(home.database, notify)
-  onClose(() => database.close())
+  const database = await startStore({ store, disk, notify, onClose })
   const settings = new SettingsFile(home.settings, notify)
   onClose(() => settings.close())
   void loginEnvironment().then(({ problem }) => {
@@ -107,11 +109,22 @@ async function assemble(
       notify(`Peers get Muster's own environment and not your login shell's, because ${problem}.`)
   })
 
-  const fleet = new Fleet(database, notify)
+  const fleet = new Fleet(database, notify, disk.eventually)
   const runs = new Runs()
   const reader = new Reader(home.database)
   onClose(() => reader.close())
-  const core: Core = { home, router, database, reader, settings, notices, fleet, runs, onClose }
+  const core: Core = {
+    home,
+    router,
+    database,
+    reader,
+    disk,
+    settings,
+    notices,
+    fleet,
+    runs,
+    onClose,
+  }
   const lastScreens = new LastScreens(home)
   const feedOf = trackFeeds(fleet, runs, lastScreens)
   const launcher = new Launcher(home, settings)
@@ -120,12 +133,12 @@ async function assemble(
     ...{ home, fleet, runs, launcher, lastScreens, paneSize },
     promptFor: (peer) => promptForLaunch(home, fleet, peer),
   })
-  const lifecycle = new Lifecycle({ fleet, runs, settings, driver, notify })
+  const lifecycle = new Lifecycle({ fleet, runs, settings, driver, disk, notify })
   const approvals = new ApprovalStore(database, reader)
   const rulebook = new Rulebook(database, fleet, notify)
   const referee = new Referee(home, fleet)
   const inbox = new Inbox({
-    ...{ fleet, runs, settings },
+    ...{ fleet, runs, settings, disk },
     store: approvals,
     risksOf: (ask, peer) => referee.risksOf(ask, peer),
     policies: [(approval) => referee.ruling(rulebook.all(), approval), standingAnswer],
@@ -136,6 +149,7 @@ async function assemble(
 
   serveOverview(router, { home, host, fleet, inbox, settings, notices })
   serveSettings(router, settings)
+  serveStore(core, store)
   servePanes(router, { fleet, runs, lastScreens, feedOf })
   serveApprovals(router, inbox)
   serveRules(router, { rulebook, referee, inbox, fleet })
@@ -146,7 +160,8 @@ async function assemble(
   onClose(() => lifecycle.close())
   // These close before the lifecycle, whose refusals they would take for failures.
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
-  const { post, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
+  const { post, guests, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
+  onClose(keepRoster({ roster: store.roster, disk, fleet, rulebook, guests }))
   serveFleet(router, fleet, home, guestNames)
   onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
@@ -171,4 +186,5 @@ async function assemble(
   beginSupervising()
   limits.begin()
   post.begin()
+  return router
 }

@@ -1,6 +1,7 @@
 import { CircleX, FlaskConical, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { desktop } from '../bridge'
+import { StoreBanners } from '../recovery/StoreBanners'
 import { useFleet } from '../state/fleet'
 
 /** What is true of the whole window, for as long as it is true. */
@@ -32,6 +33,7 @@ export function Banner(): ReactNode {
           Install tmux 3.2 or later with your package manager, then reopen Muster.
         </p>
       )}
+      <StoreBanners />
     </>
   )
 }

@@ -16,6 +16,7 @@ import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
 import { EngineInfo } from './events'
 import { historyCommands } from './history'
 import { mailCommands } from './mail'
+import { storeCommands } from './store'
 import { usageCommands } from './usage'
 
 const OnePath = Draft.pick({ path: true })
@@ -171,6 +172,7 @@ export const commands = {
   ...historyCommands,
   ...usageCommands,
   ...activityCommands,
+  ...storeCommands,
 } as const
 
 export type CommandName = keyof typeof commands

@@ -7,6 +7,7 @@ import { Settings } from '../settings'
 import { activityEvents } from './activity'
 import { historyEvents } from './history'
 import { mailEvents } from './mail'
+import { storeEvents } from './store'
 import { usageEvents } from './usage'
 
 export const EngineInfo = z.object({
@@ -52,6 +53,7 @@ export const events = {
   ...usageEvents,
   ...historyEvents,
   ...activityEvents,
+  ...storeEvents,
 } as const
 
 export type EventName = keyof typeof events

@@ -24,6 +24,9 @@ interface Host {
   }
 }
 
+/** A note that could not be written is tried again this often. */
+const NOTE_RETRY_MS = 1000
+
 interface Hooks {
   config(config: Config): Promise<void>
   event(input: { event: { type: string; properties: { info?: SessionInfo } } }): Promise<void>
@@ -37,12 +40,19 @@ interface Hooks {
 
 export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
   const { gated, port, mailServer, attachments, tickets, shellMark, notes } = options
+  const retries = new Map<string, NodeJS.Timeout>()
   const note = (path: string, content: Listener | Whereabouts): void => {
     // An OpenCode that the agent starts inherits this plugin, and is not the peer.
     if (host.serverUrl.port !== String(port)) return
     const draft = `${path}.draft`
-    writeFileSync(draft, JSON.stringify(content))
-    renameSync(draft, path)
+    clearTimeout(retries.get(path))
+    try {
+      writeFileSync(draft, JSON.stringify(content))
+      renameSync(draft, path)
+    } catch {
+      // An error from a hook would cost the agent its prompt, as when the disk is full.
+      retries.set(path, setTimeout(() => note(path, content), NOTE_RETRY_MS).unref())
+    }
   }
   const follow = (session: SessionInfo | undefined, prompted: boolean): void => {
     if (session && !session.parentID) note(notes.whereabouts, { session: session.id, prompted })

@@ -14,7 +14,7 @@ const API = { peer: A, peerName: 'api' }
 
 function openJournal(capacity) {
   const dir = mkdtempSync(join(tmpdir(), 'muster-journal-'))
-  const database = openDatabase(join(dir, 'db'), () => {})
+  const database = openDatabase(join(dir, 'db'))
   const reader = new Reader(join(dir, 'db'))
   onTestFinished(async () => {
     await reader.close()

@@ -9,9 +9,10 @@ import {
 } from '#shared/activity'
 import { Refusal } from '#shared/refusal'
 import type { Database } from '../store/database'
+import { AT_ONCE, type Eventually } from '../store/disk'
 import type { Reader, Value } from '../store/reader'
 
-const MAX_ENTRIES = 100_000
+export const MAX_ENTRIES = 100_000
 
 const COLUMNS = `id, at, kind, event, peer, peer_name AS peerName, other_peer AS otherPeer,
   subject, summary, detail`
@@ -28,14 +29,16 @@ export class Journal extends EventEmitter<{ changed: [Entry] }> {
   readonly #database: Database
   readonly #reader: Reader
   readonly #capacity: number
+  readonly #eventually: Eventually
   readonly #upsert: StatementSync
   readonly #prune: StatementSync
 
-  constructor(database: Database, reader: Reader, capacity = MAX_ENTRIES) {
+  constructor(database: Database, reader: Reader, capacity = MAX_ENTRIES, eventually = AT_ONCE) {
     super()
     this.#database = database
     this.#reader = reader
     this.#capacity = capacity
+    this.#eventually = eventually
     this.#upsert = database.prepare(
       `INSERT INTO activity
          (key, at, kind, event, peer, peer_name, other_peer, subject, summary, detail)
@@ -53,14 +56,18 @@ export class Journal extends EventEmitter<{ changed: [Entry] }> {
    */
   add(draft: Draft): void {
     try {
-      const [row] = this.#upsert.all({ ...draft, at: Math.round(draft.at) })
-      if (!row) return
-      const entry = Entry.parse(row)
-      this.#prune.run(entry.id - this.#capacity)
-      this.emit('changed', entry)
+      this.#eventually(() => this.#store(draft))
     } catch (error) {
       console.error('Cannot add to the activity journal:', error)
     }
+  }
+
+  #store(draft: Draft): void {
+    const [row] = this.#upsert.all({ ...draft, at: Math.round(draft.at) })
+    if (!row) return
+    const entry = Entry.parse(row)
+    this.emit('changed', entry)
+    this.#eventually(() => this.#prune.run(entry.id - this.#capacity), 'prune activity')
   }
 
   get(id: number): Entry {

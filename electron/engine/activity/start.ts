@@ -3,13 +3,13 @@ import type { Core } from '../core'
 import type { PostOffice } from '../mail/post-office'
 import { startRecordings } from '../recordings/start'
 import { type About, approvalDrafts, mailDrafts, NOBODY, noticeDraft } from './drafts'
-import { Journal } from './journal'
+import { Journal, MAX_ENTRIES } from './journal'
 import { journalLaunches } from './launches'
 
 /** The journal of what happens in the fleet, and the recordings that its entries lead into. */
 export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): void {
-  const { router, database, reader, fleet, notices } = core
-  const journal = new Journal(database, reader)
+  const { router, database, reader, fleet, notices, disk } = core
+  const journal = new Journal(database, reader, MAX_ENTRIES, disk.eventually)
   const about = (peer: string | undefined): About => {
     const record = peer === undefined ? undefined : fleet.find(peer)
     return record ? { peer: record.id, peerName: record.config.name } : NOBODY

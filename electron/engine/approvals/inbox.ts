@@ -9,6 +9,7 @@ import { clock } from '#shared/time/clock'
 import type { Fleet } from '../fleet/fleet'
 import type { RunId, Runs } from '../lifecycle/runs'
 import type { SettingsFile } from '../settings/settings-file'
+import type { Disk } from '../store/disk'
 import { checkFit, deadlineOf, type Policy, type Ruling, TIMED_OUT } from './policy'
 import type { ApprovalStore, Page, StoredApproval } from './store'
 
@@ -20,6 +21,7 @@ export interface InboxParts {
   fleet: Fleet
   runs: Runs
   settings: SettingsFile
+  disk: Disk
   risksOf(ask: Ask, peer: Peer): Risk[]
   /** The first that gives a ruling decides. */
   policies: Policy[]
@@ -38,12 +40,19 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   constructor(parts: InboxParts) {
     super()
     this.#parts = parts
-    const { runs, settings } = parts
+    const { runs, settings, disk } = parts
+    // On a full disk a peer's latest report stands for the earlier ones, back to the last answer.
+    const answers = new Map<string, number>()
+    const report = (peer: string): string => `asks ${peer} ${answers.get(peer)}`
     runs.on('event', (run, event) => {
-      if (event.type === 'asking') this.#reconcile(run, event.open)
-      if (event.type === 'answered') this.#answeredInPane(run, event)
+      if (event.type === 'asking')
+        disk.eventually(() => this.#reconcile(run, event.open), report(run.peer))
+      if (event.type !== 'answered') return
+      disk.eventually(() => this.#answeredInPane(run, event))
+      answers.set(run.peer, (answers.get(run.peer) ?? 0) + 1)
     })
-    runs.on('ended', (peer) => this.#withdraw(peer, []))
+    runs.on('ended', (peer) => disk.eventually(() => this.#withdraw(peer, []), report(peer)))
+    disk.on('room', () => this.review())
     settings.on('changed', () => this.review())
   }
 
@@ -73,6 +82,8 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
     await gate.refresh()
     this.#waiting(id)
     await gate.check?.(key, ruling.decision)
+    // While reports wait for room, the store does not know whether this one is still open.
+    this.#parts.disk.require('No decision is taken until there is room. Answer in the pane.')
     const settled = this.#record(this.#waiting(id), ruling)
     await gate.answer(key, ruling.decision)
     return settled
@@ -147,7 +158,8 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
 
   /** A request that a policy decides is never shown as waiting. */
   #admit(approval: StoredApproval): void {
-    const ruling = this.#rulingOn(approval)
+    // What has waited for room may be closed by now. It is put to the policies again after that.
+    const ruling = this.#parts.disk.full ? null : this.#rulingOn(approval)
     if (ruling) {
       this.#record(approval, ruling)
       this.#tell(approval, ruling.decision)

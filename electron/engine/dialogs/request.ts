@@ -62,7 +62,11 @@ export class RequestFile {
   }
 
   write(request: DialogRequest): void {
-    writeFileSync(this.#path, JSON.stringify(request), { mode: 0o600 })
+    try {
+      writeFileSync(this.#path, JSON.stringify(request), { mode: 0o600 })
+    } catch {
+      // On a full disk the dialog must still get its card.
+    }
   }
 
   forget(): void {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { readFileSync, renameSync } from 'node:fs'
+import { chmodSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { access, chmod, constants, mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
@@ -11,6 +11,25 @@ export function bytesOf(path: string): Buffer | null {
     return readFileSync(path)
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return null
+    throw error
+  }
+}
+
+/**
+ * Gives a small file all of a text or leaves it as it was, also on a full disk, where the common
+ * libraries take a short write for a whole one. It goes through any link. With no `mode`, a file
+ * keeps its own.
+ */
+export function writeWhole(path: string, text: string, mode?: number, flush = false): void {
+  const target = destinationOf(path)
+  const temporary = join(dirname(target), `.${randomUUID()}.tmp`)
+  try {
+    const wanted = mode ?? statSync(target, { throwIfNoEntry: false })?.mode
+    writeFileSync(temporary, text, { flag: 'wx', mode: wanted, flush })
+    if (wanted) chmodSync(temporary, wanted)
+    renameSync(temporary, target)
+  } catch (error) {
+    rmSync(temporary, { force: true })
     throw error
   }
 }

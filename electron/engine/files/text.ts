@@ -6,6 +6,8 @@ const CAUSES: Record<string, string> = {
   ENOTDIR: 'it does not exist',
   EACCES: 'permission is denied',
   ELOOP: 'its links form a loop',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is full',
 }
 
 export function codeOf(error: unknown): string {
@@ -58,9 +60,13 @@ export function readTextFile(path: string, maxBytes: number): string {
   return decodeText(bytes, path)
 }
 
+export function asideName(path: string): string {
+  return `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`
+}
+
 /** Moves a damaged file out of the way, and gives its new path. */
 export function setAside(path: string): string {
-  const aside = `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`
+  const aside = asideName(path)
   renameSync(path, aside)
   return aside
 }

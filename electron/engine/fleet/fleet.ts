@@ -3,21 +3,32 @@ import { isDeepStrictEqual } from 'node:util'
 import { activityOf, type Peer, type PeerStatus } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { newId } from '../ids'
-import { NO_VITALS } from '../lifecycle/vitals'
-import { Setback } from '../limits/setback'
 import type { Database } from '../store/database'
-import { NO_NOTES, type PeerNotes, PeerRecord, toPeer } from './record'
+import { AT_ONCE, type Eventually } from '../store/disk'
+import { NO_NOTES, newRecord, type PeerNotes, PeerRecord, toPeer } from './record'
 
-/** The peers. A change is stored before anyone hears of it. */
+/** What the owner sets, and a launch, can be refused. The rest has happened to the peer already. */
+function isChoice(before: PeerRecord, after: PeerRecord): boolean {
+  const chosen = ['config', 'env', 'imported', 'pinned', 'muted', 'position'] as const
+  const launched = after.launch !== null && after.launch.id !== before.launch?.id
+  return launched || chosen.some((field) => !isDeepStrictEqual(before[field], after[field]))
+}
+
+/**
+ * The peers. A change is stored before anyone hears of it, except that on a full disk, what has
+ * happened to a peer is stored once there is room.
+ */
 export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [peer: string] }> {
   readonly #database: Database
+  readonly #eventually: Eventually
   readonly #records = new Map<string, PeerRecord>()
   readonly #notes = new Map<string, PeerNotes>()
 
-  constructor(database: Database, notify: (text: string) => void) {
+  constructor(database: Database, notify: (text: string) => void, eventually = AT_ONCE) {
     super()
     this.setMaxListeners(0)
     this.#database = database
+    this.#eventually = eventually
     for (const row of database.prepare('SELECT id, record FROM peers').all()) {
       try {
         const record = PeerRecord.parse(JSON.parse(String(row.record)))
@@ -55,23 +66,9 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
       Partial<Pick<PeerRecord, 'imported'>>,
   ): string {
     const id = newId('p')
-    this.#save({
-      imported: null,
-      ...fields,
-      id,
-      status: { state: 'asleep' },
-      since: Date.now(),
-      launch: null,
-      lastExit: null,
-      vitals: NO_VITALS,
-      setback: Setback.parse({}),
-      task: null,
-      lastMessage: null,
-      unread: 0,
-      pinned: false,
-      muted: false,
-      position: (this.all().at(-1)?.position ?? -1) + 1,
-    })
+    const record = { ...newRecord(id, (this.all().at(-1)?.position ?? -1) + 1), ...fields }
+    this.#store(record)
+    this.#adopt(record)
     return id
   }
 
@@ -80,9 +77,10 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
     const after = { ...before, ...changes }
     if (isDeepStrictEqual(before, after)) return
     const phase = (status: PeerStatus): string => `${status.state} ${activityOf(status)}`
-    this.#save(
-      phase(before.status) === phase(after.status) ? after : { ...after, since: Date.now() },
-    )
+    if (phase(before.status) !== phase(after.status)) after.since = Date.now()
+    if (isChoice(before, after)) this.#store(after)
+    else this.#storeEventually(after)
+    this.#adopt(after)
   }
 
   annotate(id: string, changes: Partial<PeerNotes>): void {
@@ -104,10 +102,23 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
     }
   }
 
-  #save(record: PeerRecord): void {
+  #storeEventually(record: PeerRecord): void {
+    let late = false
+    this.#eventually(() => {
+      // By then it may have been changed again, or removed.
+      const latest = late ? this.find(record.id) : record
+      if (latest) this.#store(latest)
+    }, record.id)
+    late = true
+  }
+
+  #store(record: PeerRecord): void {
     this.#database
       .prepare('INSERT OR REPLACE INTO peers (id, record) VALUES (?, ?)')
       .run(record.id, JSON.stringify(record))
+  }
+
+  #adopt(record: PeerRecord): void {
     this.#records.set(record.id, record)
     this.emit('changed', record.id)
   }

@@ -11,7 +11,7 @@ import {
   PeerStatus,
   RuntimeSettings,
 } from '#shared/peer'
-import { Vitals } from '../lifecycle/vitals'
+import { NO_VITALS, Vitals } from '../lifecycle/vitals'
 import { Setback } from '../limits/setback'
 
 /** A peer as it is stored. A new field needs a default, or a migration. */
@@ -66,6 +66,28 @@ export const PeerRecord = z.object({
   position: z.number(),
 })
 export type PeerRecord = z.infer<typeof PeerRecord>
+
+/** All of a new peer but its settings. */
+export function newRecord(id: string, position: number): Omit<PeerRecord, 'config'> {
+  return {
+    id,
+    position,
+    env: {},
+    imported: null,
+    conversation: null,
+    status: { state: 'asleep' },
+    since: Date.now(),
+    launch: null,
+    lastExit: null,
+    vitals: NO_VITALS,
+    setback: Setback.parse({}),
+    task: null,
+    lastMessage: null,
+    unread: 0,
+    pinned: false,
+    muted: false,
+  }
+}
 
 /** What other features know of a peer, and work out again after a restart. */
 export type PeerNotes = Pick<

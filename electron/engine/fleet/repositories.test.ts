@@ -21,10 +21,7 @@ test("a worktree's peer shares its repository, and a new branch shows by itself"
   git('commit', '--allow-empty', '-m', 'Start')
   git('worktree', 'add', '-b', 'delivery/api', join(dir, 'api'))
 
-  const fleet = new Fleet(
-    openDatabase(':memory:', () => {}),
-    () => {},
-  )
+  const fleet = new Fleet(openDatabase(':memory:'), () => {})
   onTestFinished(followRepositories(fleet))
   for (const [name, cwd] of Object.entries({
     src: join(root, 'src'),

@@ -1,9 +1,11 @@
-import { existsSync, renameSync } from 'node:fs'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import type { z } from 'zod'
 import { messageOf } from '#shared/refusal'
-import { setAside } from '../files/text'
+import { asideName } from '../files/text'
 import { openMigrated } from '../store/database'
+import { Damage } from '../store/errors'
+import { refuseNewer } from '../store/newer'
+import { moveDatabase } from '../store/set-aside'
 import { MIGRATIONS, SALVAGED_TABLES } from './tables'
 
 /** A thread that is on its way out may still hold the file. */
@@ -15,15 +17,16 @@ export class HistoryDatabase {
   readonly #statements = new Map<string, StatementSync>()
 
   static open(path: string): HistoryDatabase {
+    const { version, damage } = refuseNewer(path, MIGRATIONS)
+    // What a bad log has lost is read from the transcripts again, since the cursors went with it.
+    if (damage && version === null) throw new Damage(damage)
     return new HistoryDatabase(openMigrated(path, MIGRATIONS, BUSY_MS))
   }
 
   /** Sets a damaged file aside, and begins a new one with what is still legible in it. */
   static replace(path: string, damage: unknown, notify: (text: string) => void): HistoryDatabase {
-    const aside = setAside(path)
-    for (const suffix of ['-wal', '-shm']) {
-      if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
-    }
+    const aside = asideName(path)
+    moveDatabase(path, aside)
     const fresh = HistoryDatabase.open(path)
     const saved = SALVAGED_TABLES.map((table) => fresh.#salvage(aside, table))
     fresh.run("UPDATE sessions SET cursor = NULL, standing = 'left'")

@@ -34,7 +34,8 @@ export class Follower {
   constructor(core: Core, thread: HistoryThread) {
     this.#core = core
     this.#thread = thread
-    const { fleet, runs } = core
+    const { fleet, runs, disk } = core
+    disk.on('room', () => this.readAll())
     fleet.on('changed', (peer) => this.#changed(fleet.get(peer)))
     fleet.on('removed', (peer) => {
       this.#send(peer, (subject) => thread.run('forget', subject))
@@ -112,6 +113,7 @@ export class Follower {
     subjectOf(record)
       .then(job)
       .catch((error: unknown) => {
+        if (this.#core.disk.report(error)) return
         const text = `History and usage are not being recorded. ${messageOf(error)}`
         if (!this.#closed && !this.#reported.has(text)) this.#core.notices.add(text)
         this.#reported.add(text)

@@ -5,8 +5,10 @@ import { Alarm } from '#shared/time/alarm'
 import { clock } from '#shared/time/clock'
 import { dayOf, type PeerUsage, type Spent, sumOf } from '#shared/usage'
 import type { Fleet } from '../fleet/fleet'
+import { refuseNewer } from '../store/newer'
 import { HistoryDatabase } from './database'
 import { type Figures, Ledger } from './ledger'
+import { MIGRATIONS } from './tables'
 
 /** Today's use, as it shows on each peer. `changed` is about the whole fleet's. */
 export class Today extends EventEmitter<{ changed: [] }> {
@@ -59,6 +61,8 @@ export class Today extends EventEmitter<{ changed: [] }> {
 export function storedFigures(path: string): Figures | null {
   let database: DatabaseSync | undefined
   try {
+    // Even to read, SQLite writes to a file's side files.
+    if (refuseNewer(path, MIGRATIONS).damage) return null
     database = new DatabaseSync(path, { readOnly: true })
     return new Ledger(new HistoryDatabase(database)).figures(Date.now())
   } catch {

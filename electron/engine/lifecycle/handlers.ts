@@ -3,21 +3,30 @@ import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { PostOffice } from '../mail/post-office'
 import type { Router } from '../server/router'
+import type { Disk } from '../store/disk'
 import type { Lifecycle } from './lifecycle'
 import type { Runs } from './runs'
 
-export function serveLifecycle(
-  router: Router,
-  {
-    fleet,
-    runs,
-    lifecycle,
-    post,
-  }: { fleet: Fleet; runs: Runs; lifecycle: Lifecycle; post: PostOffice },
-): void {
+interface Parts {
+  fleet: Fleet
+  runs: Runs
+  lifecycle: Lifecycle
+  post: PostOffice
+  disk: Disk
+}
+
+export function serveLifecycle(router: Router, parts: Parts): void {
+  const { fleet, runs, lifecycle, post, disk } = parts
   const after = async (peer: string, work: Promise<void>): Promise<Peer> => {
     await work
     return fleet.view(peer)
+  }
+
+  /** A full disk does not keep a peer from ending, since that may be the one that fills it. */
+  const end = async (peer: string, state: 'asleep' | 'stopped'): Promise<Peer> => {
+    const ended = await after(peer, lifecycle.end(peer, state))
+    disk.require(`${ended.name} is ${state}, but that is stored only once there is room.`)
+    return ended
   }
 
   router.handle('peer.start', async ({ peer, fresh, task }) => {
@@ -28,8 +37,8 @@ export function serveLifecycle(
     return fleet.view(peer)
   })
   router.handle('peer.restart', ({ peer, fresh }) => after(peer, lifecycle.restart(peer, fresh)))
-  router.handle('peer.sleep', ({ peer }) => after(peer, lifecycle.end(peer, 'asleep')))
-  router.handle('peer.stop', ({ peer }) => after(peer, lifecycle.end(peer, 'stopped')))
+  router.handle('peer.sleep', ({ peer }) => end(peer, 'asleep'))
+  router.handle('peer.stop', ({ peer }) => end(peer, 'stopped'))
   router.handle('engine.windDown', () => lifecycle.windDown())
   router.handle('peer.remove', ({ peer }) => lifecycle.remove(peer))
 

@@ -6,12 +6,21 @@ import { launchFingerprint, leniencyAtStart } from '../fleet/record'
 import { newId } from '../ids'
 import { newCredential } from '../server/credentials'
 import type { SettingsFile } from '../settings/settings-file'
+import type { Disk } from '../store/disk'
 import type { Driver } from './driver'
 import { outcomeOf, type Remains, withLastLines } from './outcome'
 import { PeerQueues } from './peer-queues'
 import { untilReady } from './readiness'
 import type { EndCause, Ending, Run, Runs } from './runs'
-import { after, inLine, inLineAfterPause, resting, type Standing, starting } from './standing'
+import {
+  after,
+  inLine,
+  inLineAfterPause,
+  inLineForRoom,
+  resting,
+  type Standing,
+  starting,
+} from './standing'
 import { isDue, StartLine } from './start-line'
 
 export interface LifecycleParts {
@@ -19,6 +28,7 @@ export interface LifecycleParts {
   runs: Runs
   settings: SettingsFile
   driver: Driver
+  disk: Pick<Disk, 'full' | 'look' | 'report' | 'require'>
   notify(text: string, peer: string): void
 }
 
@@ -77,8 +87,9 @@ export class Lifecycle {
 
   /** Cuts short the pause before a restart. */
   async start(peer: string, fresh = false): Promise<void> {
-    const { fleet, runs } = this.#parts
+    const { fleet, runs, disk } = this.#parts
     await this.#queues.run(peer, async () => {
+      if (!runs.find(peer)) disk.require()
       if (fleet.get(peer).launch && !runs.find(peer)) await this.#reopen(peer)
       const record = fleet.get(peer)
       if (!runs.find(peer)) fleet.update(peer, inLine(record, Date.now(), fresh || undefined))
@@ -150,9 +161,10 @@ export class Lifecycle {
     change: () => void,
     stillWanted: () => boolean,
   ): Promise<void> {
-    const { fleet, driver } = this.#parts
+    const { fleet, driver, disk } = this.#parts
     await this.#queues.run(peer, async () => {
-      // A prompt that cannot be composed must not cost a running peer.
+      // A launch that cannot be written, or a prompt that cannot be composed, must not cost a running peer.
+      disk.require()
       await driver.check(peer)
       const next = inLine(fleet.get(peer), Date.now(), fresh)
       if (await this.#terminate(peer, next, 'replaced', stillWanted)) change()
@@ -161,9 +173,11 @@ export class Lifecycle {
   }
 
   async #launch(peer: string): Promise<void> {
-    const { fleet, driver } = this.#parts
+    const { fleet, driver, disk } = this.#parts
     const record = fleet.get(peer)
     if (!isDue(record, Date.now())) return
+    disk.look()
+    if (disk.full) return fleet.update(peer, inLineForRoom(record, Date.now()))
     const { token, digest } = newCredential()
     const launch = {
       id: newId('l'),
@@ -173,12 +187,14 @@ export class Lifecycle {
       prompt: null,
       reloadWanted: false,
     }
-    fleet.update(peer, {
-      launch,
-      status: starting(null),
-      vitals: { ...record.vitals, dueAt: null },
-    })
-    await driver.launch(peer, token).catch((error: unknown) => this.#fail(peer, messageOf(error)))
+    try {
+      const vitals = { ...record.vitals, dueAt: null }
+      fleet.update(peer, { launch, status: starting(null), vitals })
+      await driver.launch(peer, token)
+    } catch (error) {
+      if (!disk.report(error)) return this.#fail(peer, messageOf(error))
+      await this.#terminate(peer, inLineForRoom(record, Date.now()), 'replaced')
+    }
   }
 
   async #reopen(peer: string): Promise<void> {

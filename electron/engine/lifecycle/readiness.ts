@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
+import { WAITS_FOR_ROOM } from './standing'
 import { isAgent } from './start-line'
 
 /** Returns when a starting peer takes input. Throws once it will not without the owner. */
@@ -16,6 +17,8 @@ export async function untilReady(fleet: Fleet, peer: string): Promise<void> {
       throw new Refusal('failed', `${name} did not start: ${status.reason}`)
     if (status.state !== 'starting')
       throw new Refusal('failed', `${name} was ended while it started.`)
+    if (status.detail === WAITS_FOR_ROOM)
+      throw new Refusal('failed', `${name} has not started yet. ${WAITS_FOR_ROOM}`)
     if (status.activity === 'needs-you') {
       throw new Refusal(
         'needs-you',

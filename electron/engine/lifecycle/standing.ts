@@ -40,6 +40,15 @@ export function inLineAfterPause(
   }
 }
 
+export const WAITS_FOR_ROOM = 'The disk is full. It starts once there is room.'
+/** It asks again this often, which costs nothing while the disk is known to be full. */
+const ROOM_RETRY_MS = 1000
+
+export function inLineForRoom(record: PeerRecord, now: number): Standing {
+  const vitals = { ...inLine(record, now).vitals, dueAt: now + ROOM_RETRY_MS }
+  return { status: starting(WAITS_FOR_ROOM), vitals }
+}
+
 export function after(outcome: Outcome, record: PeerRecord, now: number): Standing {
   if (outcome.type === 'exited') return resting({ state: 'asleep' })
   if (outcome.type === 'failed') return resting({ state: 'failed', reason: outcome.reason })

@@ -118,7 +118,7 @@ export class TestMachine {
   readonly processes = new Map<string, FakeProcess>()
   /** The peers that were launched while they had a process. */
   readonly doubled: string[] = []
-  readonly database = openDatabase(':memory:', complain)
+  readonly database = openDatabase(':memory:')
   readonly feed = new Feed(() => null)
   readonly output = new EventEmitter()
   launches = 0
@@ -144,6 +144,7 @@ export class TestMachine {
       runs: this.runs,
       settings: this.#settings as unknown as SettingsFile,
       driver: this.#driver as unknown as Driver,
+      disk: { full: false, look() {}, report: () => false, require() {} },
       notify: complain,
     }
     this.lifecycle = new Lifecycle(parts)

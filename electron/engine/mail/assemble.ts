@@ -2,6 +2,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import type { Runs } from '../lifecycle/runs'
 import type { Database } from '../store/database'
+import type { Eventually } from '../store/disk'
 import { Archive } from './archive'
 import { Attachments } from './attachments'
 import { Directory } from './directory'
@@ -20,6 +21,7 @@ export interface MailGround {
   fleet: Fleet
   runs: Runs
   pingPongLimit(): number
+  eventually: Eventually
   persist(): Promise<void>
   wake(peer: string): void
   notify(text: string, peer?: string): void
@@ -40,7 +42,7 @@ export interface MailParts {
 }
 
 export function assembleMail(ground: MailGround): MailParts {
-  const { home, database, fleet, runs, pingPongLimit, persist, wake, notify } = ground
+  const { home, database, fleet, runs, pingPongLimit, eventually, persist, wake, notify } = ground
   const store = new MailStore(database)
   const attachments = new Attachments(home)
   const guests = new Guests(database)
@@ -49,8 +51,17 @@ export function assembleMail(ground: MailGround): MailParts {
   const ledger = new Ledger(store, ({ to, recipient, reason }) =>
     notify(`A message to ${to} failed: ${reason}.`, fleet.find(recipient)?.id),
   )
-  const intake = new Intake({ store, fleet, guests, directory, attachments, pingPong, persist })
-  const dispatch = new Dispatch({ store, ledger, directory, fleet, runs, wake })
+  const intake = new Intake({
+    store,
+    fleet,
+    guests,
+    directory,
+    attachments,
+    pingPong,
+    eventually,
+    persist,
+  })
+  const dispatch = new Dispatch({ store, ledger, directory, fleet, runs, eventually, wake })
   const post = new PostOffice({ store, ledger, intake, dispatch, directory, fleet })
 
   post.addHold(pingPong.hold)

@@ -3,6 +3,8 @@ import { OWNER, type PeerStatus } from '#shared/peer'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import type { Run, Runs } from '../lifecycle/runs'
+import type { Eventually } from '../store/disk'
+import { isDiskFull } from '../store/errors'
 import { type Directory, expectsMail, isAgent } from './directory'
 import { Doorbell } from './doorbell'
 import type { Entry } from './entry'
@@ -28,6 +30,7 @@ export interface DispatchParts {
   directory: Directory
   fleet: Fleet
   runs: Runs
+  eventually: Eventually
   wake(peer: string): void
 }
 
@@ -46,7 +49,7 @@ export class Dispatch {
   #working = false
 
   constructor(parts: DispatchParts) {
-    const { store, ledger, fleet, runs } = parts
+    const { store, ledger, fleet, runs, eventually } = parts
     this.#parts = parts
     this.#waker = new Waker(parts.wake)
     const peerChanged = (peer: string): void => {
@@ -67,7 +70,7 @@ export class Dispatch {
       this.#leftBehind.delete(peer)
     })
     runs.on('event', ({ peer }, event) => {
-      if (event.type === 'received') ledger.receive(peer, event.message)
+      if (event.type === 'received') eventually(() => ledger.receive(peer, event.message))
       const run = runs.find(peer)
       if (run) this.#rounds.get(run)?.stir()
     })
@@ -75,8 +78,14 @@ export class Dispatch {
 
   /** Until then nothing moves, since peers may be running that have not been found again. */
   begin(): void {
-    const { store, ledger } = this.#parts
     this.#working = true
+    this.resume()
+  }
+
+  /** Takes up every lease and line as it is stored. A step that a full disk refused is taken again. */
+  resume(): void {
+    const { store, ledger } = this.#parts
+    if (!this.#working) return
     for (const recipient of store.recipients())
       for (const entry of store.open(recipient)) ledger.watch(entry)
     this.attendAll()
@@ -109,7 +118,7 @@ export class Dispatch {
       try {
         if (this.#working) this.#look(recipient)
       } catch (error) {
-        console.error('Cannot attend to mail:', error)
+        if (!isDiskFull(error)) console.error('Cannot attend to mail:', error)
       }
     })
   }

@@ -1,10 +1,11 @@
+import { EventEmitter } from 'node:events'
 import { z } from 'zod'
 import { newId } from '../ids'
 import { newCredential } from '../server/credentials'
 import type { Database } from '../store/database'
 
 /** An agent that Muster did not launch. */
-const Guest = z.object({
+export const Guest = z.object({
   id: z.string(),
   name: z.string(),
   description: z.string(),
@@ -15,11 +16,12 @@ const Guest = z.object({
 })
 export type Guest = z.infer<typeof Guest>
 
-export class Guests {
+export class Guests extends EventEmitter<{ changed: [] }> {
   readonly #database: Database
   #all: Guest[]
 
   constructor(database: Database) {
+    super()
     this.#database = database
     this.#all = this.#read()
   }
@@ -48,13 +50,18 @@ export class Guests {
         folder ?? known?.folder ?? null,
         digest,
       )
-    this.#all = this.#read()
+    this.#reread()
     return { id, token }
   }
 
   remove(id: string): void {
     this.#database.prepare('DELETE FROM guests WHERE id = ?').run(id)
+    this.#reread()
+  }
+
+  #reread(): void {
     this.#all = this.#read()
+    this.emit('changed')
   }
 
   #read(): Guest[] {

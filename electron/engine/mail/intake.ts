@@ -4,6 +4,7 @@ import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Fleet } from '../fleet/fleet'
 import { newId } from '../ids'
+import type { Eventually } from '../store/disk'
 import type { Attachments, Copy, Reach } from './attachments'
 import type { Directory } from './directory'
 import type { Guests } from './guests'
@@ -17,6 +18,7 @@ export interface IntakeParts {
   directory: Directory
   attachments: Attachments
   pingPong: PingPong
+  eventually: Eventually
   /** Returns once all that is stored would outlast a power cut. */
   persist(): Promise<void>
 }
@@ -81,9 +83,10 @@ export class Intake {
   }
 
   #store(draft: Draft): Message[] {
-    const { store, pingPong } = this.#parts
+    const { store, pingPong, eventually } = this.#parts
     const messages = store.add(draft)
-    for (const message of messages) pingPong.count(message)
+    // The message is stored, so an error now would only make its sender send it twice.
+    for (const message of messages) eventually(() => pingPong.count(message))
     return messages
   }
 

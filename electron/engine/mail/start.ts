@@ -1,6 +1,7 @@
 import type { Core } from '../core'
 import { assembleMail } from './assemble'
 import { flush } from './flush'
+import type { Guests } from './guests'
 import { serveMail } from './handlers'
 import type { PostOffice } from './post-office'
 import { keepAttachmentsTidy } from './retention'
@@ -8,6 +9,7 @@ import { searchMail } from './search'
 
 export interface Mail {
   post: PostOffice
+  guests: Guests
   /** The id of the guest whose credential has this digest. */
   guestWith(digest: string): string | undefined
   /** No peer may take one of these. */
@@ -15,22 +17,25 @@ export interface Mail {
 }
 
 export function startMail(core: Core, wake: (peer: string) => void): Mail {
-  const { home, router, settings, notices, onClose } = core
+  const { home, router, settings, notices, disk, onClose } = core
   const parts = assembleMail({
     ...core,
     wake,
     notify: notices.add,
+    eventually: disk.eventually,
     pingPongLimit: () => settings.current.pingPongLimit,
     // Commits do not wait for the disk. SQLite keeps no lock on its log, so closing it drops none.
     persist: () => flush(`${home.database}-wal`).catch(console.error),
   })
   const { post, guests, dispatch } = parts
   onClose(() => dispatch.close())
+  disk.on('room', () => dispatch.resume())
   serveMail(router, parts)
   router.handle('mail.search', (query) => searchMail(core.reader, query))
   keepAttachmentsTidy(parts)
   return {
     post,
+    guests,
     guestWith: (digest) => guests.all().find(({ credential }) => credential === digest)?.id,
     guestNames: () => guests.all().map(({ name }) => name),
   }

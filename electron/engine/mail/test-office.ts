@@ -10,6 +10,7 @@ import { Home } from '../home'
 import { newId } from '../ids'
 import { type EndCause, type Run, Runs } from '../lifecycle/runs'
 import { openDatabase } from '../store/database'
+import { AT_ONCE } from '../store/disk'
 import type { TmuxPane } from '../tmux/pane'
 import { assembleMail, type MailParts } from './assemble'
 
@@ -168,7 +169,7 @@ function newConversation(): { id: string; used: boolean; transcript: null } {
 
 /** The whole of the mail on a real database, with agents that do as a test says. */
 export class TestOffice {
-  readonly database = openDatabase(':memory:', () => {})
+  readonly database = openDatabase(':memory:')
   readonly notices: string[] = []
   readonly wakes: string[] = []
   pingPongLimit = 0
@@ -212,6 +213,7 @@ export class TestOffice {
     this.mail = assembleMail({
       ...{ database, notify, home: this.#home, fleet: this.fleet, runs: this.runs },
       pingPongLimit: () => this.pingPongLimit,
+      eventually: AT_ONCE,
       persist: async () => {},
       wake: (peer) => void this.wakes.push(peer),
     })

@@ -18,7 +18,7 @@ function setting() {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-prompt-')))
   onTestFinished(() => fs.rmSync(root, { recursive: true }))
   const at = (name) => join(root, name)
-  const database = openDatabase(':memory:', () => {})
+  const database = openDatabase(':memory:')
   const fleet = new Fleet(database, () => {})
   const [ada, bo] = ['ada', 'bo'].map((name) =>
     fleet.add({

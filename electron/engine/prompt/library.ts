@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import coordinator from './starters/coordinator.md?raw'
 import reviewer from './starters/reviewer.md?raw'
@@ -14,6 +14,10 @@ const STARTERS = {
 export function seedLibrary(dir: string): void {
   if (existsSync(dir)) return
   const filling = mkdtempSync(`${dir}.`)
-  for (const [name, text] of Object.entries(STARTERS)) writeFileSync(join(filling, name), text)
-  renameSync(filling, dir)
+  try {
+    for (const [name, text] of Object.entries(STARTERS)) writeFileSync(join(filling, name), text)
+    renameSync(filling, dir)
+  } finally {
+    rmSync(filling, { recursive: true, force: true })
+  }
 }

@@ -3,9 +3,9 @@ import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { applyEdits, modify } from 'jsonc-parser'
-import writeFileAtomic from 'write-file-atomic'
 import { messageOf } from '#shared/refusal'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
+import { writeWhole } from '../files/replace'
 import { setAside } from '../files/text'
 import { type ParsedSettings, readSettings } from './parse'
 
@@ -40,7 +40,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
       if (value !== undefined)
         text = applyEdits(text, modify(text, [key], value, { formattingOptions }))
     }
-    writeFileAtomic.sync(this.#path, text)
+    writeWhole(this.#path, text, undefined, true)
     this.#apply({ ...readSettings(this.#path), problems: [] })
     return this.current
   }

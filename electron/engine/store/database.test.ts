@@ -13,7 +13,6 @@ import { MailStore } from '../mail/store'
 import { PromptStore } from '../prompt/store'
 import { Rulebook } from '../rules/rulebook'
 import { openDatabase } from './database'
-import { MIGRATIONS } from './migrations'
 
 function databaseOf(sql) {
   const dir = mkdtempSync(join(tmpdir(), 'muster-db-'))
@@ -30,7 +29,6 @@ test('what version 1 stored opens whole', () => {
   const notify = (text) => notices.push(text)
   const database = openDatabase(
     databaseOf(readFileSync(join(import.meta.dirname, 'fixtures/version-1.sql'), 'utf8')),
-    notify,
   )
   const fleet = new Fleet(database, notify)
   const named = (name) => fleet.all().find(({ config }) => config.name === name)
@@ -80,11 +78,4 @@ test('what version 1 stored opens whole', () => {
   expect(new Journal(database, null).get(2)).toMatchObject({ kind: 'launch', peerName: 'bob' })
   expect(notices).toEqual([])
   database.close()
-})
-
-test('a newer database is refused untouched', () => {
-  const path = databaseOf(`PRAGMA user_version = ${MIGRATIONS.length + 1}`)
-  const before = readFileSync(path)
-  expect(() => openDatabase(path, () => {})).toThrow(/newer Muster/)
-  expect(readFileSync(path).equals(before)).toBe(true)
 })

@@ -1,41 +1,33 @@
-import { DatabaseSync } from 'node:sqlite'
-import { messageOf, Refusal } from '#shared/refusal'
-import { setAside } from '../files/text'
+import { DatabaseSync, type StatementSync } from 'node:sqlite'
 import { MIGRATIONS } from './migrations'
+
+export { isDamage } from './errors'
 
 export type Database = DatabaseSync
 
-const SQLITE_CORRUPT = 11
-const SQLITE_NOTADB = 26
-
-export function sqliteCode(error: unknown): number | null {
-  return error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : null
+/** Hears of what every statement does, whichever feature ran it and whatever that makes of an error. */
+export interface Witness {
+  wrote(): void
+  failed(error: unknown): void
 }
 
-export function isDamage(error: unknown): boolean {
-  const code = sqliteCode(error)
-  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB
+export function openDatabase(path: string): Database {
+  return openMigrated(path, MIGRATIONS)
 }
 
-export function openDatabase(path: string, notify: (text: string) => void): Database {
-  try {
-    return openMigrated(path, MIGRATIONS)
-  } catch (error) {
-    if (!isDamage(error)) throw error
-    notify(`The database was damaged (${messageOf(error)}) and is set aside as ${setAside(path)}.`)
-    return openMigrated(path, MIGRATIONS)
-  }
+export function versionOf(database: Database): number {
+  return Number(database.prepare('PRAGMA user_version').get()?.user_version)
 }
 
-/** `busyMs` is how long a statement waits for another connection's lock. */
+/**
+ * To open a file is to write to it, so ask `refuseNewer` first. `busyMs` is how long a statement
+ * waits for another connection's lock.
+ */
 export function openMigrated(path: string, migrations: readonly string[], busyMs = 0): Database {
   const database = new DatabaseSync(path)
   try {
     database.exec(`PRAGMA busy_timeout = ${busyMs}`)
-    const version = Number(database.prepare('PRAGMA user_version').get()?.user_version)
-    if (version > migrations.length) {
-      throw new Refusal('failed', `${path} was written by a newer Muster. Upgrade to open it.`)
-    }
+    const version = versionOf(database)
     // A commit survives a crash of ours without waiting for the disk on the keystrokes' thread.
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
     for (const [index, sql] of migrations.entries()) {
@@ -47,4 +39,32 @@ export function openMigrated(path: string, migrations: readonly string[], busyMs
     database.close()
     throw error
   }
+}
+
+/** SQLite has no hook for errors, so this goes round the methods that run statements. */
+export function witness(database: Database, { wrote, failed }: Witness): void {
+  const watch = <T extends object>(
+    owner: T,
+    name: keyof T,
+    done: (result: never) => void,
+  ): void => {
+    const method = owner[name] as (...args: unknown[]) => never
+    owner[name] = ((...args: unknown[]) => {
+      try {
+        const result = method.apply(owner, args)
+        done(result)
+        return result
+      } catch (error) {
+        failed(error)
+        throw error
+      }
+    }) as T[keyof T]
+  }
+  const nothing = (): void => {}
+  watch(database, 'exec', nothing)
+  watch(database, 'prepare', (statement: StatementSync) => {
+    watch(statement, 'get', nothing)
+    watch(statement, 'all', nothing)
+    watch(statement, 'run', wrote)
+  })
 }

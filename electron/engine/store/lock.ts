@@ -2,9 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { Refusal } from '#shared/refusal'
 import type { Home } from '../home'
-import { sqliteCode } from './database'
-
-const SQLITE_BUSY = 5
+import { isBusy } from './errors'
 
 /**
  * Makes this the home's only engine, and returns the way to let go.
@@ -16,15 +14,21 @@ export function lockHome(home: Home): () => void {
     lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE')
   } catch (error) {
     lock.close()
-    if (sqliteCode(error) !== SQLITE_BUSY) throw error
+    if (!isBusy(error)) throw error
     throw new Refusal(
       'conflict',
       `An engine already runs for ${home.root}. End it with: muster shutdown`,
     )
   }
-  writeFileSync(home.runFile('engine.pid'), `${process.pid}\n`)
-  return () => {
+  const unlock = (): void => {
     rmSync(home.runFile('engine.pid'), { force: true })
     lock.close()
   }
+  try {
+    writeFileSync(home.runFile('engine.pid'), `${process.pid}\n`)
+  } catch (error) {
+    unlock()
+    throw error
+  }
+  return unlock
 }
