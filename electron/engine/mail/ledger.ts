@@ -72,7 +72,7 @@ export class Ledger {
 
   /** The last attempt is known to have come to nothing. */
   missed(id: string): void {
-    const nowhere = { ...NO_LEASE, doubt: null, launch: null }
+    const nowhere = { ...NO_LEASE, doubt: null, launch: null, deliveredAt: null }
     if (this.#store.entry(id).attempts < MAX_ATTEMPTS) this.#move(id, 'queued', nowhere)
     else this.giveUp(id, `it was not taken in ${MAX_ATTEMPTS} attempts`, nowhere)
   }
@@ -83,16 +83,20 @@ export class Ledger {
   }
 
   /** A claim's token stays, so that an ack can be repeated. */
-  deliver(id: string): Message {
+  deliver(id: string, doubt: Doubt | null = null): Message {
     const entry = this.#store.entry(id)
     if (entry.status === 'delivered') return this.#store.withBody(entry)
-    return this.#move(id, 'delivered', { doubt: null, deliveredAt: Date.now() })
+    return this.#move(id, 'delivered', { doubt, deliveredAt: Date.now() })
   }
 
-  /** A receipt counts however late it is, but only from one that was handed the message. */
+  /**
+   * A receipt counts however late it is, but only from one that was handed the message. Its doubt
+   * stays, to tell where to look if the agent dies before it has recorded the message.
+   */
   receive(peer: string, id: string): void {
     const entry = this.#store.find(id)
-    if (entry?.recipient === peer && (entry.attempts > 0 || entry.doubt)) this.deliver(id)
+    if (entry?.recipient === peer && (entry.attempts > 0 || entry.doubt))
+      this.deliver(id, entry.doubt)
   }
 
   fail(id: string, reason: string, changes: Changes = {}): Message {
@@ -115,7 +119,7 @@ export class Ledger {
 
   redeliver(id: string): Message {
     this.#expect(id, 'delivered', 'delivered again')
-    const afresh = { attempts: 0, launch: null, deliveredAt: null, rank: RANK.again }
+    const afresh = { attempts: 0, launch: null, doubt: null, deliveredAt: null, rank: RANK.again }
     return this.#move(id, 'queued', { ...NO_LEASE, ...afresh })
   }
 

@@ -64,7 +64,8 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
   /** Fails a delivered message that no model will ever read, so that it can be retried. */
   writeOff(id: string, reason: string): void {
     const { store, ledger } = this.#parts
-    if (store.find(id)?.status === 'delivered') ledger.giveUp(id, reason, { deliveredAt: null })
+    if (store.find(id)?.status === 'delivered')
+      ledger.giveUp(id, reason, { deliveredAt: null, doubt: null })
   }
 
   /** Undelivered and not held, in order. */

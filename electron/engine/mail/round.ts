@@ -8,6 +8,7 @@ import type { Run } from '../lifecycle/runs'
 import { type Doubt, type Entry, isOpen } from './entry'
 import type { Ledger } from './ledger'
 import type { Line } from './line'
+import { mayBeLost } from './recall'
 import type { MailStore } from './store'
 
 /** While a message is held up, a busy pane is looked at no more often than this. */
@@ -43,13 +44,14 @@ export interface RoundParts {
 /**
  * Delivers one running agent's mail, one message at a time and in order.
  *
- * A doubt is stored before each hand-over, and only a receipt or a trace removes it. So wherever
+ * A doubt is stored before each hand-over, and only a receipt or a trace settles it. So wherever
  * the engine or the agent dies, the message is looked for before it is sent again.
  */
 export class Round {
   readonly #parts: RoundParts
   #busy = false
   #again = false
+  #recalled = false
   #retry: { timer: NodeJS.Timeout; at: number } | undefined
   #stopListening: (() => void) | undefined
   #obstacle: { id: string; reason: string } | undefined
@@ -97,6 +99,7 @@ export class Round {
   async #step(): Promise<void> {
     const { run, store, line, peer } = this.#parts
     this.#rest()
+    if (!this.#recalled) return this.#recall()
     const { inHand, unheld } = line()
     const next = inHand ?? unheld[0]
     if (!next || next.leaseToken) return
@@ -109,6 +112,19 @@ export class Round {
     if (oneOnly && (vitals.prompted || store.hasHandedTo(run.launch)))
       return this.#obstruct(next, 'it takes each message in a fresh session')
     return this.#deliver(next)
+  }
+
+  /** Queues again what the launch before this one confirmed, and died before recording. */
+  async #recall(): Promise<void> {
+    const { run, store, ledger, peer } = this.#parts
+    const last = store.lastReceivedBy(run.peer)
+    const suspect = last?.doubt && mayBeLost(last, peer(), run.launch) ? last.doubt : null
+    const lost = last && suspect && (await this.#trace(last, suspect)) === 'absent'
+    if (this.#over) return
+    // The one before it may be lost too.
+    if (lost && store.entry(last.id).status === 'delivered') ledger.missed(last.id)
+    else this.#recalled = true
+    this.#again = true
   }
 
   async #deliver(entry: Entry): Promise<void> {

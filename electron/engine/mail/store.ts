@@ -19,6 +19,9 @@ export interface Draft {
   copies: { id: string; recipient: Named; attachments?: string[]; answers?: string | null }[]
 }
 
+/** Held mail is delivered after later mail. Looking back this far keeps the search for it short. */
+const OVERTAKERS = 200
+
 const COLUMN_OF = {
   status: 'status',
   reason: 'reason',
@@ -122,6 +125,13 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
 
   leasedWith(token: string): Entry | undefined {
     return this.#select('lease_token = ?', token)[0]
+  }
+
+  lastReceivedBy(recipient: string): Entry | undefined {
+    const latest = `SELECT position, delivered_at FROM messages
+      WHERE recipient = ? AND status = 'delivered' ORDER BY position DESC LIMIT ${OVERTAKERS}`
+    const last = `SELECT position FROM (${latest}) ORDER BY delivered_at DESC, position DESC LIMIT 1`
+    return this.#select(`position = (${last})`, recipient)[0]
   }
 
   hasHandedTo(launch: string): boolean {
