@@ -1,6 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { clock } from '#shared/time/clock'
-import { patience } from '#shared/time/patience'
 import type { Conversation, PaneAccess } from '../contract'
 import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
 import { readDialog } from './dialogs'
@@ -11,9 +10,10 @@ import { homeOf } from './rollout-files'
 
 /**
  * The server drops the request of a client that has died, or shows it as a turn within some tens of
- * milliseconds. Nothing says which, so a quiet thread proves nothing until long after that.
+ * milliseconds. Nothing says which, so a quiet thread proves nothing until long after that. The wait
+ * is counted in the server's own answers, so one that is frozen or starved cannot run it out.
  */
-const SETTLE_MS = 1500
+export const SETTLE = { answers: 15, apartMs: 100 }
 /** How long the TUI gets to draw its question about a plan, which a new turn would take away. */
 const PLAN_DIALOG_MS = 3000
 
@@ -31,8 +31,6 @@ const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', re
 /** Starts a turn for each message. Codex's own queue stalls after an interrupt, and a steer can be lost. */
 export class CodexCourier implements Courier {
   readonly #parts: CourierParts
-  /** When this engine last sent a message. An earlier one can have done so until it connected. */
-  #sentAt = clock.running()
 
   constructor(parts: CourierParts) {
     this.#parts = parts
@@ -55,13 +53,9 @@ export class CodexCourier implements Courier {
     // Whoever asked for this delivery did not know of the limit.
     if (limit && !isDeepStrictEqual(limit, limitBefore)) return held('it has just hit a limit', 500)
     committing()
-    try {
-      const params = { threadId: conversation.id, clientUserMessageId: id, input: textInput(text) }
-      await observer.channel.call('turn/start', params)
-      return { type: 'sent' }
-    } finally {
-      this.#sentAt = clock.running()
-    }
+    const params = { threadId: conversation.id, clientUserMessageId: id, input: textInput(text) }
+    await observer.channel.call('turn/start', params)
+    return { type: 'sent' }
   }
 
   async trace(id: string, conversation: Conversation | null): Promise<Trace> {
@@ -71,13 +65,19 @@ export class CodexCourier implements Courier {
     const search = (): Promise<boolean | null> =>
       isOnRecord(homeOf(conversation?.transcript ?? null) ?? home, threadId, id)
     if (await search()) return 'arrived'
-    const unsettledMs = Math.max(0, this.#sentAt + SETTLE_MS - clock.running())
-    await new Promise<void>((resolve) => patience(unsettledMs, resolve))
     // A message that met a turn is taken before that turn ends, or never.
-    const atRest = await this.#isAtRest(threadId)
+    const atRest = await this.#staysAtRest(threadId)
     const found = await search()
     if (found) return 'arrived'
     return atRest && (found === false || !conversation?.used) ? 'absent' : 'unsure'
+  }
+
+  async #staysAtRest(threadId: string): Promise<boolean> {
+    for (let answers = 1; await this.#isAtRest(threadId); answers++) {
+      if (answers === SETTLE.answers) return true
+      await sleep(SETTLE.apartMs)
+    }
+    return false
   }
 
   async #isAtRest(threadId: string): Promise<boolean> {
