@@ -33,7 +33,12 @@ export function supervise({
   bootFailed,
 }: Supervision): Run {
   const isLive = (): boolean => fleet.get(peer).status.state === 'live'
-  let doing: Doing = UNKNOWN
+  const { status: found } = fleet.get(peer)
+  // Its cards outlast an engine too. To pass through `unknown` would begin its wait anew.
+  let doing: Doing =
+    found.state === 'live' && found.activity === 'needs-you'
+      ? { activity: found.activity, detail: found.detail }
+      : UNKNOWN
   /** The title of a dialog that waits for the owner: one with a card, or any that holds up the boot. */
   const waitsAt: Record<'card' | 'boot', string | null> = { card: null, boot: null }
   const show = (live = isLive()): void => {
