@@ -70,7 +70,7 @@ export class Channel extends EventEmitter<ChannelEvents> {
       const { result, error } = await new Promise<Answer>((settle) => {
         this.#send({ id, method, params })
         this.#awaited.set(id, settle)
-        timer = setTimeout(settle, ANSWER_MS, { id, error: { message: 'it did not answer' } })
+        timer = setTimeout(() => settle({ id, error: { message: 'it did not answer' } }), ANSWER_MS)
       })
       if (error) throw new Refusal('failed', `Codex failed at ${method}: ${error.message}`)
       return result
