@@ -7,6 +7,9 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024
 /** As the kernel does, so that a loop of links ends. */
 const MAX_LINKS = 40
 
+/** No system opens a longer path. */
+export const MAX_PATH_LENGTH = 4096
+
 /** A file's text now: empty if it does not exist, null if it cannot be shown. */
 export function currentText(path: string): string | null {
   try {
@@ -35,6 +38,6 @@ export function destinationOf(path: string, links = { left: MAX_LINKS }): string
 
 /** The detail for a card whose path leads somewhere else. */
 export function linkTarget(path: string): string[] {
-  const real = destinationOf(path)
+  const real = path.length > MAX_PATH_LENGTH ? path : destinationOf(path)
   return real === path ? [] : [`through a link, to ${real}`]
 }

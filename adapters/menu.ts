@@ -55,11 +55,12 @@ export function withKeys(
   cursor: number,
   [back, forth]: [string, string],
 ): DialogOption[] {
-  const taken = new Set<string>()
+  /** By label, how many copies of it there have been. */
+  const taken = new Map<string, number>()
   return labels.map((text, index) => {
-    let label = text
-    for (let copy = 2; taken.has(label); copy++) label = `${text} (${copy})`
-    taken.add(label)
+    let [label, copies] = [text, taken.get(text) ?? 1]
+    while (taken.has(label)) label = `${text} (${++copies})`
+    taken.set(label, 1).set(text, copies)
     if (index !== cursor)
       return { label, key: { bytes: index < cursor ? back : forth, final: false } }
     return { label, key: { bytes: CHECKBOX.test(text) ? KEYS.space : KEYS.enter, final: true } }

@@ -39,6 +39,13 @@ export function excerpt(text: string, length: number): string {
     : characters.join('')
 }
 
+/** A pattern that ends in `+$` would try again from each character of every earlier run. */
+export function withoutTrailing(text: string, character: string): string {
+  let end = text.length
+  while (text[end - 1] === character) end--
+  return text.slice(0, end)
+}
+
 export function spell(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`
 }

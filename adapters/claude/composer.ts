@@ -48,15 +48,17 @@ export function hasStash(screen: string): boolean {
  * session's name, and a tall draft pushes both that and the prompt glyph out of sight.
  */
 export function findComposer(rows: string[]): { first: number; end: number } | null {
+  let moded = false
   for (let end = rows.length - 1; end > 0; end--) {
+    const below = rows[end + 1] ?? ''
+    if (TAKES_THE_KEYS.test(below)) return null
+    moded ||= MODE_FOOTER.test(below)
     if (!RULE.test(rows[end] ?? '')) continue
-    const footer = rows.slice(end + 1).join('\n')
-    if (TAKES_THE_KEYS.test(footer)) return null
     const above = rows.slice(0, end).findLastIndex((row) => row !== '' && !row.startsWith('  '))
     const row = rows[above]
     if (row?.startsWith(PROMPT)) return { first: above, end }
     const cutOff = row === undefined || MORE_ABOVE.test(row)
-    if (cutOff && MODE_FOOTER.test(footer)) return { first: above + 1, end }
+    if (cutOff && moded) return { first: above + 1, end }
   }
   return null
 }

@@ -120,16 +120,28 @@ function spoken({ type, text, id, name, input = {} }: Block): Step[] {
 }
 
 function result({ tool_use_id, content = [] }: Block): Step {
-  const text = textOf(content)
-    .replace(/\s*<system-reminder>[\s\S]*?<\/system-reminder>\s*$/, '')
-    .replace(/^<tool_use_error>([\s\S]*)<\/tool_use_error>$/, '$1')
+  const text = withoutReminders(textOf(content)).replace(
+    /^<tool_use_error>([\s\S]*)<\/tool_use_error>$/,
+    '$1',
+  )
   return { kind: 'result', call: tool_use_id, text }
+}
+
+/** Claude adds these to the end of a result. */
+function withoutReminders(text: string): string {
+  const start = text.trimEnd().endsWith('</system-reminder>')
+    ? text.indexOf('<system-reminder>')
+    : -1
+  return start === -1 ? text : text.slice(0, start).trimEnd()
 }
 
 /** Claude files much of its own in the user's name, each kind under its opening tag. */
 function submitted(words: string, origin: string | undefined): Step[] {
-  const inner = (tag: string): string =>
-    new RegExp(`<${tag}>([\\s\\S]*?)</${tag}>`).exec(words)?.[1] ?? ''
+  const inner = (tag: string): string => {
+    const start = words.indexOf(`<${tag}>`)
+    const end = start === -1 ? -1 : words.indexOf(`</${tag}>`, start)
+    return end === -1 ? '' : words.slice(start + `<${tag}>`.length, end)
+  }
   const opening = /^<([\w-]+)>/.exec(words)?.[1] ?? ''
   if (opening === 'command-message') {
     return [{ kind: 'prompt', text: `${inner('command-name')} ${inner('command-args')}`.trim() }]

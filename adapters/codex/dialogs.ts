@@ -12,7 +12,8 @@ import { type Cell, cellRows, plainRows } from '../screen'
 import { isHighlighted } from './marks'
 
 const CURSOR = /^ *[›>] /
-const HINTS = /\b(enter|esc)\b.* (continue|confirm|select|submit|skip|back|cancel)\b/i
+/** Only from the first key on, since hints may be as long as the screen. */
+const HINTS = /^(?=(.*?\b(?:enter|esc)\b))\1.* (continue|confirm|select|submit|skip|back|cancel)\b/i
 /** A prompt, a reply or a tool call starts with its mark here, and so does the composer's rule. */
 const AT_MARGIN = /^[^\s\p{L}↑↓]/u
 const PROGRESS = /^ *(Field|Question) \d+\/\d+/

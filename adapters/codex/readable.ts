@@ -6,9 +6,13 @@ export interface ReadableCall {
   text: string
 }
 
+/** Past these a script is shown as it is. Each call's input is read, also where calls are nested. */
+const MAX_SCRIPT = { characters: 1_000_000, calls: 100 }
+
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/s
+const QUOTE = /^["'`]$/
 /** What matters for finding a script's calls: strings and comments, which hide them, and brackets. */
-const TOKEN = new RegExp(`${STRING.source}|//[^\\n]*|\\btools\\.(\\w+)\\(|[()]`, 'gs')
+const TOKEN = new RegExp(`${STRING.source}|//[^\\n]*|\\btools\\.(\\w+)\\(|[()"'\`]`, 'gs')
 const COMMAND = /^\{\s*"?cmd"?\s*:\s*("(?:[^"\\]|\\.)*")\s*[,}]/
 
 /** The lines above `Output:`, and those of them that say nothing to a reader. */
@@ -49,6 +53,7 @@ function unwrapped(text: string): string {
 
 /** In code mode a call is a script. It reads as the calls in it, if their inputs are spelled out. */
 function readableScript(script: string): ReadableCall | null {
+  if (script.length > MAX_SCRIPT.characters) return null
   const calls = callsIn(script).map(({ name, source }) => {
     const literal = name === 'exec_command' ? COMMAND.exec(source)?.[1] : source
     const text = parseJson(literal ?? '')
@@ -63,11 +68,12 @@ function readableScript(script: string): ReadableCall | null {
     : { tool: 'exec', text: known.map(({ tool, text }) => `${tool}: ${text}`).join('\n') }
 }
 
-/** Each `tools.name(...)`, with the source of its argument. */
+/** Each `tools.name(...)`, with the source of its argument. None if a quote is left open. */
 function callsIn(script: string): { name: string; source: string }[] {
   const calls: { name: string; source: string }[] = []
   const open: ({ name: string; start: number } | null)[] = []
   for (const { 0: token, 1: name, index } of script.matchAll(TOKEN)) {
+    if (QUOTE.test(token) || calls.length > MAX_SCRIPT.calls) return []
     if (name) open.push({ name, start: index + token.length })
     else if (token === '(') open.push(null)
     const call = token === ')' ? open.pop() : null

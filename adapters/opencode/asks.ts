@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Ask } from '#shared/approval'
 import { unifiedDiff } from '#shared/unified-diff'
-import { excerpt } from '#shared/visible-text'
+import { excerpt, withoutTrailing } from '#shared/visible-text'
 import { PLAIN_ASK, type Shown, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
 import type { PermissionRequest } from './api'
@@ -139,7 +139,7 @@ function describeEdit(edit: z.infer<typeof Edit>, call: ToolCall | null, cwd: st
   const content =
     written && before !== null
       ? unifiedDiff(filepath, before, written.content)
-      : diff.replace(/^Index: .*\n=+\n/gm, '').replace(/\n+$/, '')
+      : withoutTrailing(diff.replace(/^Index: .*\n=+\n/gm, ''), '\n')
   const paths = files
     .flatMap(({ filePath, movePath }) => (movePath ? [filePath, movePath] : filePath))
     .map((path) => resolve(cwd, path))

@@ -3,7 +3,7 @@ import { KEYS, withKeys, wordingOf } from '../menu'
 import { cellRows, plainRows } from '../screen'
 
 const BAR = /^ *┃/
-const BUTTONS = /^( *┃ +)(\S.*?) {4,}(?:ctrl\+f \w+ +)?⇆ select +enter confirm/
+const BUTTONS = /^( *┃ +)(\S.*?)(?<! ) {4,}(?:ctrl\+f \w+ +)?⇆ select +enter confirm/
 const BUTTON = /\S+(?: \S+)*/g
 const BACKS_OUT = ['Reject', 'Cancel']
 

@@ -1,8 +1,5 @@
 import { isAbsolute, resolve } from 'node:path'
-import { destinationOf } from '#adapters/edit-diff'
-
-/** No system opens a longer path. */
-export const MAX_PATH_LENGTH = 4096
+import { destinationOf, MAX_PATH_LENGTH } from '#adapters/edit-diff'
 
 const MAX_LOOKUPS = 4000
 const MAX_DEPTH = 200

@@ -81,7 +81,7 @@ class Walk {
   source(text: string, from: string[]): void {
     if (text.length > LIMITS.characters) throw new Unreadable()
     // Counted first, because the parser is slow on thousands that are left open.
-    this.#count(text.split('$(').length - 1)
+    this.#count(text.split(/[$<>]\(/).length - 1)
     if (CONTROL_CHARACTER.test(text)) this.#object('It holds a control character.')
     this.#visit(parse(text), from)
   }
