@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
-import writeFileAtomic from 'write-file-atomic'
 import { Refusal } from '#shared/refusal'
+import { writeWhole } from '../files/replace'
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import { peersAround } from '../processes/table'
@@ -26,7 +26,7 @@ export class Credentials {
 
   constructor(home: Home, fleet: Fleet, guestWith: (digest: string) => string | undefined) {
     const { token, digest } = newCredential()
-    writeFileAtomic.sync(home.runFile('owner.token'), token, { mode: 0o600, fsync: false })
+    writeWhole(home.runFile('owner.token'), token, 0o600)
     this.#ownerDigest = digest
     this.#fleet = fleet
     this.#guestWith = guestWith
