@@ -40,18 +40,18 @@ function cpuMs(): number {
 function retained(): number {
   globalThis.gc?.()
   globalThis.gc?.()
-  const { heapUsed, arrayBuffers } = process.memoryUsage()
-  return heapUsed + arrayBuffers
+  // Electron counts buffers only among what is external.
+  const { heapUsed, external } = process.memoryUsage()
+  return heapUsed + external
 }
 
 async function runCases(): Promise<never> {
-  const target = { ...TARGETS, ...PLANTED }[job.target]
+  const target = PLANTED[job.target] ?? (await TARGETS[job.target]?.load())
   if (!target) throw new Error(`There is no target ${job.target}.`)
   const own = join(job.dir, 'own')
   mkdirSync(own)
   const beginCase = startWatchdog(job)
   const until = performance.now() + job.seconds * 1000
-  const most = job.cases || target.cases
   let slowest = { seed: job.seed, cpuMs: 0 }
   let baseline: number | undefined
   for (let cases = 1; ; cases++) {
@@ -69,7 +69,7 @@ async function runCases(): Promise<never> {
     if (spent > slowest.cpuMs) slowest = { seed, cpuMs: spent }
     await nextTurn()
     baseline ??= retained()
-    const last = cases >= most || performance.now() > until
+    const last = cases >= job.cases || performance.now() > until
     const growth = last || cases % WEIGH_EVERY === 0 ? retained() - baseline : 0
     if (growth > job.retainedBytes)
       finish({ kind: 'leak', detail: `It kept ${growth >> 20} MB over ${cases} cases.` })

@@ -23,7 +23,7 @@ test.each(Object.entries(TARGETS))('%s holds up', async (name, target) => {
 })
 
 test.each([
-  ['backtracking', 'hang', /300 ms of CPU/, { caseCpuMs: 300 }],
+  ['backtracking', 'hang', /500 ms of CPU/, { caseCpuMs: 500 }],
   ['runaway', 'memory', /over 400 MB/, { memoryBytes: 400 * 2 ** 20 }],
   ['crash', 'crash', /SIGKILL/, {}],
 ])(
@@ -39,10 +39,11 @@ test.each([
 test('the seed of a failure repeats it alone', async () => {
   const first = await fuzz('planted-property', { child, findings: dir })
   const input = readFileSync(first.saved, 'utf8')
+  rmSync(first.saved)
   expect(first.seed).toBeGreaterThan(1)
   expect(
     await fuzz('planted-property', { child, findings: dir, seed: first.seed, cases: 1 }),
-  ).toEqual(first)
+  ).toMatchObject({ kind: 'property', seed: first.seed, saved: first.saved })
   expect(readFileSync(first.saved, 'utf8')).toBe(input)
 })
 

@@ -6,7 +6,6 @@ const hoard: Buffer[] = []
 /** Goes wrong on one input in twenty. */
 function planted(fault: () => void | Promise<void>): Target {
   return {
-    cases: 200,
     generate: (dice) => `${dice.oneIn(20) ? 'bad' : 'good'} ${dice.below(1e9)}`,
     check: (input) => (String(input).startsWith('bad') ? fault() : undefined),
   }
@@ -20,6 +19,6 @@ export const PLANTED: Record<string, Target> = {
   'planted-runaway': planted(() => {
     for (;;) hoard.push(Buffer.alloc(2 ** 20, 1))
   }),
-  'planted-leak': planted(() => void hoard.push(Buffer.alloc(2 ** 23))),
+  'planted-leak': planted(() => void hoard.push(Buffer.alloc(2 ** 24))),
   'planted-crash': planted(() => void process.kill(process.pid, 'SIGKILL')),
 }

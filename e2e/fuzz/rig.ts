@@ -29,7 +29,7 @@ export type Outcome =
   | { cases: number; slowest: { seed: number; cpuMs: number } }
   | (Fault & { seed: number; saved: string | null })
 
-/** Runs a target in a process of its own until its first fault. With no `cases`, its usual number. */
+/** Runs a target in a process of its own until its first fault. */
 export async function fuzz(target: string, options: Options): Promise<Outcome> {
   const { child, findings, ...wishes } = options
   const dir = mkdtempSync(join(tmpdir(), 'muster-fuzz-'))
@@ -37,7 +37,7 @@ export async function fuzz(target: string, options: Options): Promise<Outcome> {
     ...CAPS,
     seed: 1,
     onlyLarge: false,
-    cases: 0,
+    cases: 200,
     seconds: 86_400,
     ...wishes,
     target,

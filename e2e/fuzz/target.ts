@@ -4,8 +4,6 @@ import type { Dice } from './dice'
 
 /** A parser under test. One case is `check(generate())`, and follows from its seed alone. */
 export interface Target {
-  /** How many cases `npm test` runs. */
-  cases: number
   /** A `large` input has long runs or deep nesting, on which work that is not linear shows. */
   generate(dice: Dice, large: boolean): Buffer | string
   /** Throws if a property does not hold. `dir` is its own, and lasts for all cases. */

@@ -84,7 +84,6 @@ const appServer = once(async (dir) => {
 })
 
 export const codexRpc: Target = {
-  cases: 48,
   generate: (dice, large) => messages(dice, CODEX, large),
   async check(input, dice, dir) {
     const channel = new CodexChannel(await appServer(dir))
@@ -141,7 +140,6 @@ async function stream(response: ServerResponse, pieces: Buffer[]): Promise<void>
 }
 
 export const opencodeEvents: Target = {
-  cases: 48,
   generate: (dice, large) => messages(dice, OPENCODE, large),
   async check(input, dice) {
     const server = await eventServer()

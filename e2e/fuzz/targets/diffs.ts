@@ -11,7 +11,6 @@ const WORDS = [
 ]
 
 export const diffs: Target = {
-  cases: 80,
   generate: (dice, large) =>
     distort(
       dice,

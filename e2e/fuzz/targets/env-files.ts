@@ -39,7 +39,6 @@ const LINES = [
 ]
 
 export const envFiles: Target = {
-  cases: 200,
   generate(dice, large) {
     const line = dice.pick(LINES)
     if (large) return inflate(dice, line, WORDS, MAX_ENV_FILE_BYTES - 200)

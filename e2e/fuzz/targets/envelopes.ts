@@ -19,7 +19,6 @@ function wrap(id: string, body: string, topic: string): string {
 }
 
 export const envelopes: Target = {
-  cases: 200,
   generate: (dice, large) =>
     distort(dice, wrap('m_bad', phrase(dice, WORDS), phrase(dice, WORDS)), WORDS, large),
   check(input, dice) {

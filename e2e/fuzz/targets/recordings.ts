@@ -39,7 +39,6 @@ const recordsOf = (bytes: Uint8Array): TapeRecord[] =>
   Array.from(decodeRecords(new Uint8Array(bytes)), ([record]) => record)
 
 export const recordings: Target = {
-  cases: 80,
   generate: (dice, large) =>
     dice.oneIn(2)
       ? Buffer.from(

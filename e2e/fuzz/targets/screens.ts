@@ -54,7 +54,6 @@ function checkDialog({ options, cancel, purpose, title }: ScreenDialog): void {
 
 /** Every reader gets every screen, since a peer can print what another runtime draws. */
 export const screens: Target = {
-  cases: 40,
   generate(dice, large) {
     const screen = dice.pick([...dice.pick(recorded()).values()])
     if (!large) return mutate(dice, screen, WORDS)

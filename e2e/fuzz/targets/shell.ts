@@ -64,7 +64,6 @@ const COMMANDS = [
 const SHELL = { cwd: '/none/shop', home: '/none', login: '/bin/bash' }
 
 export const shell: Target = {
-  cases: 120,
   generate: (dice, large) =>
     large
       ? inflate(dice, dice.pick(COMMANDS), WORDS, LONGEST)

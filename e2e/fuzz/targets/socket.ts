@@ -48,7 +48,6 @@ function recordingRouter(reached: string[]): Router {
 }
 
 export const frames: Target = {
-  cases: 200,
   generate(dice, large) {
     const frame = dice.pick(FRAMES)
     if (dice.oneIn(4)) return distort(dice, frame, WORDS, large)
@@ -142,7 +141,6 @@ function exchange(path: string, bytes: Buffer, dice: Dice, awaited?: string): Pr
 }
 
 export const socket: Target = {
-  cases: 64,
   generate(dice, large) {
     const text = dice.pick([
       UPGRADE + dice.some(4, () => message(dice.pick(FRAMES))).join(''),
@@ -190,7 +188,6 @@ const REQUESTS = [
 ].map(([method, params]) => JSON.stringify({ jsonrpc: '2.0', id: 3, method, params }))
 
 export const mcp: Target = {
-  cases: 64,
   generate: (dice, large) =>
     !large && dice.oneIn(5)
       ? mutate(dice, dice.pick(REQUESTS), WORDS)

@@ -33,7 +33,6 @@ const EVENTS = [
 
 /** What Claude's hooks leave on disk. The other runtimes' hooks leave nothing to read. */
 export const spool: Target = {
-  cases: 160,
   generate: (dice, large) =>
     !large && dice.oneIn(5)
       ? mutate(dice, dice.pick(EVENTS), ['"', '{', '['])

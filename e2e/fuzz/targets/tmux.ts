@@ -59,7 +59,6 @@ function expected(stream: Buffer): { events: string[]; open: string | null } {
 }
 
 export const control: Target = {
-  cases: 160,
   generate(dice, large) {
     const parts = dice.some(20, (index) =>
       dice.pick([
@@ -105,7 +104,6 @@ function row(dice: Dice, cols: number): string {
 }
 
 export const snapshots: Target = {
-  cases: 24,
   generate(dice, large) {
     const [cols, rows] = large ? [1000, 200] : [2 + dice.size(200), 1 + dice.size(50)]
     const lines = (count: number): string[] => Array.from({ length: count }, () => row(dice, cols))

@@ -81,7 +81,6 @@ function checkGrowing(path: string, input: Buffer, dice: Dice, read: Read, last:
 }
 
 export const jsonLines: Target = {
-  cases: 80,
   generate(dice, large) {
     const lines = dice.some(10, () => JSON.stringify({ text: phrase(dice, SYNTAX) }))
     return distort(dice, lines.join('\n'), SYNTAX, large)
@@ -121,7 +120,6 @@ const claudeLines = once(() =>
 )
 
 export const claudeTranscripts: Target = {
-  cases: 48,
   generate: (dice, large) => damaged(dice, claudeLines(), CLAUDE_WORDS, large),
   check(input, dice, dir) {
     const path = join(dir, 'session.jsonl')
@@ -138,7 +136,6 @@ const codexLines = once(() =>
 )
 
 export const codexRollouts: Target = {
-  cases: 48,
   generate: (dice, large) => damaged(dice, codexLines(), CODEX_WORDS, large),
   async check(input, dice, dir) {
     const path = join(dir, 'archived_sessions', `rollout-2026-12-25T14-35-54-${THREAD}.jsonl`)
@@ -183,7 +180,6 @@ const store = once((dir) => {
 
 /** Each line is the row of a part, under a recorded message that may be damaged too. */
 export const opencodeStore: Target = {
-  cases: 40,
   generate: (dice, large) => damaged(dice, opencodeRows().parts, CLAUDE_WORDS, large),
   check(input, dice, dir) {
     const database = store(dir)
