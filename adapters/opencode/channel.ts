@@ -2,6 +2,7 @@ import { type IncomingMessage, request } from 'node:http'
 import type { z } from 'zod'
 import { parseBoundedJson } from '#shared/json'
 import { describeIssue, Refusal } from '#shared/refusal'
+import { patience } from '#shared/time/patience'
 import { linesOf, readRecord } from '../bounded-input'
 import type { Launch, Listener } from './launch-files'
 
@@ -10,6 +11,8 @@ export const USERNAME = 'opencode'
 
 /** A request that takes longer than this has met a server that hangs. */
 const ANSWER_MS = 30_000
+/** A socket also times out when the engine was frozen, with its answer unread. */
+const LAST_CHANCE_MS = 2000
 
 const EVENT = 'An event from OpenCode'
 
@@ -94,8 +97,14 @@ export class Channel {
         signal: this.#closing,
       })
       outgoing.on('error', reject)
-      outgoing.on('timeout', () =>
-        outgoing.destroy(new Refusal('failed', `OpenCode did not answer ${path}.`)),
+      outgoing.on('socket', (socket) =>
+        socket.on('timeout', () => {
+          const { bytesRead } = socket
+          patience(LAST_CHANCE_MS, () => {
+            if (socket.bytesRead === bytesRead)
+              outgoing.destroy(new Refusal('failed', `OpenCode did not answer ${path}.`))
+          })
+        }),
       )
       outgoing.on('response', (response) => {
         const status = response.statusCode ?? 0

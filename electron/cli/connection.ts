@@ -1,11 +1,28 @@
 import type { Peer } from '#shared/peer'
 import { Client } from '#shared/protocol/client'
+import { withPulse } from '#shared/protocol/pulse'
 import { Refusal } from '#shared/refusal'
+import { patience } from '#shared/time/patience'
 import { resolveHome } from '../engine/home'
 import { connectToEngine } from '../engine/server/socket-link'
 
+/** As long as a connection may take, so a command fails alike whenever its engine freezes. */
+const SILENCE_MS = 15_000
+/** A person at a terminal is told after this long why nothing happens. */
+const SLOW_MS = 2000
+
 export async function withEngine<T>(job: (engine: Client) => Promise<T>): Promise<T> {
-  const engine = new Client(await connectToEngine(resolveHome(process.env)))
+  const home = resolveHome(process.env)
+  const connected = patience(SLOW_MS, () => {
+    if (process.stderr.isTTY) console.error('Waiting for the engine to answer…')
+  })
+  const link = await connectToEngine(home).finally(connected)
+  const frozen = (): Refusal =>
+    new Refusal(
+      'failed',
+      `The engine has stopped answering. Its pid is in ${home.runFile('engine.pid')}; ending it leaves the peers running. Once it is back, check what was done.`,
+    )
+  const engine = new Client(withPulse(link, SILENCE_MS, frozen))
   try {
     return await job(engine)
   } finally {

@@ -5,7 +5,7 @@ import { Refusal, type RefusalCode } from '#shared/refusal'
 import { buildId } from '../engine/build'
 import { type Engine, startEngine } from '../engine/engine'
 import type { Home } from '../engine/home'
-import { connectToEngine } from '../engine/server/socket-link'
+import { OutsideEngine } from './outside-engine'
 
 /** An engine holds its home for a moment before it listens, and for a moment after. */
 const RETRY_MS = 100
@@ -14,6 +14,7 @@ const MAX_TRIES = 100
 /** Gives links to the home's one engine, and hosts that engine whenever nobody else does. */
 export class EngineSeat {
   readonly #home: Home
+  readonly #outside: OutsideEngine
   readonly #onShutdown: () => void
   #hosted: Engine | null = null
   #turn: Promise<unknown> = Promise.resolve()
@@ -22,6 +23,7 @@ export class EngineSeat {
   /** `onShutdown` is called when the engine hosted here is told to end. */
   constructor(home: Home, onShutdown: () => void) {
     this.#home = home
+    this.#outside = new OutsideEngine(home)
     this.#onShutdown = onShutdown
   }
 
@@ -74,10 +76,10 @@ export class EngineSeat {
 
   /** Null after ending a background engine of another build, which nobody chose to keep. */
   async #join(): Promise<Link | null> {
-    const probe = new Client(await connectToEngine(this.#home))
+    const probe = new Client(await this.#outside.connect())
     try {
       const { host, build } = await probe.call('engine.info', {})
-      if (host !== 'background' || build === buildId()) return await connectToEngine(this.#home)
+      if (host !== 'background' || build === buildId()) return await this.#outside.connect()
       await probe.call('engine.shutdown', {})
       return null
     } finally {

@@ -96,7 +96,7 @@ const ELECTRON_LIBRARIES = [
 
 /** @type {Need} */
 const COMPILER = {
-  what: 'a C++ compiler, make and Python (for node-pty)',
+  what: "a C++ compiler, make and Python (for node-pty, and to move the tests' clock)",
   met: () => ['g++', 'make', 'python3'].every(findProgram),
   packages: {
     'apt-get': ['g++', 'make', 'python3'],
@@ -144,7 +144,7 @@ export function systemNeeds({ platform, compiling, testing }) {
   if (testing) needs.push(program('jq'))
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
-  if (compiling) needs.push(COMPILER)
+  if (compiling || testing) needs.push(COMPILER)
   if (testing) needs.push(XVFB, DBUS)
   return needs
 }
