@@ -1,9 +1,11 @@
 import type { Fault } from '../fault'
+import { clockFaults } from './clock'
 import { engineFaults } from './engine'
 import { peerFaults } from './peers'
+import { windowFaults } from './window'
 
 /** A seed's schedule depends on this order. */
-export const FAULTS: Fault[] = [...engineFaults, ...peerFaults]
+export const FAULTS: Fault[] = [...engineFaults, ...peerFaults, ...clockFaults, ...windowFaults]
 
 /** Those that this machine can have. It is told of the rest. */
 export function available(faults: Fault[], tell: (line: string) => void): Fault[] {
