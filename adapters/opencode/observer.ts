@@ -67,7 +67,8 @@ export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prom
       this.follow()
       this.emit('note')
     }).on('error', (error) => this.#lost(error))
-    this.#unknown(files.listener.read() ? null : NO_PLUGIN)
+    // Otherwise nothing is said yet: `unknown` would count as a failed channel, with no requests.
+    if (!files.listener.read()) this.#unknown(NO_PLUGIN)
     while (!files.listener.read()) await once(this, 'note', { signal: closing })
     for (;;) {
       const cause = await this.#listen().catch((error: unknown) => error)
@@ -169,7 +170,7 @@ export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prom
     this.#unknown(`Its channel fails, but its pane still works. ${messageOf(cause)}`)
   }
 
-  #unknown(detail: string | null): void {
+  #unknown(detail: string): void {
     this.#parts.report({ type: 'activity', activity: 'unknown', detail })
   }
 }
