@@ -30,7 +30,11 @@ function hit(targets: Counted[], name: NodeJS.Signals): void {
 
 function killAgent(stage: Stage, random: Random, name: NodeJS.Signals): Omit<Blow, 'heal'> {
   const agent = random.pick(agentsOf(stage))
-  const program = random.pick(programsOf(stage, agent))
+  // An app-server that is asked to end waits for its turn to, and so for the owner's answer.
+  const mortal = programsOf(stage, agent).filter(
+    ({ kind }) => name === 'SIGKILL' || kind !== 'app-server',
+  )
+  const program = random.pick(mortal)
   hit([program], name)
   return { what: `${name} to ${agent.name}'s ${program.kind}`, victims: [agent.name] }
 }
