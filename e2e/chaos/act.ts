@@ -3,7 +3,7 @@ import { messageOf } from '#shared/refusal'
 import { Sandbox } from '../harness/sandbox'
 import { ScriptedModel } from '../model'
 import { signal } from '../world/processes'
-import { isPrinter, startCast } from './cast'
+import { isPrinter, orderPrinters, startCast } from './cast'
 import type { Fault, Host, Member } from './fault'
 import { Inspector } from './inspector'
 import { Ledger } from './ledger'
@@ -61,7 +61,9 @@ export class Act {
 
   async round(plan: Plan): Promise<Round> {
     this.age++
-    await this.rig.seat(plan.host)
+    // The fault is to meet a window that shows the fleet, and not one that is still loading.
+    if (await this.rig.seat(plan.host))
+      await this.inspector.untilScreensAgree(orderPrinters(this.rig.sandbox, 'rest', -plan.number))
     return new Round(this, plan, await this.rig.connect())
   }
 

@@ -69,11 +69,11 @@ export class Rig implements Stage {
     }
   }
 
-  /** Brings about this host, with a window open. */
-  async seat(host: Host): Promise<void> {
+  /** Brings about this host, with a window open. False if that was so already. */
+  async seat(host: Host): Promise<boolean> {
     const now = this.#window && (await this.call('engine.info', {})).host
     this.host = host
-    if (now === host) return
+    if (now === host) return false
     if (host === 'serve') {
       // A quit would leave a background engine in the way.
       if (now === 'window') await this.closeWindow('kill')
@@ -84,6 +84,7 @@ export class Rig implements Stage {
     }
     if (!this.#window) await this.openWindow()
     await this.#untilHostedBy(host)
+    return true
   }
 
   async closeWindow(how: 'quit' | 'kill'): Promise<void> {
