@@ -93,7 +93,7 @@ export const desktopCalls = {
 
 /** Messages from the page that get no answer. */
 export const desktopSignals = {
-  'link.send': OneLink.extend({ frame: ClientFrame }),
+  'link.send': OneLink.extend({ frames: z.array(ClientFrame) }),
   'link.close': OneLink,
   'pty.write': OnePty.extend({
     data: bytes(MAX_PASTE_CHARS * 4, 'more than the longest paste'),
@@ -107,7 +107,7 @@ export const desktopSignals = {
 } as const
 
 export interface DesktopEvents {
-  'link.frame': { link: string; frame: EngineFrame }
+  'link.frames': { link: string; frames: EngineFrame[] }
   'link.closed': { link: string }
   'pty.output': { pty: string; data: string }
   'pty.exited': { pty: string; status: number }

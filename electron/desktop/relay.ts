@@ -1,8 +1,9 @@
-import type { Link } from '#shared/protocol/frames'
+import { batchOfTurn } from '#shared/protocol/batch'
+import type { EngineFrame, Link } from '#shared/protocol/frames'
 import type { EngineSeat } from './engine-seat'
 import type { Page } from './page'
 
-/** Carries frames between the page and the engine. */
+/** Carries frames between the page and the engine. Those of one turn share a message, and a paint. */
 export function relayLinks(page: Page, seat: EngineSeat): void {
   /** Null while the link is being opened. */
   const links = new Map<string, Link | null>()
@@ -21,14 +22,20 @@ export function relayLinks(page: Page, seat: EngineSeat): void {
     })
     if (!links.has(id)) return link.close()
     links.set(id, link)
+    const batch = batchOfTurn<EngineFrame>((frames) =>
+      page.emit('link.frames', { link: id, frames }),
+    )
     link.listen({
-      frame: (frame) => page.emit('link.frame', { link: id, frame }),
+      frame: batch.add,
       closed: () => {
+        batch.flush()
         if (links.delete(id)) page.emit('link.closed', { link: id })
       },
     })
   })
-  page.on('link.send', ({ link, frame }) => links.get(link)?.send(frame))
+  page.on('link.send', ({ link, frames }) => {
+    for (const frame of frames) links.get(link)?.send(frame)
+  })
   page.on('link.close', ({ link }) => close(link))
   page.onUnload(() => {
     for (const id of [...links.keys()]) close(id)

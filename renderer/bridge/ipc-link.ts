@@ -1,4 +1,5 @@
-import type { Link } from '#shared/protocol/frames'
+import { batchOfTurn } from '#shared/protocol/batch'
+import type { ClientFrame, Link } from '#shared/protocol/frames'
 import { desktop } from './desktop'
 
 /** A link to the engine by way of the main process. */
@@ -14,8 +15,8 @@ export async function openIpcLink(): Promise<Link> {
     stopClosed()
     listener?.closed()
   }
-  const stopFrames = desktop.on('link.frame', (event) => {
-    if (event.link === link) listener?.frame(event.frame)
+  const stopFrames = desktop.on('link.frames', (event) => {
+    if (event.link === link) for (const frame of event.frames) listener?.frame(frame)
   })
   const stopClosed = desktop.on('link.closed', (event) => {
     if (event.link === link) end()
@@ -27,13 +28,15 @@ export async function openIpcLink(): Promise<Link> {
     end()
     throw error
   }
+  const batch = batchOfTurn<ClientFrame>((frames) => desktop.signal('link.send', { link, frames }))
   return {
-    send: (frame) => desktop.signal('link.send', { link, frame }),
+    send: batch.add,
     listen: (given) => {
       listener = given
       if (!open) given.closed()
     },
     close: () => {
+      batch.flush()
       desktop.signal('link.close', { link })
       end()
     },
