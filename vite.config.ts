@@ -5,6 +5,9 @@ import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite'
 
 const at = (path: string): string => resolve(import.meta.dirname, path)
 
+/** V8 keeps a script's text, and at two bytes a character if a single one needs that. */
+const ONE_BYTE_SOURCE = { charset: 'ascii', comments: { annotation: false, jsdoc: false } } as const
+
 /**
  * One self-contained file in `dist/`. Everything is bundled but Electron and the native module.
  * Entries share no chunk, so the CLI never loads a module that Node 20 lacks.
@@ -29,7 +32,14 @@ function bundle(
         input: at(source),
         external: ['bufferutil', 'utf-8-validate'],
         platform,
-        output: { format: commonJs ? 'cjs' : 'es', entryFileNames: file, codeSplitting: false },
+        output: {
+          ...ONE_BYTE_SOURCE,
+          format: commonJs ? 'cjs' : 'es',
+          entryFileNames: file,
+          // What is behind an `import()` is in the file too, but runs only when it is asked for.
+          codeSplitting: false,
+          strict: true,
+        },
       },
     },
   }
@@ -53,6 +63,10 @@ export default defineConfig({
         outDir: at('dist/renderer'),
         emptyOutDir: true,
         target: 'chrome146',
+        rolldownOptions: { output: ONE_BYTE_SOURCE },
+        // Views refine each other's styles, whichever of them is loaded first.
+        cssCodeSplit: false,
+        modulePreload: { polyfill: false },
         // The page loads from disk, so size costs little.
         chunkSizeWarningLimit: 4000,
         reportCompressedSize: false,
@@ -62,7 +76,9 @@ export default defineConfig({
     },
     cli: bundle('electron/cli/main.ts', 'cli.js'),
     serve: bundle('electron/serve.ts', 'serve.js'),
-    main: bundle('electron/main.ts', 'main.js'),
+    boot: bundle('electron/boot.ts', 'main.js'),
+    // As an ES module it would load every lazy part of the built-in modules that it imports.
+    main: bundle('electron/main.ts', 'desktop.cjs'),
     // The engine reads this as text and evaluates it on a thread.
     history: bundle('electron/engine/history/worker.ts', 'history.cjs'),
     store: bundle('electron/engine/store/thread/worker.ts', 'store.cjs'),

@@ -1,11 +1,15 @@
-import { join, sep } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { net, protocol, session } from 'electron'
+import { protocol, session } from 'electron'
 import { Refusal } from '#shared/refusal'
+import { openPageFiles } from './page-files'
 
 // The page has a scheme of its own because under `file:`, 'self' would mean every file on disk.
 const SCHEME = 'muster'
+/** Chromium's number for it. */
+const FILE_NOT_FOUND = -6
 const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/
+
+/** A page that never asks for its script must not keep the engine from starting. */
+const SCRIPT_AWAITED_MS = 500
 
 export function pageUrl(devUrl: string | undefined): URL {
   if (!devUrl) return new URL(`${SCHEME}://app/index.html`)
@@ -20,8 +24,11 @@ export function registerPageScheme(): void {
   ])
 }
 
-/** Serves the built page from `folder`, or lets the dev server do it, under one content policy. */
-export function servePageFiles(folder: string, url: URL): void {
+/**
+ * Serves the built page from `folder`, or lets the dev server do it, under one content policy.
+ * Settles when the page has been handed its script.
+ */
+export async function servePageFiles(folder: string, url: URL): Promise<void> {
   if (url.protocol === 'http:') {
     // Hot reload needs an inline script and a socket.
     const policy = contentPolicy("'self' 'unsafe-inline'", `'self' ws://${url.host}`)
@@ -30,12 +37,16 @@ export function servePageFiles(folder: string, url: URL): void {
     )
     return
   }
-  const policy = contentPolicy("'self'", "'none'")
-  protocol.handle(SCHEME, async (request) => {
-    const file = join(folder, decodeURIComponent(new URL(request.url).pathname))
-    if (!file.startsWith(folder + sep)) return new Response(null, { status: 404 })
-    const { body, headers } = await net.fetch(pathToFileURL(file).href)
-    return new Response(body, { headers: [...headers, ['Content-Security-Policy', policy]] })
+  const headers = { 'Content-Security-Policy': contentPolicy("'self'", "'none'") }
+  const read = openPageFiles(folder)
+  await new Promise((served) => {
+    setTimeout(served, SCRIPT_AWAITED_MS)
+    // Its successor, `protocol.handle`, loads all of Node's `fetch` before the first byte.
+    protocol.registerBufferProtocol(SCHEME, (request, respond) => {
+      const file = read(new URL(request.url).pathname)
+      respond(file ? { ...file, charset: 'utf-8', headers } : { error: FILE_NOT_FOUND })
+      if (file?.mimeType === 'text/css') setTimeout(served)
+    })
   })
 }
 

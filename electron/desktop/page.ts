@@ -27,11 +27,16 @@ export class Page {
   readonly #calls: Handlers = new Map()
   readonly #signals: Handlers = new Map()
   #crashes: number[] = []
+  #beginAnswering = (): void => {}
+  readonly #answering = new Promise<void>((resolve) => {
+    this.#beginAnswering = resolve
+  })
 
   constructor(contents: WebContents, url: URL) {
     this.#contents = contents
     this.#url = url
     contents.ipc.handle(CHANNELS.call, async (event, name, params): Promise<Reply> => {
+      await this.#answering
       try {
         return { ok: true, value: await this.#dispatch(this.#calls, event, name, params) }
       } catch (error) {
@@ -59,6 +64,11 @@ export class Page {
     this.#contents
       .loadURL(this.#url.href)
       .catch((error) => console.error(`muster: the page did not load: ${messageOf(error)}`))
+  }
+
+  /** The page loads before its calls have handlers, and they wait until this is called. */
+  beginAnswering(): void {
+    this.#beginAnswering()
   }
 
   handle<N extends CallName>(
@@ -103,7 +113,7 @@ export class Page {
 
   #recover(reason: string): void {
     if (reason === 'clean-exit') return
-    const now = Date.now()
+    const now = performance.now()
     this.#crashes = [...this.#crashes.filter((at) => now - at < CRASH_MEMORY_MS), now]
     if (this.#crashes.length < MAX_CRASHES) {
       // Chromium is still tearing the old process down while it reports the crash.

@@ -8,7 +8,11 @@ const Area = z.object({
 })
 export type Area = z.infer<typeof Area>
 
-export const WindowPlace = z.object({ bounds: Area, maximized: z.boolean() })
+export const WindowPlace = z.object({
+  bounds: Area,
+  maximized: z.boolean(),
+  theme: z.enum(['system', 'dark', 'light']).optional(),
+})
 export type WindowPlace = z.infer<typeof WindowPlace>
 
 const FIRST_SIZE = { width: 1600, height: 960 }

@@ -12,6 +12,8 @@ const SAVE_AFTER_MS = 400
 export function createWindow({ preload, demo }: { preload: string; demo: boolean }): BrowserWindow {
   const placeFile = join(app.getPath('userData'), 'place.json')
   const saved = readPlace(placeFile)
+  // The settings are not read yet, and the window must not open in the wrong colours.
+  if (saved?.theme) nativeTheme.themeSource = saved.theme
   const window = new BrowserWindow({
     ...placeWindow(
       saved?.bounds ?? null,
@@ -31,6 +33,8 @@ export function createWindow({ preload, demo }: { preload: string; demo: boolean
       webviewTag: false,
       // The spell checker downloads dictionaries.
       spellcheck: false,
+      // The second start is then as quick as the tenth.
+      v8CacheOptions: 'bypassHeatCheck',
       additionalArguments: demo ? [DEMO_ARGUMENT] : [],
     },
   })
@@ -64,7 +68,11 @@ function rememberPlace(window: BrowserWindow, file: string): void {
   let timer: NodeJS.Timeout | undefined
   const save = (): void => {
     clearTimeout(timer)
-    const place: WindowPlace = { bounds: window.getNormalBounds(), maximized: window.isMaximized() }
+    const place: WindowPlace = {
+      bounds: window.getNormalBounds(),
+      maximized: window.isMaximized(),
+      theme: nativeTheme.themeSource,
+    }
     try {
       writeFileAtomic.sync(file, JSON.stringify(place), { fsync: false })
     } catch (error) {

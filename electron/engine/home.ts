@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { messageOf, Refusal } from '#shared/refusal'
+import { homeRoot } from './home-root'
+
+export { expandTilde } from './home-root'
 
 /** macOS allows a socket 104 bytes of path. This leaves room for the longest name that we use. */
 const MAX_SOCKET_DIR_BYTES = 78
@@ -100,9 +102,5 @@ export class Home {
 }
 
 export function resolveHome(env: NodeJS.ProcessEnv): Home {
-  return new Home(resolve(expandTilde(env.MUSTER_HOME || '~/.muster')))
-}
-
-export function expandTilde(path: string): string {
-  return path.replace(/^~(?=\/|$)/, () => homedir())
+  return new Home(homeRoot(env))
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { LaunchContext } from '#adapters/contract'
 import { MCP_PATH } from '../server/wire'
 import script from './bridge.sh?raw'
-import { answer, SERVER_NAME } from './server'
+import { SERVER_NAME } from './name'
 
 /** Every client that is in use can fall back to this version. */
 const GREETING = {
@@ -15,6 +15,7 @@ const GREETING = {
 /** The result of a request that calls no tool, for the bridge to give while no engine runs. */
 async function rehearse(method: string, params: Record<string, unknown>): Promise<string> {
   const nobody = { engine: { call: () => Promise.reject() }, peer: '', cwd: '', key: undefined }
+  const { answer } = await import('./server')
   const reply = await answer({ jsonrpc: '2.0', id: 1, method, params }, nobody)
   return JSON.stringify('result' in reply ? reply.result : null)
 }

@@ -1,10 +1,8 @@
-import { isJSONRPCRequest, parseJSONRPCMessage } from '@modelcontextprotocol/server'
 import { parseBoundedJson } from '#shared/json'
 import { Client } from '#shared/protocol/client'
 import type { Core } from '../core'
 import { MAX_CALL_VALUES } from '../server/bounds'
 import { directLink } from '../server/direct-link'
-import { answer } from './server'
 
 export interface McpCall {
   peer: string
@@ -22,8 +20,10 @@ export async function serveMcp(
   { router, fleet }: Pick<Core, 'router' | 'fleet'>,
   { peer, line, key }: McpCall,
 ): Promise<string> {
-  const request = parseJSONRPCMessage(parseBoundedJson(line, MAX_CALL_VALUES))
-  if (!isJSONRPCRequest(request)) return ''
+  // The library behind it is a quarter of the engine's code, and a start has no use for it.
+  const { answer, requestIn } = await import('./server')
+  const request = requestIn(parseBoundedJson(line, MAX_CALL_VALUES))
+  if (!request) return ''
   const engine = new Client(directLink(router, { role: 'peer', peer }))
   const user = { engine, peer, cwd: fleet.get(peer).config.cwd, key }
   return JSON.stringify(await answer(request, user).finally(() => engine.close()))

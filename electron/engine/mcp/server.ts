@@ -1,8 +1,19 @@
-import { type JSONRPCMessage, McpServer, type Transport } from '@modelcontextprotocol/server'
+import {
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  McpServer,
+  parseJSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/server'
 import { VERSION } from '../build'
+import { SERVER_NAME } from './name'
 import { INSTRUCTIONS, registerTools, type ToolUser } from './tools'
 
-export const SERVER_NAME = 'muster'
+/** Null for a message that is due no answer. Throws if it is no message at all. */
+export function requestIn(json: unknown): JSONRPCMessage | null {
+  const message = parseJSONRPCMessage(json)
+  return isJSONRPCRequest(message) ? message : null
+}
 
 /** Answers one request with a server that lives for no longer, so that an engine holds no state. */
 export async function answer(request: JSONRPCMessage, user: ToolUser): Promise<JSONRPCMessage> {
