@@ -10,12 +10,15 @@ import { followMail } from './mail/follow'
 import { followEngine } from './state/connection'
 import { followOnScreen } from './state/on-screen'
 import { followSeen } from './state/seen'
+import { toastError } from './state/toasts'
+import { loadFont } from './terminal/font'
 import { followTheme } from './theme/theme'
 
 const root = document.getElementById('root')
 if (!root) throw new Error('The page has no root element.')
 
 followTheme()
+loadFont().catch(toastError)
 followEngine()
 followMail()
 followOnScreen()

@@ -4,7 +4,7 @@ import { SelectionBar } from './SelectionBar'
 import { Toasts } from './Toasts'
 
 /** The middle column of a tab. It stays blank until the engine has said what there is. */
-export function Main({ children }: { children: ReactNode }): ReactNode {
+export function Main({ children }: { children?: ReactNode }): ReactNode {
   const known = useFleet((fleet) => fleet.engine !== null)
   return (
     <main className="app-main">

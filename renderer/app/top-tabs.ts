@@ -2,19 +2,22 @@ import { Activity, Layers, LayoutGrid, type LucideIcon, Mail, ShieldCheck } from
 import type { ReactNode } from 'react'
 import { ActivityTab } from '../activity/ActivityTab'
 import { useWaitingCount } from '../approvals/CardList'
-import { MailTab } from '../mail/MailTab'
+import { onDemand } from '../controls/on-demand'
 import { useUnreadCount } from '../mail/store'
-import { PromptsTab } from '../prompts/PromptsTab'
 import type { TopTab } from '../state/saved-layout'
 import { ApprovalsTab } from './ApprovalsTab'
 import { FleetTab } from './FleetTab'
+import { Main } from './Main'
+
+const PromptsTab = onDemand(async () => (await import('../prompts/PromptsTab')).PromptsTab, Main)
+const MailTab = onDemand(async () => (await import('../mail/MailTab')).MailTab, Main)
 
 interface TabEntry {
   label: string
   icon: LucideIcon
   /** More words by which the palette finds it. */
   holds: string
-  View(): ReactNode
+  View(props: object): ReactNode
   /** The number beside its label. */
   count?: { use(): number; tone: 'attention' | 'unread' }
 }

@@ -3,10 +3,19 @@ import { memo, type ReactNode, useState } from 'react'
 import type { Ask } from '#shared/approval'
 import { Code } from '../controls/Code'
 import { Diff } from '../controls/Diff'
-import { Markdown } from '../controls/Markdown'
+import { onDemand } from '../controls/on-demand'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { fold } from './fold'
+
+const Markdown = onDemand<{ text: string }>(
+  async () => (await import('../controls/Markdown')).Markdown,
+  ({ text }) => (
+    <pre className="code">
+      <VisibleText text={text} />
+    </pre>
+  ),
+)
 
 /** An element for each word of anything longer would make the card slow to draw. */
 const MAX_WORD_WRAPPED = 10_000

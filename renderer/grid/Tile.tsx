@@ -1,5 +1,5 @@
 import { Maximize2 } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
+import { memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { keysFor } from '../app/commands'
 import { IconButton } from '../controls/Button'
@@ -9,25 +9,25 @@ import { PeerHeading } from '../peers/PeerHeading'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { dragHandle, useDropTarget } from '../peers/reorder'
 import { clickSelects, onBareSurface } from '../peers/rows'
+import { standingLabel } from '../peers/standing'
 import { useStanding } from '../state/fleet'
 import { goTo, shownPeers, useIsCurrent, useView, zoomIn } from '../state/view'
+import type { Reach } from './arrange'
 
-export const Tile = memo(function Tile({ peer }: { peer: Peer }): ReactNode {
+interface TileProps {
+  peer: Peer
+  reach: Reach
+}
+
+/** One that is far from view holds its place and its words, and costs little else. */
+export const Tile = memo(function Tile({ peer, reach }: TileProps): ReactNode {
   const element = useRef<HTMLElement>(null)
-  const [onScreen, setOnScreen] = useState(false)
+  const standing = useStanding(peer)
   const current = useIsCurrent(peer.id)
   const hasKeyboard = useHasKeyboard(peer.id)
   const selected = useView((view) => view.selection.includes(peer.id))
 
-  useEffect(() => {
-    const observer = new IntersectionObserver((entries) =>
-      setOnScreen(entries.at(-1)?.isIntersecting ?? false),
-    )
-    if (element.current) observer.observe(element.current)
-    return () => observer.disconnect()
-  }, [])
-
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (current) element.current?.scrollIntoView({ block: 'nearest' })
   }, [current])
 
@@ -43,33 +43,53 @@ export const Tile = memo(function Tile({ peer }: { peer: Peer }): ReactNode {
       aria-current={current}
       data-testid="tile"
       data-peer={peer.name}
-      data-standing={useStanding(peer)}
+      data-standing={standing}
       data-typing={hasKeyboard}
       data-selected={selected}
       {...useDropTarget(peer)}
     >
-      <PeerContextMenu>
-        {/* biome-ignore lint/a11y: the sidebar and the shortcuts do all this from the keyboard */}
-        <header
-          className="tile-header"
-          data-peer-id={peer.id}
-          {...dragHandle(peer)}
-          onClick={(event) => {
-            if (onBareSurface(event) && !clickSelects(event, peer, shownPeers())) goTo(peer.id)
-          }}
-          onDoubleClick={(event) => onBareSurface(event) && zoomIn(peer.id)}
-        >
-          <PeerHeading peer={peer} />
-          <IconButton
-            icon={Maximize2}
-            label="Zoom in"
-            shortcut={keysFor('zoom')}
-            onClick={() => zoomIn(peer.id)}
-          />
-          <PeerMenuButton peers={[peer]} />
+      {reach === 'far' ? (
+        <header className="tile-header">
+          <div className="peer-heading">
+            <h2>{peer.name}</h2>
+            <span className="spacer" />
+            <span className="standing-label" data-standing={standing} data-testid="standing">
+              {standingLabel(standing)}
+            </span>
+          </div>
         </header>
-      </PeerContextMenu>
-      <Pane peer={peer} mode="tile" onScreen={onScreen} />
+      ) : (
+        <>
+          <Header peer={peer} />
+          <Pane peer={peer} mode="tile" onScreen={reach === 'shown'} />
+        </>
+      )}
     </article>
+  )
+})
+
+const Header = memo(function Header({ peer }: { peer: Peer }): ReactNode {
+  return (
+    <PeerContextMenu>
+      {/* biome-ignore lint/a11y: the sidebar and the shortcuts do all this from the keyboard */}
+      <header
+        className="tile-header"
+        data-peer-id={peer.id}
+        {...dragHandle(peer)}
+        onClick={(event) => {
+          if (onBareSurface(event) && !clickSelects(event, peer, shownPeers())) goTo(peer.id)
+        }}
+        onDoubleClick={(event) => onBareSurface(event) && zoomIn(peer.id)}
+      >
+        <PeerHeading peer={peer} />
+        <IconButton
+          icon={Maximize2}
+          label="Zoom in"
+          shortcut={keysFor('zoom')}
+          onClick={() => zoomIn(peer.id)}
+        />
+        <PeerMenuButton peers={[peer]} />
+      </header>
+    </PeerContextMenu>
   )
 })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { arrange, MIN_TILE_HEIGHT, MIN_TILE_WIDTH, TILE_GAP } from './arrange'
+import { arrange, MIN_TILE_HEIGHT, MIN_TILE_WIDTH, reachOf, rowsBetween, TILE_GAP } from './arrange'
 
 test.each([
   [1, 1030, 810, 1],
@@ -28,4 +28,21 @@ test('no tile is too small to read, whatever the window', () => {
     }),
     { seed: 12 },
   )
+})
+
+test.each([
+  ['three whole rows, and the headers of a fourth', 0, 3 * 308 + 36, [0, 2]],
+  ['a line of the fourth', 0, 3 * 308 + 50, [0, 3]],
+  ['the last pixel of the first', 299, 700, [0, 2]],
+  ['only the gap under the first', 300, 700, [1, 2]],
+  ['the margin above the first', -10, 200, [0, 0]],
+])('a view with %s has terminals in those rows', (_, top, bottom, rows) => {
+  expect(rowsBetween(300, top, bottom)).toEqual(rows)
+})
+
+test('the rows beside those in view are near, and with none in view all are far', () => {
+  expect([0, 1, 2, 3, 4, 5].map((row) => reachOf(row, 2, 3)).join(' ')).toBe(
+    'far near shown shown near far',
+  )
+  expect(reachOf(0, Number.NaN, Number.NaN)).toBe('far')
 })

@@ -6,8 +6,10 @@ export const MIN_TILE_WIDTH = 440
 export const MIN_TILE_HEIGHT = 220
 /** Width over height of an 80 by 24 terminal under a tile's header. */
 const TILE_SHAPE = 1.45
-/** The part of the next row that shows, as the sign that the grid scrolls. */
-const PEEK = 40
+/** From the top of a tile to its first line of text. */
+const ABOVE_TEXT = 40
+/** The next row's headers show, as the sign that the grid scrolls. */
+const PEEK = 34
 
 export interface Arrangement {
   columns: number
@@ -35,4 +37,21 @@ export function arrange(count: number, width: number, height: number): Arrangeme
     columns: best?.columns ?? mostColumns,
     tileHeight: Math.max(MIN_TILE_HEIGHT, best?.tileHeight ?? scrolling),
   }
+}
+
+/** Where a tile is: on screen, a row away and so next for the Tab key, or farther. */
+export type Reach = 'shown' | 'near' | 'far'
+
+/** The first and last row whose terminals lie between two heights, counted from the first row. */
+export function rowsBetween(tileHeight: number, top: number, bottom: number): [number, number] {
+  const step = tileHeight + TILE_GAP
+  return [
+    Math.max(Math.floor((top + TILE_GAP) / step), 0),
+    Math.ceil((bottom - ABOVE_TEXT) / step) - 1,
+  ]
+}
+
+export function reachOf(row: number, first: number, last: number): Reach {
+  if (row >= first && row <= last) return 'shown'
+  return row === first - 1 || row === last + 1 ? 'near' : 'far'
 }

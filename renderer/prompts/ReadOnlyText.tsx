@@ -1,7 +1,7 @@
-import type { ReactNode } from 'react'
-import { readOnly, useTextView } from './text-view'
+import { onDemand } from '../controls/on-demand'
 
-export function ReadOnlyText({ label, text }: { label: string; text: string }): ReactNode {
-  const [mount] = useTextView(label, text, () => readOnly)
-  return <div className="text-view" ref={mount} />
-}
+/** Dialogs show it too, and they are loaded with the window, which CodeMirror would slow. */
+export const ReadOnlyText = onDemand<{ label: string; text: string }>(
+  async () => (await import('./ReadOnlyView')).ReadOnlyView,
+  () => <div className="text-view" />,
+)

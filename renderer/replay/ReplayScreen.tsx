@@ -18,9 +18,11 @@ interface ReplayScreenProps {
 /** A terminal that is joined to nothing: it has no links, and what it would send goes nowhere. */
 export function ReplayScreen({ name, frames, time }: ReplayScreenProps): ReactNode {
   const fontSize = useFleet((fleet) => fleet.settings.fontSize)
-  const [surface, screenRef] = useSurface({
+  const [element, screenRef] = useState<HTMLElement | null>(null)
+  const surface = useSurface(element, {
     ...{ peer: null, scrollback: HISTORY_LINES, focused: false, webgl: false },
     theme: useTheme(),
+    shape: () => ({ fontSize }),
     onError: toastError,
   })
   const [parts, setParts] = useState<{ fit: PaneFit; projector: Projector } | null>(null)

@@ -1,7 +1,8 @@
-import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react'
 import { HISTORY_LINES } from '#shared/pane'
 import type { Peer } from '#shared/peer'
 import { useClient } from '../bridge'
+import { useFont } from './font'
 import type { Theme } from './palette'
 import { PaneSession } from './pane-session'
 import { SearchBar } from './SearchBar'
@@ -34,27 +35,30 @@ function Pane(props: PaneViewProps): ReactElement {
   const client = useClient()
   // WebGL's cells are narrower than the DOM's, so a tile's text would jump under the click.
   const webgl = focused && mode === 'full'
+  const font = useFont()
+  const [element, ref] = useState<HTMLElement | null>(null)
   const [session, setSession] = useState<PaneSession | null>(null)
-  const [surface, ref] = useSurface({
-    peer,
-    scrollback: history,
-    // Until there is a session, a key would be lost.
-    focused: focused && session !== null,
-    webgl,
-    theme,
-    onError,
-  })
   const currentFontSize = useEffectEvent(() => fontSize)
 
-  useEffect(() => {
-    if (!surface) return
-    const opened = new PaneSession(surface, { peer, mode, history, fontSize: currentFontSize() })
+  useLayoutEffect(() => {
+    if (!element || !font) return
+    const options = { peer, mode, history, font, fontSize: currentFontSize() }
+    const opened = new PaneSession(element, options)
     setSession(opened)
     return () => opened.dispose()
-  }, [surface, peer, mode, history])
-  useEffect(() => (client ? session?.connect(client) : undefined), [session, client])
+  }, [element, font, peer, mode, history])
+  useLayoutEffect(() => (client ? session?.connect(client) : undefined), [session, client])
+  const surface = useSurface(session && element, {
+    ...{ peer, focused, webgl, theme, onError },
+    scrollback: history,
+    shape: () => session?.shape ?? { fontSize },
+    opened: (opened) => session?.show(opened),
+  })
   useEffect(() => session?.setFontSize(fontSize), [session, fontSize])
-  useEffect(() => (focused ? session?.focused() : undefined), [session, focused])
+  useEffect(
+    () => (focused && surface ? session?.focused() : undefined),
+    [session, surface, focused],
+  )
 
   return (
     <TerminalFrame name={props.peer.name} kind={mode} surface={surface} screenRef={ref}>

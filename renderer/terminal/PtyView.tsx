@@ -27,7 +27,12 @@ function Pty(props: PtyViewProps & { onReopen(): void }): ReactElement {
   const { kind, focused, fontSize, theme, onError, onReopen } = props
   const peer = props.peer.id
   const scrollback = HISTORY_LINES
-  const [surface, ref] = useSurface({ peer, scrollback, focused, webgl: focused, theme, onError })
+  const [element, ref] = useState<HTMLElement | null>(null)
+  const surface = useSurface(element, {
+    ...{ peer, scrollback, focused, theme, onError },
+    webgl: focused,
+    shape: () => ({ fontSize }),
+  })
   const [session, setSession] = useState<PtySession | null>(null)
   const [ended, setEnded] = useState<string | null>(null)
   const currentFontSize = useEffectEvent(() => fontSize)

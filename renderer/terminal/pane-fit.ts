@@ -1,4 +1,5 @@
 import type { IDisposable } from '@xterm/xterm'
+import type { PaneSize } from '#shared/pane'
 import { cellsIn, firstShownRow, fontToShow } from './layout'
 import type { Surface } from './surface'
 
@@ -11,6 +12,7 @@ export class PaneFit {
   #preferredFont: number
   #cell = { width: 1, height: 1 }
   #shown = { cols: 1, rows: 1 }
+  #fitted: PaneSize | null = null
   /** The first row shown, and the one that it would be if the reader had not scrolled. */
   #top = 0
   #restingTop = 0
@@ -35,12 +37,18 @@ export class PaneFit {
 
   /** Whether the ends of lines are out of sight. */
   get cutsColumns(): boolean {
-    return this.#shown.cols < this.#surface.terminal.cols
+    return this.#fitted !== null && this.#shown.cols < this.#surface.terminal.cols
   }
 
   prefer(fontSize: number): void {
     this.#preferredFont = fontSize
     this.fit()
+  }
+
+  /** Measuring forces a layout, so a snapshot of the size that is shown already skips it. */
+  paneResized(): void {
+    const { cols, rows } = this.#surface.terminal
+    if (cols !== this.#fitted?.cols || rows !== this.#fitted.rows) this.fit()
   }
 
   fit(): void {
@@ -50,6 +58,7 @@ export class PaneFit {
     this.#surface.setFontSize(size)
     this.#cell = font.cell(size)
     this.#shown = cellsIn(box, this.#cell)
+    this.#fitted = { cols: terminal.cols, rows: terminal.rows }
     this.#crop()
   }
 

@@ -1,6 +1,7 @@
 import { SearchAddon } from '@xterm/addon-search'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { type IDisposable, Terminal } from '@xterm/xterm'
+import type { PaneSize } from '#shared/pane'
 import { messageOf } from '#shared/refusal'
 import { desktop } from '../bridge'
 import type { Font } from './font'
@@ -8,6 +9,7 @@ import { routeKeys } from './keys'
 import type { Box } from './layout'
 import { enableLinks } from './links'
 import { colourOptions, type Theme } from './palette'
+import { shareDrawing } from './shared-drawing'
 import { acceptTransfers } from './transfers'
 import { drawWithWebgl } from './webgl'
 
@@ -17,12 +19,15 @@ export interface InputSink {
   paste(text: string): void
 }
 
+export type Shape = Partial<PaneSize> & { fontSize: number }
+
 export interface SurfaceOptions {
   /** In whose folder the paths on screen are looked up. With none, nothing is a link. */
   peer: string | null
   font: Font
   scrollback: number
   theme: Theme
+  shape: Shape
   onError(message: string): void
 }
 
@@ -30,6 +35,11 @@ export interface SurfaceOptions {
 const SCROLLBAR_WIDTH = 8
 /** More lines than any history holds. */
 const FAR = 1_000_000
+
+/** The room there is for cells. */
+export function boxOf({ clientWidth, clientHeight }: HTMLElement): Box {
+  return { width: Math.max(clientWidth - SCROLLBAR_WIDTH, 0), height: clientHeight }
+}
 
 /** An xterm.js in an element, with all that is the same whether tmux or a pty is behind it. */
 export class Surface {
@@ -41,15 +51,20 @@ export class Surface {
   sink: InputSink | null = null
   readonly #onError: (message: string) => void
   readonly #lifetime = new AbortController()
+  readonly #sharing: IDisposable
   #theme: Theme | null = null
   #webgl: IDisposable | null = null
 
-  constructor(element: HTMLElement, { peer, font, scrollback, theme, onError }: SurfaceOptions) {
+  constructor(
+    element: HTMLElement,
+    { peer, font, scrollback, theme, shape, onError }: SurfaceOptions,
+  ) {
     this.element = element
     this.font = font
     this.#onError = onError
     const terminal = new Terminal({
       allowProposedApi: true,
+      ...shape,
       fontFamily: font.family,
       scrollback,
       // Alt+click would type arrow keys, which move the choice in an agent's dialog.
@@ -61,12 +76,14 @@ export class Surface {
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
     terminal.loadAddon(this.search)
+    if (peer) enableLinks(terminal, peer, this.fail)
+    // After the options are set, since each change to one makes an open terminal style itself anew.
     terminal.open(element)
+    this.#sharing = shareDrawing(terminal)
     // The DOM holds only the visible rows, so tests and the developer tools read the buffer.
     Object.assign(element, { terminal })
 
     const { signal } = this.#lifetime
-    if (peer) enableLinks(terminal, peer, this.fail)
     routeKeys(terminal, {
       type: (bytes) => this.sink?.type(bytes),
       copy: () => this.copy(),
@@ -84,10 +101,8 @@ export class Surface {
     )
   }
 
-  /** The room there is for cells. */
   get box(): Box {
-    const { clientWidth, clientHeight } = this.element
-    return { width: Math.max(clientWidth - SCROLLBAR_WIDTH, 0), height: clientHeight }
+    return boxOf(this.element)
   }
 
   readonly fail = (error: unknown): void => this.#onError(messageOf(error))
@@ -95,7 +110,9 @@ export class Surface {
   setTheme(theme: Theme): void {
     if (theme === this.#theme) return
     this.#theme = theme
-    const background = getComputedStyle(this.element).getPropertyValue('--terminal-bg').trim()
+    const background = getComputedStyle(document.documentElement)
+      .getPropertyValue('--terminal-bg')
+      .trim()
     this.terminal.options = colourOptions(theme, background)
   }
 
@@ -114,7 +131,7 @@ export class Surface {
     // A terminal keeps Tab for its program, so tabbing through the window must not land in one.
     this.terminal.textarea?.setAttribute('tabindex', focused ? '0' : '-1')
     if (focused) this.terminal.focus()
-    else this.terminal.blur()
+    else if (document.activeElement === this.terminal.textarea) this.terminal.blur()
   }
 
   setWebgl(wanted: boolean): void {
@@ -135,6 +152,7 @@ export class Surface {
   dispose(): void {
     this.sink = null
     this.#lifetime.abort()
+    this.#sharing.dispose()
     this.setWebgl(false)
     this.terminal.dispose()
   }

@@ -1,8 +1,8 @@
-import { type RefCallback, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useState } from 'react'
 import { messageOf } from '#shared/refusal'
-import { loadFont } from './font'
+import { useFont } from './font'
 import type { Theme } from './palette'
-import { Surface } from './surface'
+import { type Shape, Surface } from './surface'
 
 interface SurfaceProps {
   peer: string | null
@@ -10,31 +10,34 @@ interface SurfaceProps {
   focused: boolean
   webgl: boolean
   theme: Theme
+  /** How it will most likely be shown. Each later change makes xterm.js measure and style anew. */
+  shape(): Shape
+  /** Called before anything else can happen to it. */
+  opened?(surface: Surface): void
   onError(message: string): void
 }
 
-/** A surface in the element that is given the ref. It is null until its font has loaded. */
-export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HTMLElement>] {
+/** A surface in the element. It is null until there is one, and its font has loaded. */
+export function useSurface(element: HTMLElement | null, props: SurfaceProps): Surface | null {
   const { peer, scrollback, focused, webgl, theme } = props
-  const [element, setElement] = useState<HTMLElement | null>(null)
+  const font = useFont()
   const [surface, setSurface] = useState<Surface | null>(null)
   const onError = useEffectEvent(props.onError)
-  const currentTheme = useEffectEvent(() => theme)
+  const onOpened = useEffectEvent((opened: Surface) => props.opened?.(opened))
+  const current = useEffectEvent(() => ({ theme, shape: props.shape() }))
 
-  useEffect(() => {
-    if (!element) return
+  useLayoutEffect(() => {
+    if (!element || !font) return
     let wanted = true
     let opened: Surface | undefined
-    loadFont()
-      .then((font) => {
+    const options = { peer, font, scrollback, ...current() }
+    // What views have asked of the engine leaves first, so that it works while xterm.js is built.
+    Promise.resolve()
+      .then()
+      .then(() => {
         if (!wanted) return
-        opened = new Surface(element, {
-          peer,
-          font,
-          scrollback,
-          theme: currentTheme(),
-          onError: (text) => onError(text),
-        })
+        opened = new Surface(element, { ...options, onError: (text) => onError(text) })
+        onOpened(opened)
         setSurface(opened)
       })
       .catch((error) => onError(messageOf(error)))
@@ -43,11 +46,11 @@ export function useSurface(props: SurfaceProps): [Surface | null, RefCallback<HT
       setSurface(null)
       opened?.dispose()
     }
-  }, [element, peer, scrollback])
+  }, [element, font, peer, scrollback])
 
   useLayoutEffect(() => surface?.setTheme(theme), [surface, theme])
   useEffect(() => surface?.setFocused(focused), [surface, focused])
   useEffect(() => surface?.setWebgl(webgl), [surface, webgl])
 
-  return [surface, setElement]
+  return surface
 }

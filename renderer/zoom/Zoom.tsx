@@ -5,7 +5,7 @@ import type { PtyKind } from '#shared/desktop'
 import { isRunning, type Peer } from '#shared/peer'
 import { commands, keysFor } from '../app/commands'
 import { Button, IconButton } from '../controls/Button'
-import { Conversation } from '../conversation/Conversation'
+import { onDemand } from '../controls/on-demand'
 import { showConversation } from '../conversation/store'
 import { Pane } from '../pane/Pane'
 import { trackKeyboard, useTerminalProps } from '../pane/terminal-props'
@@ -17,6 +17,11 @@ import { useSighting } from '../state/on-screen'
 import { showFleet, useView, type ZoomTab, zoomIn } from '../state/view'
 import { PtyView } from '../terminal'
 import './zoom.css'
+
+const Conversation = onDemand(
+  async () => (await import('../conversation/Conversation')).Conversation,
+  () => null,
+)
 
 const TABS: { tab: ZoomTab; label: string; title: string }[] = [
   { tab: 'pane', label: 'Terminal', title: 'The pane, with scrollback, search and links' },
