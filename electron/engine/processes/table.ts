@@ -1,5 +1,8 @@
 import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { readdir, readFile, readlink } from 'node:fs/promises'
+import { uptime } from 'node:os'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { promisify } from 'node:util'
 
 /** Every process of a peer inherits this variable, with the peer's id as its value. */
@@ -19,11 +22,35 @@ export interface ProcessInfo {
 const MARK = new RegExp(`(?:^|[\\0 ])${PEER_MARK}=(p_[0-9a-f]+)(?:[\\0 ]|$)`)
 const ENVIRON_MARK = new RegExp(`(?:^|\\0)${PEER_MARK}=([^\\0]+)`)
 
+/** So many are read in about a millisecond, and keystrokes get a turn in between. */
+const PROCESSES_AT_ONCE = 50
+/** A process gets its mark as it starts. Linux counts its start in hundredths of a second. */
+const SETTLED_TICKS = 500
+
+/** The marks of the older processes in the latest full list, by pid and start. */
+let settledMarks = new Map<string, string | null>()
+
 /** All live processes, or just these. Zombies count as gone. */
 export async function listProcesses(pids?: number[]): Promise<ProcessInfo[]> {
   if (process.platform !== 'linux') return fromPs(pids)
   const all = pids ?? (await allPids())
-  return (await Promise.all(all.map(fromProc))).filter((info) => info !== null)
+  const settledBefore = uptime() * 100 - SETTLED_TICKS
+  const marks = new Map<string, string | null>()
+  const withMark = async (info: Omit<ProcessInfo, 'peer'>): Promise<ProcessInfo> => {
+    const key = `${info.pid} ${info.started}`
+    const known = settledMarks.get(key)
+    const peer = known === undefined ? await markOf(info.pid) : known
+    if (Number(info.started) < settledBefore && peer !== undefined) marks.set(key, peer)
+    return { ...info, peer: peer ?? null }
+  }
+  const table: ProcessInfo[] = []
+  for (let from = 0; from < all.length; from += PROCESSES_AT_ONCE) {
+    if (from > 0) await nextTurn()
+    const found = all.slice(from, from + PROCESSES_AT_ONCE).flatMap((pid) => statOf(pid) ?? [])
+    table.push(...(await Promise.all(found.map(withMark))))
+  }
+  if (!pids) settledMarks = marks
+  return table
 }
 
 async function allPids(): Promise<number[]> {
@@ -31,20 +58,28 @@ async function allPids(): Promise<number[]> {
 }
 
 async function fromProc(pid: number): Promise<ProcessInfo | null> {
-  const read = (file: string): Promise<string> =>
-    readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')
-  const stat = await read('stat')
-  // The name, in parentheses, can hold anything. The fields after it are fixed.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  if (stat === '' || fields[0] === 'Z' || fields[0] === 'X') return null
-  const peer = ENVIRON_MARK.exec(await read('environ'))?.[1] ?? null
-  return {
-    pid,
-    parent: Number(fields[1]),
-    leader: Number(fields[3]),
-    started: fields[19] ?? '',
-    peer,
+  const info = statOf(pid)
+  return info && { ...info, peer: (await markOf(pid)) ?? null }
+}
+
+function statOf(pid: number): Omit<ProcessInfo, 'peer'> | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    // The name, in parentheses, can hold anything. The fields after it are fixed.
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+    if (stat === '' || fields[0] === 'Z' || fields[0] === 'X') return null
+    return { pid, parent: Number(fields[1]), leader: Number(fields[3]), started: fields[19] ?? '' }
+  } catch {
+    return null
   }
+}
+
+/** On another thread, since the read waits for a process that is stuck. Undefined if it may work later. */
+function markOf(pid: number): Promise<string | null | undefined> {
+  return readFile(`/proc/${pid}/environ`, 'latin1').then(
+    (environ) => ENVIRON_MARK.exec(environ)?.[1] ?? null,
+    ({ code }: NodeJS.ErrnoException) => (code === 'EACCES' || code === 'ESRCH' ? null : undefined),
+  )
 }
 
 async function fromPs(pids: number[] | undefined): Promise<ProcessInfo[]> {

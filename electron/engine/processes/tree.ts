@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/refusal'
+import { signalProcess } from './signal'
 import { listProcesses, type ProcessInfo } from './table'
 
 /** How long a process gets to end by itself after each signal. */
@@ -49,12 +50,8 @@ export class ProcessTree {
   /** Signals a process only if it is one of this tree. */
   signal(pid: number, signal: NodeJS.Signals): void {
     if (!this.#members.some((member) => member.pid === pid)) return
-    try {
-      process.kill(pid, signal)
-      process.kill(pid, 'SIGCONT')
-    } catch {
-      // It has ended, or is not ours to signal; `end` reports those that remain.
-    }
+    // `end` reports those that remain.
+    if (signalProcess(pid, signal)) signalProcess(pid, 'SIGCONT')
   }
 
   async end(): Promise<void> {
