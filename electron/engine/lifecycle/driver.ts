@@ -125,7 +125,7 @@ export class Driver extends EventEmitter<DriverEvents> {
     const { runs, lastScreens } = this.#parts
     runs.release(run)
     // For the tile, should the machine restart before the next engine does.
-    await lastScreens.save(run.peer, run.pane)
+    await lastScreens.update(run.peer, run.pane)
     await run.pane.close()
   }
 

@@ -9,7 +9,11 @@ import type { TmuxPane } from '../tmux/pane'
 /** Enough to read what led up to an exit. */
 const HISTORY = 500
 
-const LastScreen = PaneSize.extend({ text: z.string(), base64: z.string() })
+const LastScreen = PaneSize.extend({
+  text: z.string(),
+  base64: z.string(),
+  revision: z.string().nullish(),
+})
 export type LastScreen = z.infer<typeof LastScreen>
 
 /** What each peer showed when it last ran. */
@@ -23,12 +27,19 @@ export class LastScreens {
   /** Does nothing if the pane is gone, or the disk full: a stop must not fail for a picture. */
   async save(peer: string, pane: TmuxPane): Promise<void> {
     try {
+      const revision = pane.revision()
       const [{ data, ...size }, text] = await Promise.all([pane.snapshot(HISTORY), pane.text()])
-      const screen: LastScreen = { ...size, text, base64: data.toString('base64') }
+      const screen: LastScreen = { ...size, text, base64: data.toString('base64'), revision }
       await writeFileAtomic(this.#path(peer), JSON.stringify(screen), { fsync: false })
     } catch {
       // The screen that was saved before, if any, stays.
     }
+  }
+
+  /** For a pane that goes on running. One that has been still since then needs no client. */
+  async update(peer: string, pane: TmuxPane): Promise<void> {
+    const revision = pane.revision()
+    if (!revision || revision !== this.read(peer)?.revision) await this.save(peer, pane)
   }
 
   read(peer: string): LastScreen | null {

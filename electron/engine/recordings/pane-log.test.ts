@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { LOG_FILE } from '../tmux/spawn'
+import { LOG_FILE } from '../tmux/log'
 import { PaneLog } from './pane-log'
 
 function scratchLog() {

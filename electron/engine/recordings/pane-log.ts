@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, read, readSync, type Stats, statSync } 
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { LogCursor } from '#shared/recording/records'
-import { LOG_FILE } from '../tmux/spawn'
+import { LOG_FILE } from '../tmux/log'
 
 const readAt = promisify(read)
 

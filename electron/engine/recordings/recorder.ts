@@ -83,10 +83,10 @@ export class Recorder {
     outputBeat.next(this.#onBeat)
   }
 
-  /** A silent pane whose only segment has been dropped gets a new one. */
-  renew(): void {
+  /** A silent pane whose only segment has been dropped gets a new one, as does any after a loss. */
+  renew({ afterLoss = false } = {}): void {
     void this.#inTurn(async () => {
-      if (this.#tape.segment) return
+      if (this.#tape.segment && !afterLoss) return
       this.#goAstray()
       this.wake()
     })

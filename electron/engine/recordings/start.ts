@@ -16,7 +16,7 @@ const PIECE_BYTES = 256 * 1024
 
 /** Records every running peer while the settings say so, and hands out what is kept. */
 export function startRecordings(core: Core, journal: Journal): void {
-  const { home, router, fleet, runs, settings, notices } = core
+  const { home, router, fleet, runs, settings, notices, disk } = core
   const archive = new Archive(join(home.root, 'recordings'), () => capsOf(settings.current))
   const recorders = new Map<string, Recorder>()
   /** The last writes of each peer's latest recorder. */
@@ -25,6 +25,7 @@ export function startRecordings(core: Core, journal: Journal): void {
   let closed = false
   let troubleTold = false
   const failed = (error: unknown): void => {
+    if (disk.report(error)) return
     if (!troubleTold) notices.add(`Recordings will have gaps: ${messageOf(error)}`)
     troubleTold = true
   }
@@ -53,6 +54,9 @@ export function startRecordings(core: Core, journal: Journal): void {
 
   archive.on('enforced', () => {
     for (const recorder of recorders.values()) recorder.renew()
+  })
+  disk.on('room', () => {
+    for (const recorder of recorders.values()) recorder.renew({ afterLoss: true })
   })
   if (settings.current.record) noteSwitch()
   // Turned off while no engine ran, it has been off in effect since the last write.

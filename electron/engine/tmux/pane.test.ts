@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { spawn } from 'node-pty'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { TmuxPane } from './pane'
-import { LOG_FILE, LOG_ROTATE_BYTES, readExit, SESSION, spawnService } from './spawn'
+import { readExit, SESSION, spawnService } from './spawn'
 import { SCALE, TMUXES, testPane } from './test-pane'
 
 const ignore = { snapshot() {}, output() {} }
@@ -72,21 +72,6 @@ describe.each(TMUXES)('$version', ({ binary }) => {
     await pane.type(Buffer.from('keys'))
     await pane.withKeyboard((keyboard) => keyboard.submit('a paste'))
     expect(await server.run(['list-buffers'], ['display', '-p', '#{pane_dead}'])).toBe('1')
-  })
-
-  test('the log is capped, loses nothing at its end, and needs no client', async () => {
-    const { pane, server, dir } = await testPane(binary, 'read go; seq 1000000; exec cat')
-    await pane.close()
-    await server.run(['send-keys', 'Enter'])
-    const files = [`${LOG_FILE}.1`, LOG_FILE].map((name) => join(dir, name))
-    const log = () =>
-      files.map((file) => (existsSync(file) ? readFileSync(file, 'utf8') : '')).join('')
-    await expect.poll(() => log().slice(-9), { timeout: 60_000, interval: 200 }).toBe('1000000\r\n')
-    for (const file of files)
-      expect(statSync(file).size).toBeLessThanOrEqual(LOG_ROTATE_BYTES + 1024 * 1024)
-    const numbers = log().trim().split('\r\n').slice(1).map(Number)
-    expect(numbers[0]).toBeGreaterThan(2)
-    expect(numbers.findIndex((number, index) => number !== numbers[0] + index)).toBe(-1)
   })
 
   test('a host that stops reading does not hold up the program, and then catches up', async () => {

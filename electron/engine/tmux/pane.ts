@@ -1,12 +1,15 @@
+import { statSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import type { Keyboard, PaneAccess } from '#adapters/contract'
 import { MIN_PANE, type PaneSize } from '#shared/pane'
 import type { Exit } from '#shared/peer'
 import { Serial } from '#shared/serial'
+import { signalProcess } from '../processes/signal'
 import { Clients } from './clients'
 import type { Replies } from './control-client'
 import { PaneKeyboard } from './input'
+import { hurryLog, LOG_FILE, startLog } from './log'
 import { commandLine, type TmuxCommand } from './quote'
 import { isGone, type TmuxServer } from './server'
 import { buildSnapshot, captureCommands, type Snapshot } from './snapshot'
@@ -20,7 +23,6 @@ import {
   readIdentity,
   SESSION,
   SIZE_FILE,
-  startLog,
 } from './spawn'
 import { PaneStream } from './stream'
 import { watchFile, watchLog } from './watch'
@@ -35,15 +37,6 @@ const SIZE_NOTIFICATIONS = ['%client-detached', '%client-session-changed', '%lay
 
 const anyTerminal = (clients: Replies[number]): boolean =>
   clients.some((mode) => String(mode) === '0')
-
-/** False if there is no such process. */
-function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name)
-  } catch {
-    return false
-  }
-}
 
 /**
  * The engine's hold on one peer's pane. While nobody uses it, that is no process: a connection that
@@ -84,7 +77,7 @@ export class TmuxPane implements PaneAccess {
     try {
       const recorded = readIdentity(dir)
       const identity =
-        recorded && signal(recorded.pid, 0)
+        recorded && signalProcess(recorded.pid, 0)
           ? recorded
           : parseIdentity(`${await server.run(LIST_PANES)}\n`)
       if (!identity) throw new Error('tmux has no pane for this peer')
@@ -139,7 +132,11 @@ export class TmuxPane implements PaneAccess {
   }
 
   withKeyboard<T>(job: (keyboard: Keyboard) => Promise<T>): Promise<T> {
-    return this.#turns.run(() => job(this.#keyboard))
+    return this.#turns.run(() => {
+      // The job may wait to see what its keys have done.
+      hurryLog(this.#dir)
+      return job(this.#keyboard)
+    })
   }
 
   screen(): Promise<string> {
@@ -151,12 +148,26 @@ export class TmuxPane implements PaneAccess {
   }
 
   async snapshot(history: number): Promise<Snapshot> {
-    return buildSnapshot(await this.#run(...captureCommands(this.#id, history)))
+    const captures = await this.#run(...captureCommands(this.#id, history))
+    // A recording needs the log to be as far as the snapshot.
+    hurryLog(this.#dir)
+    return buildSnapshot(captures)
   }
 
-  /** A paused pane sends nothing to its clients, so the signal is its log. */
+  /** Changes with all that changes the screen. Null where the files cannot be trusted to show that. */
+  revision(): string | null {
+    if (this.#wary) return null
+    const stats = [LOG_FILE, SIZE_FILE].map((name) =>
+      statSync(join(this.#dir, name), { throwIfNoEntry: false }),
+    )
+    return [this.pid, ...stats.flatMap((one) => [one?.size, one?.mtimeMs])].join(' ')
+  }
+
+  /** The signal is the pane's log. It is prompt at first, and batched if the output goes on. */
   onOutput(listener: () => void): () => void {
-    return this.#watch(() => watchLog(this.#dir, listener))
+    const stop = this.#watch(() => watchLog(this.#dir, listener))
+    hurryLog(this.#dir)
+    return stop
   }
 
   /** Whether a terminal is attached, outside the window or in it. */
@@ -192,13 +203,15 @@ export class TmuxPane implements PaneAccess {
   #notified(name: string, rest: string): void {
     if (SIZE_NOTIFICATIONS.includes(name)) this.#settleSize().catch(() => {})
     if (name === '%client-detached') for (const listener of this.#detachListeners) listener()
-    if (name === '%subscription-changed') this.#noteHealth(rest.slice(rest.indexOf(' : ') + 3))
+    if (name !== '%subscription-changed') return
+    const report = rest.slice(rest.indexOf(' : ') + 3)
+    if (report.startsWith(`${this.#id} `)) this.#noteHealth(report)
   }
 
   #checkHealth(): void {
     if (this.#closed) return
     this.#checkExit()
-    if (!this.#tether.destroyed && readIdentity(this.#dir) && signal(this.pid, 0)) return
+    if (!this.#tether.destroyed && readIdentity(this.#dir) && signalProcess(this.pid, 0)) return
     if (!this.#wary) this.#clients.hold()
     this.#wary = true
     this.#askHealth()
@@ -206,7 +219,8 @@ export class TmuxPane implements PaneAccess {
 
   /** The subscription reports within a second what no file has told. */
   #askHealth(): void {
-    const subscription = `health:${this.#id}:${HEALTH_FORMAT}`
+    // One that names the pane falls silent when the pane dies.
+    const subscription = `health:%*:${HEALTH_FORMAT}`
     this.#run(
       ['display', '-p', '-t', this.#id, HEALTH_FORMAT],
       ['refresh-client', '-B', subscription],
@@ -227,10 +241,8 @@ export class TmuxPane implements PaneAccess {
   /** tmux decides, because two reports can come before either is acted on. */
   #restartLog(): void {
     const needless = '#{||:#{pane_pipe},#{pane_dead}}'
-    const branches = [
-      commandLine(['display', '-p', '']),
-      commandLine(startLog(this.#id, this.#dir)),
-    ]
+    const start = startLog(this.#id, { dir: this.#dir, ended: PANE_FILE })
+    const branches = [commandLine(['display', '-p', '']), commandLine(start)]
     this.#run(['if-shell', '-F', '-t', this.#id, needless, ...branches]).catch(() => {})
   }
 
@@ -243,13 +255,15 @@ export class TmuxPane implements PaneAccess {
     if (this.#closed || !isGone(error)) return
     // The server lives, and its socket has been deleted. This signal has it make another.
     if (!this.#tether.destroyed && /No such file/.test(String(error)))
-      signal(this.#serverPid, 'SIGUSR1')
+      signalProcess(this.#serverPid, 'SIGUSR1')
     else this.#checkExit(parseExit('', Date.now()))
   }
 
   #checkExit(otherwise: Exit | null = null): void {
     const exit = readExit(this.#dir) ?? otherwise
-    if (exit) this.#settle(exit)
+    if (!exit) return
+    hurryLog(this.#dir)
+    this.#settle(exit)
   }
 
   #settleSize(): Promise<void> {

@@ -4,12 +4,14 @@ import { constants } from 'node:os'
 import { join } from 'node:path'
 import { PaneSize } from '#shared/pane'
 import type { Exit } from '#shared/peer'
-import { shellLine, shellWord } from '#shared/shell'
-import { commandLine, literal, type TmuxCommand } from './quote'
+import { shellWord } from '#shared/shell'
+import { startLog } from './log'
+import { commandLine, literal } from './quote'
 import type { TmuxServer } from './server'
 
+export { LOG_FILE, LOG_ROTATE_BYTES } from './log'
+
 export const SESSION = 'peer'
-export const LOG_FILE = 'pane.log'
 export const EXIT_FILE = 'exit'
 /** The pane's size as `COLS ROWS`: when it was made, and since it last changed. */
 export const FIRST_SIZE_FILE = 'size.first'
@@ -27,40 +29,6 @@ export interface PaneIdentity {
 }
 
 export const IDENTITY_FORMAT = '#D #{pane_pid} #{pid}'
-
-/** The log is rotated at this size, and may grow by one round of `dd` (1 MB) before that is seen. */
-export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
-
-// tmux runs this, so the log goes on while no engine does. `dd` writes each read at once, which
-// makes the file a prompt signal of output, and stops after `count` reads for the size check.
-//
-// Only the end of the output ends it. A write that fails empties the log, which is a signal too,
-// makes room, and tells its readers that a part is lost. Reads are then large, to keep up with a flood.
-//
-// It also holds the terminal open. Where tmux is built with utempter, a terminal that closes just
-// before its program exits makes tmux miss the exit, and so never record it.
-const LOG_SCRIPT = `umask 077; usual='bs=4096 count=256'; reads=$usual
-command exec 3<"$3"
-while :; do
-  log=$1
-  true >>"$log" || { log=/dev/null; reads='bs=262144 count=1'; }
-  said=$(exec dd $reads 2>&1 >>"$log")
-  case $?:$said in
-    0:0+0*) break ;;
-    0:*) reads=$usual; [ $(wc -c <"$log") -ge ${LOG_ROTATE_BYTES} ] && mv -f "$1" "$1.1" ;;
-    1:*) reads='bs=262144 count=4'; rm -f "$1.1"; true >"$1" ;;
-    *) break ;;
-  esac
-done
-true >"$2"`
-
-/** The command that starts a pane's log. */
-export function startLog(target: string, dir: string): TmuxCommand {
-  const files = [LOG_FILE, PANE_FILE].map((name) => join(dir, name))
-  const log = `exec ${shellLine(['/bin/sh', '-c', LOG_SCRIPT, 'sh', ...files])}`
-  // This argument also goes through strftime.
-  return ['pipe-pane', '-O', '-t', target, `${literal(log).replaceAll('%', '%%')} #{pane_tty}`]
-}
 
 /** Starts the peer's pane, with its log, its sizes and its exit record in `dir`. */
 export async function spawnPane(
@@ -97,7 +65,7 @@ export async function spawnPane(
     ],
     ['set-hook', ...target, 'client-attached', lendSize],
     ['set-hook', ...target, 'client-resized', lendSize],
-    startLog(`=${SESSION}:`, pane.dir),
+    startLog(`=${SESSION}:`, { dir: pane.dir, ended: PANE_FILE }),
   )
   // Without it, tmux is asked.
   await write(PANE_FILE, `${identity}\n`).catch(() => {})

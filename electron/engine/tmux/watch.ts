@@ -1,6 +1,6 @@
 import { watchFile as pollFile, unwatchFile, watch } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { LOG_FILE } from './spawn'
+import { LOG_FILE } from './log'
 
 /** Only for where the system has no watch left to give. */
 const POLL_MS = 250
