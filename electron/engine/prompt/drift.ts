@@ -19,9 +19,12 @@ export class Drift {
   readonly #read: () => Promise<Reading>
   readonly #announce: () => void
   readonly #turns = new Serial()
-  readonly #seen = new Map<string, string>()
+  readonly #seen = new Map<string, PeerRecord>()
+  /** The peers that have changed by themselves, or all of them once the files may have. */
+  #due: Set<string> | 'all' = new Set()
   #linkTargets: string[] = []
   #stopWatching = (): void => {}
+  /** Set until its look begins, so that a slow look is followed by one more and no more. */
   #timer: NodeJS.Timeout | undefined
   #closed = false
 
@@ -29,10 +32,12 @@ export class Drift {
     this.#fleet = fleet
     this.#read = read
     this.#announce = announce
+    for (const record of fleet.all()) this.#seen.set(record.id, record)
     fleet.on('changed', (peer) => {
-      const inputs = inputsOf(fleet.get(peer))
-      if (this.#seen.get(peer) !== inputs) this.#lookSoon()
-      this.#seen.set(peer, inputs)
+      const [before, now] = [this.#seen.get(peer), fleet.get(peer)]
+      this.#seen.set(peer, now)
+      if (before?.config.cwd !== now.config.cwd) this.#lookSoon()
+      else if (inputsOf(before) !== inputsOf(now)) this.#lookSoon(peer)
     })
     fleet.on('removed', (peer) => {
       this.#seen.delete(peer)
@@ -43,18 +48,7 @@ export class Drift {
 
   /** When this returns, every peer's marks are true. */
   look(): Promise<void> {
-    return this.#turns.run(async () => {
-      const reading = await this.#read()
-      if (this.#closed) return
-      // Anew each time, since folders come and go; and before reading, so that nothing slips between.
-      const stopEarlier = this.#stopWatching
-      this.#stopWatching = watchPrompts(reading.roots, this.#linkTargets, () => this.#lookSoon())
-      stopEarlier()
-      for (const peer of reading.peers)
-        this.#mark(peer, composePrompt(await reading.sourcesOf(peer)))
-      await this.#followLinks(reading)
-      this.#announce()
-    })
+    return this.#turns.run(() => this.#lookAt('all'))
   }
 
   close(): void {
@@ -63,12 +57,34 @@ export class Drift {
     this.#stopWatching()
   }
 
-  #lookSoon(): void {
+  #lookSoon(only?: string): void {
     if (this.#closed) return
-    this.#timer ??= setTimeout(() => {
+    if (only === undefined) this.#due = 'all'
+    else if (this.#due !== 'all') this.#due.add(only)
+    const lookAtDue = (): Promise<void> => {
+      const due = this.#due
+      this.#due = new Set()
       this.#timer = undefined
-      this.look().catch(console.error)
-    }, SETTLE_MS)
+      return this.#lookAt(due)
+    }
+    this.#timer ??= setTimeout(() => this.#turns.run(lookAtDue).catch(console.error), SETTLE_MS)
+  }
+
+  async #lookAt(peers: Set<string> | 'all'): Promise<void> {
+    const reading = await this.#read()
+    if (this.#closed) return
+    if (peers === 'all') {
+      // Anew each time, since folders come and go; and before reading, so that nothing slips between.
+      const stopEarlier = this.#stopWatching
+      this.#stopWatching = watchPrompts(reading.roots, this.#linkTargets, () => this.#lookSoon())
+      stopEarlier()
+    }
+    for (const peer of reading.peers.filter(({ id }) => peers === 'all' || peers.has(id))) {
+      // The known peers are no part of the essence, and to list them for each is quadratic.
+      this.#mark(peer, composePrompt({ ...(await reading.sourcesOf(peer)), known: [] }))
+    }
+    if (peers === 'all') await this.#followLinks(reading)
+    this.#announce()
   }
 
   #mark(read: PeerRecord, composition: Composition): void {

@@ -20,6 +20,8 @@ export class Reading {
   readonly library: Root
   readonly #home: Home
   readonly #files = new Map<string, Promise<PromptFile[]>>()
+  readonly #destinations = new Map<string, string>()
+  readonly #known: KnownPeer[]
 
   static async begin(home: Home, fleet: Fleet): Promise<Reading> {
     return new Reading(home, await thisHost(), fleet.all())
@@ -29,6 +31,7 @@ export class Reading {
     this.#home = home
     this.host = host
     this.peers = peers
+    this.#known = peers.map(asKnown)
     this.library = { scope: 'library', dir: home.library }
   }
 
@@ -43,7 +46,7 @@ export class Reading {
     if (!peer) return [global]
     const folder: Root = { scope: 'folder', dir: join(peer.config.cwd, FOLDER_DIR) }
     const own: Root = { scope: 'peer', dir: this.#home.promptDir(peer.id) }
-    const same = destinationOf(folder.dir) === destinationOf(global.dir)
+    const same = this.#destinationOf(folder) === this.#destinationOf(global)
     return same ? [global, own] : [global, folder, own]
   }
 
@@ -58,7 +61,7 @@ export class Reading {
     const { facts, userHome } = this.host
     const roots = this.rootsOf(peer)
     const files = (await Promise.all(roots.map((root) => this.filesOf(root)))).flat()
-    const shared = { known: this.peers.map(asKnown), userHome, roots }
+    const shared = { known: this.#known, userHome, roots }
     if (!peer) return { ...shared, identity: null, files, off: [] }
     const { name: personality, description, cwd, promptOff: off } = peer.config
     return {
@@ -66,6 +69,12 @@ export class Reading {
       identity: { personality, description, 'peer-cwd': cwd, ...facts, today: today() },
       files: files.map((file) => confined(file, peer.config)),
     }
+  }
+
+  #destinationOf({ dir }: Root): string {
+    const destination = this.#destinations.get(dir) ?? destinationOf(dir)
+    this.#destinations.set(dir, destination)
+    return destination
   }
 }
 
