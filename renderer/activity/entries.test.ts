@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { withEntry } from './entries'
+import { withAtMost, withEntry } from './entries'
 
 const entries = [
   { id: 3, at: 30 },
@@ -20,4 +20,10 @@ test('a corrected entry takes the place of the old, or leaves if it passes no mo
     corrected,
   ])
   expect(ids(withEntry({ entries, more: true }, corrected, false))).toEqual([3])
+})
+
+test('a list that is cut short knows that there are more', () => {
+  const list = { entries, more: false }
+  expect(withAtMost(list, 2)).toBe(list)
+  expect(withAtMost(list, 1)).toEqual({ entries: [entries[0]], more: true })
 })

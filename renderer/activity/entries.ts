@@ -14,3 +14,8 @@ export function withEntry(list: ActivityPage, entry: Entry, passes: boolean): Ac
   const place = others.findLastIndex((other) => isNewer(other, entry)) + 1
   return { ...list, entries: others.toSpliced(place, 0, entry) }
 }
+
+/** Lets the oldest go, for a later page to bring again. */
+export function withAtMost(list: ActivityPage, most: number): ActivityPage {
+  return list.entries.length > most ? { entries: list.entries.slice(0, most), more: true } : list
+}

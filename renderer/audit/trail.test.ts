@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { type Trail, withChange, withFirstPage, withNextPage } from './trail'
+import { mayMatch, type Trail, withAtMost, withChange, withFirstPage, withNextPage } from './trail'
 
 const PAGE = 3
 
@@ -39,4 +39,30 @@ test('a change replaces a listed request, or drops it, and adds none', () => {
   expect(withChange(trail, allowed, true).approvals).toEqual([allowed])
   expect(withChange(trail, allowed, false).approvals).toEqual([])
   expect(withChange(trail, { ...allowed, id: 'b' }, true)).toBe(trail)
+})
+
+test('a trail that is cut short goes on where it was cut', () => {
+  const all = ['a', 'b', 'c'].map((id) => ({ id }))
+  const cut = withAtMost(pageOf(all), 2)
+  expect(cut).toEqual({ approvals: all.slice(0, 2), more: true })
+  expect(withNextPage(cut, 'b', pageOf(all, 'b'))).toEqual(pageOf(all))
+})
+
+test('a request may match by any of the words that the engine searches', () => {
+  const decision = { verdict: 'deny', reason: 'Too Risky' }
+  const approval = {
+    ...{ id: 'a_1', peer: 'p_1', peerName: 'api', kind: 'command', tool: 'Bash', summary: 'make' },
+    ...{
+      content: 'make Ärger',
+      details: ['timeout: 5'],
+      risks: ['sudo'],
+      note: 'why',
+      cwd: '/shop',
+    },
+    ...{ subagent: 'scout', outcome: { type: 'decided', decision, by: { type: 'timeout' } } },
+  }
+  const text = 'a_1 API command bash ärger timeout: sudo why /shop scout denied risky'
+  expect(mayMatch(approval, { text, peer: 'p_1' })).toBe(true)
+  expect(mayMatch(approval, { text: 'make install' })).toBe(false)
+  expect(mayMatch(approval, { peer: 'p_2' })).toBe(false)
 })

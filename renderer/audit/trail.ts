@@ -1,4 +1,6 @@
+import { wordsOf } from '#shared/activity'
 import type { Approval } from '#shared/approval'
+import { type AuditQuery, describeOutcome, remarkOf } from '#shared/audit'
 
 /** The newest requests that match a search, with none left out between the first and the last. */
 export interface Trail<T extends Identified = Approval> {
@@ -34,4 +36,23 @@ export function withChange<T extends Identified>(
   const index = trail.approvals.findIndex(({ id }) => id === changed.id)
   if (index < 0) return trail
   return { ...trail, approvals: trail.approvals.toSpliced(index, 1, ...(matches ? [changed] : [])) }
+}
+
+/** Lets the oldest go, for a later page to bring again. */
+export function withAtMost<T extends Identified>(trail: Trail<T>, most: number): Trail<T> {
+  const { approvals } = trail
+  return approvals.length > most ? { approvals: approvals.slice(0, most), more: true } : trail
+}
+
+/** False if the engine's search cannot find it, and so need not read every request again. */
+export function mayMatch(approval: Approval, { text, peer }: AuditQuery): boolean {
+  const { id, peerName, risks, kind, tool, summary, content, details, outcome } = approval
+  const searched = [
+    ...[id, peerName, kind, tool, summary, content, JSON.stringify(risks), JSON.stringify(details)],
+    ...[approval.note, approval.cwd, approval.subagent],
+    ...[outcome && describeOutcome(outcome), remarkOf(outcome)],
+  ]
+    .join(' ')
+    .toLowerCase()
+  return (!peer || peer === approval.peer) && wordsOf(text).every((word) => searched.includes(word))
 }

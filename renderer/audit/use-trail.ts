@@ -1,11 +1,14 @@
 import { useEffect, useRef, useState } from 'react'
 import { type AuditQuery, endingOf } from '#shared/audit'
 import { messageOf } from '#shared/refusal'
+import { Serial } from '#shared/serial'
 import { useClient } from '../bridge'
-import { type Trail, withChange, withFirstPage, withNextPage } from './trail'
+import { mayMatch, type Trail, withAtMost, withChange, withFirstPage, withNextPage } from './trail'
 
 /** One search serves a run of keystrokes, or of requests from a busy fleet. */
 const PAUSE_MS = 120
+/** The view may be left open for days, so the list grows by no more than this unless it is scrolled. */
+const MOST_ARRIVALS = 1000
 
 export type Search = Pick<AuditQuery, 'text' | 'peer' | 'ending'>
 
@@ -22,6 +25,8 @@ export function useTrail(search: Search): LiveTrail {
   const [trail, setTrail] = useState<LiveTrail['trail']>(null)
   const [error, setError] = useState<string | null>(null)
   const loadMore = useRef(() => {})
+  // A search may read every row. Those that are overtaken while one runs are never made.
+  const [searches] = useState(() => new Serial())
 
   useEffect(() => {
     if (!client) return
@@ -29,6 +34,7 @@ export function useTrail(search: Search): LiveTrail {
     let wanted = true
     let loading = false
     let stale = true
+    let scrolledTo = 0
     let timer: ReturnType<typeof setTimeout> | undefined
 
     const show = (next: Trail): void => {
@@ -42,9 +48,15 @@ export function useTrail(search: Search): LiveTrail {
       loading = true
       if (after === undefined) stale = false
       try {
-        const page = await client.call('audit.search', { ...search, after })
+        const query = { ...search, after }
+        const page = await searches.run(async () => wanted && client.call('audit.search', query))
+        if (!page) return
         if (!held) show(page)
-        else show(after ? withNextPage(held, after, page) : withFirstPage(held, page))
+        else if (!after) show(withAtMost(withFirstPage(held, page), scrolledTo + MOST_ARRIVALS))
+        else {
+          show(withNextPage(held, after, page))
+          scrolledTo = held.approvals.length
+        }
       } catch (failure) {
         if (wanted) setError(messageOf(failure))
       }
@@ -62,7 +74,7 @@ export function useTrail(search: Search): LiveTrail {
     const stop = client.on('approval.changed', (approval) => {
       const matches = !search.ending || search.ending === endingOf(approval.outcome)
       if (held) show(withChange(held, approval, matches))
-      stale = true
+      stale ||= mayMatch(approval, search)
       schedule()
     })
     loadMore.current = () => {

@@ -1,9 +1,13 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Heading, Message } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { checkFolder } from '../fleet/checks'
 import type { Caller, Router } from '../server/router'
 import type { MailParts } from './assemble'
+
+/** Each takes half a millisecond, and keystrokes get a turn between one lot and the next. */
+const MARKED_AT_ONCE = 10
 
 function partyOf(caller: Caller): string {
   return caller.role === 'owner' ? OWNER : caller.role === 'peer' ? caller.peer : caller.guest
@@ -63,7 +67,12 @@ function serveMailboxes(router: Router, { mailboxes, directory }: MailParts): vo
     if (named === own || own === OWNER) return named
     throw new Refusal('forbidden', "Only the owner may open another's mailbox.")
   }
-  router.handle('mail.markRead', ({ ids }) => mailboxes.markRead(ids))
+  router.handle('mail.markRead', async ({ ids }) => {
+    for (let start = 0; start < ids.length; start += MARKED_AT_ONCE) {
+      if (start > 0) await nextTurn()
+      mailboxes.markRead(ids.slice(start, start + MARKED_AT_ONCE))
+    }
+  })
   router.handle('mailbox.peek', ({ mailbox }, { caller }) => mailboxes.peek(whose(mailbox, caller)))
   router.handle('mailbox.claim', ({ mailbox, leaseSeconds }, { caller }) =>
     mailboxes.claim(whose(mailbox, caller), leaseSeconds),
