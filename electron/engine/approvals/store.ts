@@ -2,7 +2,7 @@ import { type Approval, Ask, Outcome, Risk } from '#shared/approval'
 import { AUDIT_PAGE, type AuditQuery, describeOutcome, endingOf, remarkOf } from '#shared/audit'
 import { newId } from '../ids'
 import type { Database } from '../store/database'
-import type { Reader, Row, Value } from '../store/reader'
+import { placeOf, type Reader, type Row, type Value } from '../store/reader'
 
 export interface StoredApproval extends Omit<Approval, 'deadline'> {
   /** With its launch, this names the request to the adapter. */
@@ -16,9 +16,9 @@ export interface Page<T> {
 }
 
 /** `account` is the outcome in words. The request's JSON would also match on its keys and escapes. */
-const SEARCHED = `lowercase(concat_ws(' ', id, peer_name, account, risks, ask ->> 'kind',
+const SEARCHED = `concat_ws(' ', id, peer_name, account, risks, ask ->> 'kind',
   ask ->> 'tool', ask ->> 'summary', ask ->> 'content', ask ->> 'details', ask ->> 'note',
-  ask ->> 'cwd', ask ->> 'subagent'))`
+  ask ->> 'cwd', ask ->> 'subagent')`
 
 /** Every request that there has been, which makes it the audit trail too. Nothing is deleted. */
 export class ApprovalStore {
@@ -106,7 +106,7 @@ export class ApprovalStore {
       ['ending = ?', ending],
       ['asked_at >= ?', since],
       ['position < (SELECT position FROM approvals WHERE id = ?)', after],
-      ...words.map((word): [string, Value] => [`instr(${SEARCHED}, ?)`, word]),
+      ...words.map((word) => placeOf(word, SEARCHED)),
     ]
     const given = tests.filter((test): test is [string, Value] => test[1] !== undefined)
     const condition = given.map(([sql]) => sql).join(' AND ') || 'true'

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Worker } from 'node:worker_threads'
+import type { Worker } from 'node:worker_threads'
 import { messageOf, Refusal } from '#shared/refusal'
+import { startBackgroundThread } from '../background-thread'
 import type { Indexer } from './indexer'
 import type { FromThread, Job, News, ToThread } from './messages'
 
-/** A thread costs tens of megabytes, which a fleet at rest has no use for. */
-const IDLE_MS = 120_000
+/** A thread costs tens of megabytes, which a fleet at rest has no use for, and little to start. */
+const IDLE_MS = 10_000
 
 interface Running {
   worker: Worker
@@ -17,7 +18,7 @@ interface Running {
 /** The indexer, on a thread that starts when there is work for it. */
 export class HistoryThread {
   // Read now, so that an engine goes on running its own build after an upgrade.
-  readonly #source = readFileSync(join(import.meta.dirname, 'history.cjs'), 'utf8')
+  readonly #source = readFileSync(join(import.meta.dirname, 'history.cjs'))
   readonly #path: string
   readonly #hear: (news: News) => void
   #running: Running | null = null
@@ -61,8 +62,7 @@ export class HistoryThread {
   }
 
   #start(): Running {
-    const options = { eval: true, workerData: this.#path, execArgv: ['--no-warnings'] }
-    const worker = new Worker(this.#source, options)
+    const worker = startBackgroundThread(String(this.#source), this.#path)
     const exited = new Promise((resolve) => worker.on('exit', resolve))
     const running: Running = { worker, waiting: new Map(), exited }
     const { waiting } = running

@@ -1,7 +1,7 @@
 import { wordsOf } from '#shared/activity'
 import { type FoundMail, MAIL_SEARCH_PAGE, type MailQuery } from '#shared/message'
 import { excerpt } from '#shared/visible-text'
-import type { Reader } from '../store/reader'
+import { placeOf, type Reader } from '../store/reader'
 import { HEADING_COLUMNS, HeadingRow } from './entry'
 
 const EXCERPT_LENGTH = 160
@@ -14,15 +14,16 @@ const SEARCHED = `concat_ws(' ', sender_name, recipient_name, topic, ${BODY})`
 /** Reads through all the mail, newest first, until a page is full. No body leaves the reader whole. */
 export async function searchMail(reader: Reader, { text, before }: MailQuery): Promise<FoundMail> {
   const words = wordsOf(text)
-  const tests = words.map(() => `instr(lowercase(${SEARCHED}), ?)`)
-  if (before) tests.push('position < (SELECT position FROM messages WHERE id = ?)')
+  const [place, first] = placeOf(words[0] ?? '', BODY)
+  const tests = words.map((word) => placeOf(word, SEARCHED))
+  if (before) tests.push(['position < (SELECT position FROM messages WHERE id = ?)', before])
   const rows = await reader.all(
     `SELECT *, substr(${BODY}, start, ${EXCERPT_LENGTH * 4}) AS passage FROM (
-       SELECT ${HEADING_COLUMNS}, position, max(1, instr(lowercase(${BODY}), ?) - ${LEAD}) AS start
-       FROM messages WHERE ${tests.join(' AND ') || 'true'}
+       SELECT ${HEADING_COLUMNS}, position, max(1, ${place} - ${LEAD}) AS start
+       FROM messages WHERE ${tests.map(([sql]) => sql).join(' AND ') || 'true'}
        ORDER BY position DESC LIMIT ${MAIL_SEARCH_PAGE + 1}
      ) AS messages ORDER BY position DESC`,
-    [words[0] ?? '', ...words, ...(before ? [before] : [])],
+    [first, ...tests.map(([, value]) => value)],
   )
   const messages = rows.slice(0, MAIL_SEARCH_PAGE).map((row) => ({
     ...HeadingRow.parse(row),

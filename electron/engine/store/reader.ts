@@ -1,11 +1,12 @@
-import { Worker } from 'node:worker_threads'
+import type { Worker } from 'node:worker_threads'
 import { z } from 'zod'
+import { startBackgroundThread } from '../background-thread'
 
 export type Row = Record<string, unknown>
 export type Value = string | number | null
 
 /** A thread costs megabytes, and searches come in bursts. */
-const IDLE_MS = 30_000
+const IDLE_MS = 10_000
 
 // Source and not a file, so that each bundle that holds the engine stays one file.
 const THREAD = `
@@ -22,8 +23,9 @@ parentPort.on('message', ({ sql, values }) => {
   }
 })`
 
+// Whoever asks checks the rows' fields.
 const Answer = z.union([
-  z.object({ rows: z.array(z.record(z.string(), z.unknown())) }),
+  z.object({ rows: z.array(z.custom<Row>()) }),
   z.object({ problem: z.string() }),
 ])
 
@@ -34,9 +36,14 @@ interface Thread {
 }
 
 /**
- * Runs queries that may scan a whole table, off the thread that carries keystrokes. They can call
- * `lowercase`, which unlike SQLite's `lower` knows more than ASCII.
+ * SQL for where a word in lower case first occurs in a text, in any case, or 0; and its value.
+ * SQLite's `lower` knows only ASCII, but takes half as long as a call of JavaScript for each row.
  */
+export function placeOf(word: string, text: string): [sql: string, value: string] {
+  return [`instr(${/^\p{ASCII}*$/u.test(word) ? 'lower' : 'lowercase'}(${text}), ?)`, word]
+}
+
+/** Runs queries that may scan a whole table, off the thread that carries keystrokes. */
 export class Reader {
   readonly #path: string
   #thread: Thread | null = null
@@ -64,8 +71,7 @@ export class Reader {
   }
 
   #start(): Thread {
-    const execArgv = ['--no-warnings']
-    const worker = new Worker(THREAD, { eval: true, workerData: this.#path, execArgv })
+    const worker = startBackgroundThread(THREAD, this.#path)
     const thread: Thread = { worker, waiting: [] }
     const failAll = (error: unknown): void => {
       if (this.#thread === thread) this.#thread = null
