@@ -1,6 +1,15 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { clock } from '#shared/time/clock'
 import { Observer } from './observer'
@@ -29,11 +38,27 @@ function launch() {
     tool_input: { command },
     permission_suggestions: [{}],
   })
+  let calls = 0
   spool('events', 1, { hook_event_name: 'SessionStart', source: 'startup' })
   return {
     dir,
     event: (at, hook_event_name, json) => spool('events', at, { hook_event_name, ...json }),
     ran: (at, command) => spool('events', at, { hook_event_name: 'PostToolUse', ...call(command) }),
+    /** Adds a call to a transcript, and with `end` its result. */
+    record(input, end, { name = 'Bash', file = 's.jsonl' } = {}) {
+      const path = join(dir, 'projects/p', file)
+      const id = `call-${calls++}`
+      const add = (type, at, block, more) => {
+        const line = { type, timestamp: new Date(at * 1000), message: { content: [block] } }
+        appendFileSync(path, `${JSON.stringify({ ...line, ...more })}\n`)
+      }
+      mkdirSync(dirname(path), { recursive: true })
+      add('assistant', 1, { type: 'tool_use', id, name, input })
+      if (!end) return
+      const { at, decision = 'accept', source = 'user_temporary', failed = false } = end
+      const result = { type: 'tool_result', tool_use_id: id, is_error: failed }
+      add('user', at, result, { permissionDecision: { decision, source } })
+    },
     ask: (at, command, json, pid) => spool('asks', at, { ...call(command), ...json }, pid),
     status: (at, status) =>
       writeFileSync(
@@ -62,6 +87,95 @@ test('a request outlasts evidence that is older than it, or about another call',
   peer.ask(4, 'make')
   peer.ran(5, 'make other')
   expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['make'] })
+})
+
+/** The verdicts that a new engine reports, and the requests that it leaves open. */
+function settled(peer) {
+  const events = []
+  const { open } = peer.observe((event) => events.push(event))
+  const answers = events.filter(({ type }) => type === 'answered')
+  return { verdicts: answers.map(({ decision }) => decision.verdict), open: open.length }
+}
+
+const ALLOWED = { verdicts: ['allow'], open: 0 }
+const OPEN = { verdicts: [], open: 1 }
+
+test('a launch by an earlier release tells by a hook that a tool has run', () => {
+  const peer = launch()
+  peer.ask(2, 'make')
+  peer.ran(3, 'make')
+  expect(settled(peer)).toEqual(ALLOWED)
+})
+
+test.each([
+  ['it ran', 'make', { at: 5 }, ALLOWED],
+  ['it ran and failed', 'make', { at: 5, failed: true }, ALLOWED],
+  ['it was refused', 'make', { at: 5, failed: true, decision: 'reject' }, OPEN],
+  ['it has no result', 'make', null, OPEN],
+  ['it ran before', 'make', { at: 3 }, OPEN],
+  ['it ran just as the next one asked', 'make', { at: 4.005 }, OPEN],
+  ['another ran', 'make other', { at: 5 }, OPEN],
+])('the transcript settles a request only if its own call ran: %s', (_, command, end, expected) => {
+  const peer = launch()
+  peer.ask(4, 'make')
+  peer.record({ command }, end)
+  expect(settled(peer)).toEqual(expected)
+})
+
+test('a call is found by its relative path, and in the transcript of its own subagent', () => {
+  const peer = launch()
+  const tool_input = { file_path: join(peer.dir, 'a.txt') }
+  peer.ask(2, '', { tool_name: 'Read', tool_input, agent_id: 'a1' })
+  peer.record({ file_path: 'a.txt' }, { at: 3 }, { name: 'Read' })
+  expect(settled(peer)).toEqual(OPEN)
+  peer.record(
+    { file_path: 'a.txt' },
+    { at: 3 },
+    { name: 'Read', file: 's/subagents/agent-a1.jsonl' },
+  )
+  expect(settled(peer)).toEqual(ALLOWED)
+})
+
+test('one result settles one of two requests that are alike', () => {
+  const peer = launch()
+  peer.ask(2, 'make')
+  peer.ask(3, 'make')
+  peer.record({ command: 'make' }, { at: 4 })
+  peer.record({ command: 'make' }, null)
+  expect(settled(peer)).toEqual({ verdicts: ['allow'], open: 1 })
+  expect(settled(peer)).toEqual(OPEN)
+})
+
+test.each([
+  ['user_temporary', ['allow']],
+  ['config', []],
+])(
+  'a rewritten call counts once its dialog has gone, if a person allowed it: %s',
+  (source, verdicts) => {
+    const peer = launch()
+    peer.ask(2, 'wrapped make')
+    peer.record({ command: 'make' }, { at: 3, source })
+    expect(settled(peer)).toEqual(OPEN)
+    peer.status(4, 'idle')
+    expect(settled(peer)).toEqual({ verdicts, open: 0 })
+  },
+)
+
+test('a receipt is reported though there is no room to keep the prompt, which is kept later', () => {
+  const peer = launch()
+  const obstacle = join(peer.dir, 'prompt.json.new')
+  mkdirSync(obstacle)
+  peer.event(2, 'UserPromptSubmit', {
+    prompt: '<iap from="owner" id="m_1a">\n<msg>hi</msg>\n</iap>',
+  })
+  const events = []
+  const pane = { screen: async () => '', onOutput: () => () => {} }
+  const observer = new Observer({ dir: peer.dir, pane, report: (event) => events.push(event) })
+  onTestFinished(() => observer.close())
+  expect(events).toContainEqual({ type: 'received', message: 'm_1a' })
+  rmSync(obstacle, { recursive: true })
+  observer.look()
+  expect(JSON.parse(readFileSync(join(peer.dir, 'prompt.json'), 'utf8')).message).toBe('m_1a')
 })
 
 test("a background subagent's request outlasts the turn", () => {

@@ -3,6 +3,7 @@ import { type FSWatcher, renameSync, rmSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Activity } from '#shared/peer'
+import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
 import { messagesIn, withoutEnvelope } from '../envelope'
 import { deriveActivity, leniencyOf, shownActivity } from './activity'
@@ -97,9 +98,11 @@ export class Observer extends EventEmitter<{ change: [] }> {
     const { report } = this.#context
     this.asks.scan()
     const drained = this.#drain()
+    for (const kept of [this.#prompt, this.#tally]) kept.save()
     const status = this.#statusFile?.read() ?? null
     if (status?.status === 'waiting') this.asks.dialogSince(status.statusUpdatedAt)
     else if (status) this.asks.nothingAskedAt(status.statusUpdatedAt)
+    this.asks.dropThoseThatRan()
     this.asks.conclude(status?.status ?? null)
     const { waiting: asking, lastSettledAt } = this.asks
     const { holdsMs, ...derived } = deriveActivity(
@@ -153,7 +156,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   #awaitsHook(status: Status | null): boolean {
     if (!status || this.activity !== 'idle' || this.#hooked !== 'working') return false
-    const wait = status.statusUpdatedAt + HOOK_LAG_MS - Date.now()
+    const wait = HOOK_LAG_MS - clock.since(status.statusUpdatedAt)
     if (wait > 0) this.#lookIn(wait)
     return wait > 0
   }

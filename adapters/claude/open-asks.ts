@@ -7,7 +7,8 @@ import type { OpenAsk, SessionContext } from '../contract'
 import { allowedWith, toAsk, toReply } from './asks'
 import { paneVerdict } from './pane-verdict'
 import type { PermissionDialog } from './permission-dialog'
-import { isAlive, listSpool, readJson, type Spooled, ToolCall } from './spool'
+import { ANSWER_REWRITES, isAlive, listSpool, readJson, type Spooled, ToolCall } from './spool'
+import { ToolRuns } from './tool-runs'
 import { commandToRead, followDialog, vet } from './vetting'
 
 interface Entry extends Spooled {
@@ -32,10 +33,10 @@ interface Entry extends Spooled {
 const SAME_MOMENT_MS = 1000
 /** After an answer in the pane, Claude's status and the hook's fate are both known within this. */
 const AFTERMATH_MS = 500
+/** A tool that ran and ended the turn within that time is in the transcript by this. */
+const RECORDED_MS = 1500
 /** The breaker gives up after 120 s, which looks like Yes. */
 const BREAKER_GIVES_UP_MS = 115_000
-/** One is open at a time, and its input is rewritten by the answer. */
-const ANSWER_REWRITES = ['AskUserQuestion', 'ExitPlanMode']
 
 /**
  * The permission requests whose hooks are waiting, one file each.
@@ -51,6 +52,7 @@ export class OpenAsks {
   readonly #lookIn: (ms: number) => void
   readonly #since = Date.now()
   readonly #entries = new Map<string, Entry>()
+  readonly #runs = new ToolRuns(() => this.#lookIn(0))
 
   constructor(dir: string, context: SessionContext, lookIn: (ms: number) => void) {
     this.#dir = dir
@@ -126,6 +128,14 @@ export class OpenAsks {
     if (entry) this.#drop(entry, entry.answered ? null : allowedWith(done))
   }
 
+  /** The same for the tools that have no hook, whose results are in the transcript. */
+  dropThoseThatRan(): void {
+    const open = this.#all
+      .filter(({ call, answered }) => !answered && !ANSWER_REWRITES.includes(call.tool_name))
+      .map((entry) => ({ ...entry, entry, abandoned: entry.hookAlive && entry.leftAt !== null }))
+    for (const { entry } of this.#runs.among(open)) this.#drop(entry, allowedWith(entry.call))
+  }
+
   /** A dialog opened at this time. If it is not the main agent's, it is a foreground subagent's. */
   dialogSince(at: number): void {
     const entries = this.#all.filter(({ leftAt }) => !leftAt)
@@ -145,7 +155,8 @@ export class OpenAsks {
   conclude(status: string | null): void {
     for (const entry of this.#all) {
       if (!entry.leftAt) continue
-      const wait = AFTERMATH_MS - clock.since(entry.leftAt)
+      const mayHaveRun = entry.hookAlive && status !== 'busy'
+      const wait = (mayHaveRun ? RECORDED_MS : AFTERMATH_MS) - clock.since(entry.leftAt)
       if (wait > 0) {
         this.#lookIn(wait)
         continue
@@ -164,6 +175,7 @@ export class OpenAsks {
   }
 
   close(): void {
+    this.#runs.close()
     for (const entry of this.#all) entry.stopReading?.()
   }
 

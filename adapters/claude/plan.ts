@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { shellLine } from '#shared/shell'
 import type { Conversation, LaunchContext, Program } from '../contract'
 import hookScript from './hook.sh?raw'
-import { ASKS_DIR, EVENTS_DIR, TYPED_DIR } from './spool'
+import { ANSWER_REWRITES, ASKS_DIR, EVENTS_DIR, TYPED_DIR } from './spool'
 import { statusLine } from './status-line'
 
 /** Claude gives a hook ten minutes unless told otherwise. This is 23 days, just inside a JS timer. */
@@ -98,8 +98,8 @@ function settings(launch: LaunchContext): object {
       UserPromptSubmit: [hook('event')],
       Stop: [hook('event')],
       StopFailure: [hook('event')],
-      PostToolUse: [hook('tool-done')],
-      PostToolUseFailure: [hook('tool-done')],
+      // No other tool has a hook, since each one holds Claude up. Their transcript tells as much.
+      PostToolUse: [{ matcher: ANSWER_REWRITES.join('|'), ...hook('event') }],
       PermissionRequest: [
         // Plan mode and `ask` rules outrank the rule that allows these.
         { matcher: `^${mailTool}`, ...hook('allow') },

@@ -1,11 +1,19 @@
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { parseBoundedJson } from '#shared/json'
+import { Refusal } from '#shared/refusal'
+import { clock } from '#shared/time/clock'
+import { readRecordFile } from '../bounded-input'
+import { attempt } from '../instruction-files'
 
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
 /** A file for each message that was typed in and has no receipt, named by its id. */
 export const TYPED_DIR = 'typed'
+
+/** One request of these tools is open at a time, and its input is rewritten by the answer. */
+export const ANSWER_REWRITES = ['AskUserQuestion', 'ExitPlanMode']
 
 /** The owner can change this in the pane. */
 const mode = { permission_mode: z.string().optional() }
@@ -14,6 +22,7 @@ export const ToolCall = z.object({
   tool_name: z.string(),
   tool_input: z.record(z.string(), z.unknown()),
   cwd: z.string(),
+  transcript_path: z.string().optional(),
   /** Set when a subagent makes the call. */
   agent_id: z.string().optional(),
   agent_type: z.string().optional(),
@@ -65,11 +74,12 @@ export const HookEvent = z.discriminatedUnion('hook_event_name', [
   }),
   StopFailure,
   Reading,
+  // A launch by an earlier release has both hooks for every tool.
   ToolCall.extend({ hook_event_name: z.enum(['PostToolUse', 'PostToolUseFailure']) }),
 ])
 export type HookEvent = z.infer<typeof HookEvent>
 
-/** A file that `hook.sh` wrote, named `<hook's pid>.<time>`. */
+/** A file that `hook.sh` wrote, named by the hook's pid and a number. */
 export interface Spooled {
   key: string
   path: string
@@ -84,26 +94,30 @@ export function listSpool(dir: string): Spooled[] {
     const stats = /^\d+\.\d+$/.test(key) && statSync(path, { throwIfNoEntry: false })
     if (stats) files.push({ key, path, at: stats.mtimeMs })
   }
-  return files.sort((a, b) => a.at - b.at)
+  return files.sort((a, b) => clock.compare(a.at, b.at))
 }
 
-/** Null for a file that is gone, half written, or of a shape that we do not know. */
+/** Null for a file that is gone, half written, past a limit, or of a shape that we do not know. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
   try {
-    return schema.parse(JSON.parse(readFileSync(path, 'utf8')))
-  } catch {
+    return schema.parse(parseBoundedJson(readRecordFile(path)))
+  } catch (error) {
+    if (error instanceof Refusal)
+      console.error(`A file from Claude Code is passed over. ${error.message}`)
     return null
   }
 }
 
-/** A value in the launch's folder, for the next engine too. */
+/** A value in the launch's folder, for the next engine too. It holds also on a full disk. */
 export class Kept<T> {
   readonly #path: string
   #value: T | null
+  #written: string
 
   constructor(path: string, schema: z.ZodType<T>) {
     this.#path = path
     this.#value = readJson(path, schema)
+    this.#written = JSON.stringify(this.#value)
   }
 
   get value(): T | null {
@@ -111,11 +125,19 @@ export class Kept<T> {
   }
 
   set(value: T | null): void {
-    const json = JSON.stringify(value)
-    if (json === JSON.stringify(this.#value)) return
-    writeFileSync(`${this.#path}.new`, json)
-    renameSync(`${this.#path}.new`, this.#path)
     this.#value = value
+    this.save()
+  }
+
+  /** Writes the value if the file lacks it. One that fails is made up for by the next. */
+  save(): void {
+    const json = JSON.stringify(this.#value)
+    if (json === this.#written) return
+    attempt(() => {
+      writeFileSync(`${this.#path}.new`, json)
+      renameSync(`${this.#path}.new`, this.#path)
+      this.#written = json
+    })
   }
 }
 

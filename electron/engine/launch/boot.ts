@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BootScreen, PaneAccess } from '#adapters/contract'
+import { clock } from '#shared/time/clock'
 
 export const BOOT_TIMES = {
   /** Without a dialog, a start that takes longer than this has failed. */
@@ -78,7 +79,7 @@ export async function superviseBoot(boot: Boot): Promise<BootResult | null> {
     const screen = boot.readScreen(await boot.pane.screen())
     const reading = JSON.stringify(screen)
     const answering = boot.answering()
-    const now = performance.now()
+    const now = clock.running()
     if (reading !== seen.reading || (answering && screen.type === 'dialog'))
       seen = { reading, since: now }
     return nextBootStep({ screen, connected, answering, shownMs: now - seen.since })
