@@ -67,7 +67,7 @@ export async function superviseBoot(boot: Boot): Promise<BootResult | null> {
     stirred = true
     wake()
   }
-  void boot.connected.then(() => {
+  const connecting = boot.connected.then(() => {
     connected = true
     stir()
   })
@@ -88,6 +88,7 @@ export async function superviseBoot(boot: Boot): Promise<BootResult | null> {
   try {
     while (!boot.signal.aborted) {
       stirred = false
+      const wasConnected = connected
       const step = await look().catch((): BootStep => ({ type: 'wait', ms: BOOT_TIMES.retry }))
       if (boot.signal.aborted) break
       if (step.type === 'ready' || step.type === 'failed') return step
@@ -99,7 +100,8 @@ export async function superviseBoot(boot: Boot): Promise<BootResult | null> {
         })
         clearTimeout(timer)
       }
-      await sleep(BOOT_TIMES.burst)
+      // The channel's first word is mostly the last thing missing, so it waits for no burst to end.
+      await Promise.race([sleep(BOOT_TIMES.burst), ...(wasConnected ? [] : [connecting])])
     }
     return null
   } finally {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { Conversation, LaunchPrompt, Program } from '#adapters/contract'
@@ -55,43 +56,55 @@ export class Launcher {
       : require(config.args[0] ?? '')
 
     const dir = this.#home.launchDir(record.id)
-    await this.clear(record.id)
+    // The search for what is left reads every process of the machine.
+    if (!this.#isClear(record.id)) await this.clear(record.id)
     await rm(dir, { recursive: true, force: true })
     await mkdir(dir, { recursive: true, mode: 0o700 })
     this.#home.prepare()
-    const serverPid = await server.start(marks(record, this.#home.root))
-    await writeFile(join(dir, SERVER_PID_FILE), `${serverPid}\n`)
 
+    const startServer = async (): Promise<void> => {
+      const pid = await server.start(marks(record, this.#home.root))
+      await writeFile(join(dir, SERVER_PID_FILE), `${pid}\n`)
+      // It would wait for an `fg` that no shell is there to give.
+      if (adapter.runtime.kind === 'agent') await unbindSuspend(server)
+    }
     const script = async (name: string, program: Program): Promise<string[]> => {
       const path = join(dir, `${name}.start`)
       const complete = { ...env, ...program.env, ...identity(record, this.#home.root, token) }
       await writeFile(path, launchScript(config.cwd, program.argv, complete), { mode: 0o600 })
       return ['/usr/bin/env', '-i', '/bin/sh', path]
     }
-    const promptFile = this.#home.launchedPrompt(record.id)
-    await writeFile(promptFile, prompt.text)
-    const socket = this.#home.engineSocket
-    // A program is not given the tools, so it must start where there is no curl.
-    const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
-    const mailServer = await installBridge({ dir, curl, socket, token })
-    const program = await adapter.plan({
-      config,
-      executable,
-      env,
-      conversation,
-      prompt: { ...prompt, file: promptFile },
-      dir,
-      require,
-      hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
-      mailServer,
-      attachments: join(this.#home.attachments, record.id),
-      serviceSocket: this.#home.serviceSocket(record.id),
-      startService: async (name, service) =>
-        spawnService(server, name, await script(name, service)),
-    })
-    // It would wait for an `fg` that no shell is there to give.
-    if (adapter.runtime.kind === 'agent') await unbindSuspend(server)
-    await spawnPane(server, { argv: await script('pane', program), size, dir })
+    const writeFiles = async (): Promise<string[]> => {
+      const promptFile = this.#home.launchedPrompt(record.id)
+      const socket = this.#home.engineSocket
+      // A program is not given the tools, so it must start where there is no curl.
+      const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
+      await writeFile(promptFile, prompt.text)
+      const program = await adapter.plan({
+        config,
+        executable,
+        env,
+        conversation,
+        prompt: { ...prompt, file: promptFile },
+        dir,
+        require,
+        hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
+        mailServer: await installBridge({ dir, curl, socket, token }),
+        attachments: join(this.#home.attachments, record.id),
+        serviceSocket: this.#home.serviceSocket(record.id),
+        async startService(name, service) {
+          await started
+          await spawnService(server, name, await script(name, service))
+        },
+      })
+      return script('pane', program)
+    }
+    const started = startServer()
+    const written = writeFiles()
+    // Whichever fails, the other is over before the caller clears up.
+    await Promise.allSettled([started, written])
+    await started
+    await spawnPane(server, { argv: await written, size, dir })
     return TmuxPane.open(server, dir)
   }
 
@@ -117,6 +130,12 @@ export class Launcher {
     await rm(this.#home.tmuxSocket(peer), { force: true })
     await rm(this.#home.serviceSocket(peer), { force: true })
     await rm(join(this.#home.launchDir(peer), SERVER_PID_FILE), { force: true })
+  }
+
+  /** A launch begins by making one of these, and `clear` removes them last. */
+  #isClear(peer: string): boolean {
+    const pidFile = join(this.#home.launchDir(peer), SERVER_PID_FILE)
+    return ![this.#home.tmuxSocket(peer), pidFile].some(existsSync)
   }
 
   async #server(peer: string): Promise<TmuxServer> {
