@@ -44,6 +44,7 @@ export const Tile = memo(function Tile({ peer, reach }: TileProps): ReactNode {
       data-testid="tile"
       data-peer={peer.name}
       data-standing={standing}
+      data-reach={reach}
       data-typing={hasKeyboard}
       data-selected={selected}
       {...useDropTarget(peer)}
