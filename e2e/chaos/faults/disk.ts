@@ -1,6 +1,9 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { Client } from '#shared/protocol/client'
 import { messageOf } from '#shared/refusal'
+import { resolveHome } from '../../../electron/engine/home'
+import { connectToEngine } from '../../../electron/engine/server/socket-link'
 import type { Sandbox } from '../../harness/sandbox'
 import { soFar } from '../checks'
 import { Broken, type Fault, type Stage } from '../fault'
@@ -43,9 +46,19 @@ async function changeSettings(stage: Stage, editor: string): Promise<void> {
     throw new Broken(TOLD, `a change of settings was refused with: ${refusal}`)
 }
 
-async function timesTold(stage: Stage, since: number): Promise<number> {
-  const query = { kind: 'notice', text: 'disk full', since } as const
-  return (await stage.call('activity.search', query)).entries.length
+/** Gives the way to stop, which says how often the owner was told of a full disk from now until then. */
+async function countNotices({ sandbox }: Stage): Promise<() => number> {
+  const client = new Client(await connectToEngine(resolveHome(sandbox.env)))
+  // The earlier notices come before the answer.
+  await client.call('fleet.subscribe', {})
+  let times = 0
+  client.on('notice', ({ text }) => {
+    if (/is full|ENOSPC/.test(text)) times++
+  })
+  return () => {
+    client.close()
+    return times
+  }
 }
 
 export const diskFaults: Fault[] = [
@@ -62,10 +75,7 @@ export const diskFaults: Fault[] = [
       if (!disk) throw new Error('The sandbox has no small disk.')
       const blocks = random.pick(BLOCKS_LEFT)
       const pid = stage.enginePid()
-      // By the engine's clock, which another fault may have moved.
-      const [latest] = (await stage.call('activity.search', {})).entries
-      const since = latest?.at ?? 0
-      const earlier = await timesTold(stage, since)
+      const timesTold = await countNotices(stage)
       disk.fill(blocks)
       await changeSettings(stage, `ed${random.int(1, 1_000_000)}`)
       await untilDiskIs(true, stage)
@@ -75,7 +85,7 @@ export const diskFaults: Fault[] = [
           disk.free()
           await untilDiskIs(false, stage)
           if (stage.enginePid() !== pid) throw new Broken(TOLD, 'the engine did not stay up')
-          const times = (await timesTold(stage, since)) - earlier
+          const times = timesTold()
           if (times !== 1) throw new Broken(TOLD, `the owner was told ${times} times`)
         },
       }
