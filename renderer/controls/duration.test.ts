@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeDuration } from './duration'
+import { describeDuration, describeRoughly } from './duration'
 
 test.each([
   [-5000, '0s', 1000],
@@ -11,3 +11,15 @@ test.each([
 ])('%i ms reads %s and holds for %i ms', (span, text, validFor) => {
   expect(describeDuration(span)).toEqual({ text, validFor })
 })
+
+test.each([
+  [1000, 5000, '<1m', 75_000],
+  [4000, 5000, '<1m', 75_000],
+  [1000, 80_000, '1m', 60_000],
+  [19_000, 80_000, '1m', 60_000],
+])(
+  'a rough time since %i, at %i, reads %s and changes on the beat',
+  (since, now, text, validFor) => {
+    expect(describeRoughly(since, now)).toEqual({ text, validFor })
+  },
+)

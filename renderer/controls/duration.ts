@@ -1,8 +1,9 @@
 const SECOND = 1000
+const MINUTE = 60 * SECOND
 const UNITS = [
   { size: 24 * 3600 * SECOND, suffix: 'd' },
   { size: 3600 * SECOND, suffix: 'h' },
-  { size: 60 * SECOND, suffix: 'm' },
+  { size: MINUTE, suffix: 'm' },
 ] as const
 
 export interface Duration {
@@ -16,4 +17,15 @@ export function describeDuration(milliseconds: number): Duration {
   const span = Math.max(0, milliseconds)
   const { size, suffix } = UNITS.find((unit) => span >= unit.size) ?? { size: SECOND, suffix: 's' }
   return { text: `${Math.floor(span / size)}${suffix}`, validFor: size - (span % size) }
+}
+
+/** Times that nobody is watching change together on this beat, since each change costs a frame. */
+const SLOW_BEAT_MS = 20 * SECOND
+
+/** The time since a moment, for a reader who does not count seconds. It may be a beat behind. */
+export function describeRoughly(since: number, now: number): Duration {
+  const span = Math.max(0, now - since)
+  const { text, validFor } =
+    span < MINUTE ? { text: '<1m', validFor: MINUTE - span } : describeDuration(span)
+  return { text, validFor: Math.ceil((now + validFor) / SLOW_BEAT_MS) * SLOW_BEAT_MS - now }
 }

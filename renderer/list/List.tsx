@@ -20,7 +20,7 @@ import {
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
-import { standingLabel } from '../peers/standing'
+import { isPassing, standingLabel } from '../peers/standing'
 import { useFleet, useRuntime, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { goTo, select, shownPeers, toggleSelected, useIsCurrent, useView } from '../state/view'
@@ -164,7 +164,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
           {standingLabel(standing)}
         </p>
         <p className="list-second">
-          <Elapsed since={peer.since} />
+          <Elapsed since={peer.since} rough={!isPassing(standing)} />
         </p>
       </div>
       <div role="gridcell">

@@ -13,7 +13,7 @@ import { useFleet, useRuntime, useStanding, useUserHome } from '../state/fleet'
 import { UsageFigures } from '../usage/UsageFigures'
 import { peerActions } from './actions'
 import { StandingIcon } from './StandingIcon'
-import { standingLabel } from './standing'
+import { isPassing, standingLabel } from './standing'
 
 /** Who a pane belongs to and how it stands, above a tile or the zoomed view. */
 export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
@@ -56,7 +56,8 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       <UsageFigures usage={peer.usage} />
       <UnreadBadge peer={peer} />
       <span className="standing-label" data-standing={standing} title={detail ?? undefined}>
-        <span data-testid="standing">{standingLabel(standing)}</span> <Elapsed since={peer.since} />
+        <span data-testid="standing">{standingLabel(standing)}</span>{' '}
+        <Elapsed since={peer.since} rough={!isPassing(standing)} />
       </span>
     </div>
   )

@@ -29,6 +29,11 @@ export function standingOf(peer: Peer, kind: Runtime['kind'] | undefined, asks: 
   return status.activity
 }
 
+/** Whether the owner expects it to end at any moment, and so counts its seconds. */
+export function isPassing(standing: Standing): boolean {
+  return standing === 'needs-you' || standing === 'working' || standing === 'starting'
+}
+
 export function standingLabel(standing: Standing): string {
   return standing === 'needs-you' ? 'needs you' : standing
 }
