@@ -11,7 +11,8 @@ function watch(feed, { acknowledges, history = 0 }) {
     seen.bytes += frame.data.length
     seen.tail = (seen.tail + Buffer.from(frame.data.subarray(-2000))).slice(-2000)
     seen.last = frame
-    if (frame.type === 'snapshot') seen.snapshots++
+    if (frame.type === 'snapshot')
+      Object.assign(seen, { snapshots: seen.snapshots + 1, snapshot: frame })
     if (acknowledges) setImmediate(() => feed.acknowledge(viewer, frame.data.length))
   })
   feed.add(viewer)
@@ -53,6 +54,23 @@ describe.each(TMUXES)('$version', ({ binary }) => {
     feed.acknowledge(viewer, seen.bytes)
     writeFileSync(join(dir, 'stop'), '')
     await expect.poll(() => feed.acknowledge(viewer, seen.bytes) ?? seen.tail).toContain('finished')
+  })
+
+  test('a flooded tile gets screens alone, and its history once the flood is over', async () => {
+    const { pane, dir } = await testPane(
+      binary,
+      'read go; until [ -e stop ]; do seq -f %079g 5000; done; echo finished; exec cat',
+    )
+    const feed = new Feed(() => null)
+    feed.setPane(pane)
+    const { seen } = watch(feed, { acknowledges: true, history: 200 })
+    const lines = () => Buffer.from(seen.snapshot.data).toString().split('\n').length
+    await expect.poll(() => seen.snapshots).toBe(1)
+    await pane.type(Buffer.from('\r'))
+    await expect.poll(() => seen.snapshots > 1 && lines() <= seen.snapshot.rows).toBe(true)
+    writeFileSync(join(dir, 'stop'), '')
+    await expect.poll(() => seen.tail).toContain('finished')
+    await expect.poll(lines).toBeGreaterThan(200)
   })
 
   test('a view that opens and asks for its size gets one snapshot, of that size', async () => {

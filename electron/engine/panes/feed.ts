@@ -3,7 +3,7 @@ import type { TmuxPane } from '../tmux/pane'
 import type { Snapshot } from '../tmux/snapshot'
 import type { StreamSink } from '../tmux/stream'
 import { outputBeat } from './beat'
-import { FLOOD_PERIOD_MS, FloodGauge } from './flood'
+import { FLOOD_PERIOD_MS, FloodGauge, isFlood } from './flood'
 import type { LastScreen } from './last-screens'
 import { type Viewer, winningSize } from './viewer'
 
@@ -121,11 +121,27 @@ export class Feed implements StreamSink {
   #skip(): void {
     this.#batch = []
     this.#pane?.stream.pause()
-    this.#skipTimer = setTimeout(() => this.#refresh(), FLOOD_PERIOD_MS).unref()
+    if (this.#pane) this.#glanceSoon(this.#pane)
+  }
+
+  /** While the log shows that a flood goes on, tiles get only the screen. The history follows its end. */
+  #glanceSoon(pane: TmuxPane): void {
+    const written = pane.countOutput()
+    const glance = async (): Promise<void> => {
+      const floods = this.#viewers.size > 0 && !this.zoomed && isFlood(written(), this.#history)
+      const screen = floods ? await pane.snapshot(0).catch(() => null) : null
+      if (this.#skipTimer !== timer) return
+      if (!screen) return this.#refresh()
+      this.snapshot(screen)
+      this.#glanceSoon(pane)
+    }
+    const timer = setTimeout(glance, FLOOD_PERIOD_MS).unref()
+    this.#skipTimer = timer
   }
 
   #refresh(): void {
     clearTimeout(this.#skipTimer)
+    this.#skipTimer = undefined
     if (this.#viewers.size === 0) return
     this.#batch = []
     if (this.#pane) {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { Serial } from '#shared/serial'
 import { clock } from '#shared/time/clock'
 import type { RunId } from '../lifecycle/runs'
-import { Beat, outputBeat } from '../panes/beat'
+import { Beat } from '../panes/beat'
 import type { Snapshot } from '../tmux/snapshot'
 import { FIRST_SIZE_FILE, readSize, SIZE_FILE } from '../tmux/spawn'
 import { watchFile, watchLog } from '../tmux/watch'
@@ -12,8 +12,10 @@ import type { Archive } from './archive'
 import { LogEnd, type News, PaneLog } from './pane-log'
 import { Tape } from './tape'
 
+/** As often as a busy pane's log is written. A replay moves in these steps. */
+const readBeat = new Beat(250)
 /** Beats with no output: until a keyframe may be taken, and until the log is watched and not read. */
-const SILENT_BEATS = { quiet: 2, resting: 10 }
+const SILENT_BEATS = { quiet: 2, resting: 4 }
 /** An engine that is killed loses only the timing of what it had not written. */
 const flushBeat = new Beat(3000)
 /** A change of size that is older than this was made while no engine ran. */
@@ -22,7 +24,7 @@ const FLUSH_BYTES = 256 * 1024
 /** The time that output takes from tmux into the log. */
 const SETTLE_MS = 25
 /** How long a keyframe that is needed waits for the pane to be quiet. */
-const PATIENCE_MS = 500
+const PATIENCE_MS = 750
 /** A frozen tmux must not hold up the rest. */
 const SNAPSHOT_TIMEOUT_MS = 2000
 /** Age drops whole segments, so none takes in output for much longer than this. */
@@ -80,7 +82,7 @@ export class Recorder {
   }
 
   wake(): void {
-    outputBeat.next(this.#onBeat)
+    readBeat.next(this.#onBeat)
   }
 
   /** A silent pane whose only segment has been dropped gets a new one, as does any after a loss. */

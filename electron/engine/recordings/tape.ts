@@ -11,6 +11,9 @@ import type { Segment } from './caps'
 
 type Screen = Extract<TapeRecord, { type: 'screen' }>
 
+/** Far above what Node cuts from a pool, so nothing else is in such a buffer. */
+const FREED_FROM_BYTES = 128 * 1024
+
 /**
  * The end of one launch's recording. Records gather in memory, and are written together with how
  * far they reach into the pane's log. So an engine that is killed loses no output, and the next
@@ -57,6 +60,7 @@ export class Tape {
     this.add(screen)
   }
 
+  /** It takes over an output's bytes. */
   add(record: TapeRecord): void {
     this.time = Math.max(this.time, record.at)
     if ('cols' in record) this.size = { cols: record.cols, rows: record.rows }
@@ -72,7 +76,8 @@ export class Tape {
     if (at === undefined && this.unwrittenBytes === 0) return
     const { cursor, size, segment } = this
     this.add({ type: 'checkpoint', at: at ?? this.time, launch: this.#run.launch, cursor, size })
-    const bytes = Buffer.concat(this.#unwritten.splice(0))
+    const pieces = this.#unwritten.splice(0)
+    const bytes = Buffer.concat(pieces)
     this.unwrittenBytes = 0
     try {
       if (segment) await this.#archive.append(segment, bytes)
@@ -80,6 +85,13 @@ export class Tape {
       // Nothing can follow half a record.
       this.#segment = null
       throw error
+    } finally {
+      for (const piece of [...pieces, bytes]) free(piece)
     }
   }
+}
+
+/** Left to the collector, a flood's buffers would have it go through the whole heap every second. */
+function free({ buffer, length }: Uint8Array): void {
+  if (length >= FREED_FROM_BYTES && buffer instanceof ArrayBuffer) buffer.transfer(0)
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { shellLine } from '#shared/shell'
 import { findProgram } from '../environment/programs'
@@ -23,7 +23,7 @@ export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
 /** So many writes after a silence go at once, which covers a start, a dialog or a redraw. */
 export const PROMPT_WRITES = 32
 /** After those, output gathers in the socket for this long before each write. */
-const GATHER_S = 0.125
+const GATHER_S = 0.25
 /** A terminal gives 4 KB at a time. More than this is a backlog, which a pause would add to. */
 const BACKLOG_BYTES = 8192
 
@@ -83,5 +83,18 @@ export function hurryLog(dir: string): void {
     if (pid > 1) signalProcess(pid, 'SIGURG')
   } catch {
     // This logger gathers nothing.
+  }
+}
+
+/** Gives a function that tells by how much the log has grown since. It sees one rotation at most. */
+export function countLogged(dir: string): () => number {
+  const look = (): { ino: number; size: number } =>
+    statSync(join(dir, LOG_FILE), { throwIfNoEntry: false }) ?? { ino: 0, size: 0 }
+  const before = look()
+  return () => {
+    const { ino, size } = look()
+    return ino === before.ino
+      ? size - before.size
+      : size + Math.max(LOG_ROTATE_BYTES - before.size, 0)
   }
 }

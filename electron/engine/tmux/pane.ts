@@ -9,7 +9,7 @@ import { signalProcess } from '../processes/signal'
 import { Clients } from './clients'
 import type { Replies } from './control-client'
 import { PaneKeyboard } from './input'
-import { hurryLog, LOG_FILE, startLog } from './log'
+import { countLogged, hurryLog, LOG_FILE, startLog } from './log'
 import { commandLine, type TmuxCommand } from './quote'
 import { isGone, type TmuxServer } from './server'
 import { buildSnapshot, captureCommands, type Snapshot } from './snapshot'
@@ -161,6 +161,11 @@ export class TmuxPane implements PaneAccess {
       statSync(join(this.#dir, name), { throwIfNoEntry: false }),
     )
     return [this.pid, ...stats.flatMap((one) => [one?.size, one?.mtimeMs])].join(' ')
+  }
+
+  /** Gives a function that tells roughly how many bytes the pane has written since this call. */
+  countOutput(): () => number {
+    return countLogged(this.#dir)
   }
 
   /** The signal is the pane's log. It is prompt at first, and batched if the output goes on. */
