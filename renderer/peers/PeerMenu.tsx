@@ -1,33 +1,30 @@
 import { Fragment, type ReactElement, type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
-import { MenuButton, type MenuParts, RightClickMenu } from '../controls/Menu'
+import { MenuButton, MenuItem, MenuLabel, MenuSeparator, RightClickMenu } from '../controls/Menu'
 import { peerIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { targetsOf } from '../state/view'
 import { nameOf, offersFor } from './actions'
 
-interface ItemsProps {
-  parts: MenuParts
-  peers: Peer[]
-}
-
-function Items({ parts: { Item, Label, Separator }, peers }: ItemsProps): ReactNode {
+function Items({ peers }: { peers: Peer[] }): ReactNode {
   return (
     <>
-      {peers.length > 1 && <Label className="menu-label section-title">{nameOf(peers)}</Label>}
+      {peers.length > 1 && (
+        <MenuLabel className="menu-label section-title">{nameOf(peers)}</MenuLabel>
+      )}
       {offersFor(peers).map(({ action, peers }, index, offers) => (
         <Fragment key={action.label}>
           {index > 0 && offers[index - 1]?.action.section !== action.section && (
-            <Separator className="menu-separator" />
+            <MenuSeparator className="menu-separator" />
           )}
-          <Item
+          <MenuItem
             className="menu-item"
             data-section={action.section}
             onSelect={() => action.run(peers)}
           >
             <action.icon />
             {action.label}
-          </Item>
+          </MenuItem>
         </Fragment>
       ))}
     </>
@@ -35,12 +32,7 @@ function Items({ parts: { Item, Label, Separator }, peers }: ItemsProps): ReactN
 }
 
 export function PeerMenuButton({ peers }: { peers: Peer[] }): ReactNode {
-  return (
-    <MenuButton
-      label={`Actions for ${nameOf(peers)}`}
-      items={(parts) => <Items parts={parts} peers={peers} />}
-    />
-  )
+  return <MenuButton label={`Actions for ${nameOf(peers)}`} items={() => <Items peers={peers} />} />
 }
 
 /** The menu of the `data-peer-id` under the pointer or, from the keyboard, of the current peer. */
@@ -49,7 +41,7 @@ export function PeerContextMenu({ children }: { children: ReactElement }): React
   const peer = useFleet((fleet) => peerIn(fleet, id))
   return (
     <RightClickMenu
-      items={(parts) => <Items parts={parts} peers={peer ? targetsOf(peer) : []} />}
+      items={() => <Items peers={peer ? targetsOf(peer) : []} />}
       onContextMenu={(event) => {
         const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
         const found = row ? row.getAttribute('data-peer-id') : useLayout.getState().current

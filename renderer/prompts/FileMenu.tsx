@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import { MenuButton, type MenuParts, RightClickMenu } from '../controls/Menu'
+import { MenuButton, MenuItem, RightClickMenu } from '../controls/Menu'
 import type { FileAction } from './file-actions'
 
 interface MenuProps {
@@ -12,24 +12,18 @@ const KEY_NAMES: Record<string, string> = {
   'Alt+ArrowDown': 'Alt+↓',
 }
 
-function Items(props: MenuProps & { parts: MenuParts; withKeys?: boolean }): ReactNode {
-  const { Item } = props.parts
+function Items(props: MenuProps & { withKeys?: boolean }): ReactNode {
   return props.actions.map(({ label, icon: Icon, key, run }) => (
-    <Item key={label} className="menu-item" onSelect={run}>
+    <MenuItem key={label} className="menu-item" onSelect={run}>
       <Icon />
       <span className="spacer">{label}</span>
       {key && props.withKeys && <kbd aria-hidden>{KEY_NAMES[key] ?? key}</kbd>}
-    </Item>
+    </MenuItem>
   ))
 }
 
 export function FileMenuButton({ actions }: MenuProps): ReactNode {
-  return (
-    <MenuButton
-      label="Actions for this file"
-      items={(parts) => <Items parts={parts} actions={actions} />}
-    />
-  )
+  return <MenuButton label="Actions for this file" items={() => <Items actions={actions} />} />
 }
 
 export function FileContextMenu({
@@ -37,8 +31,6 @@ export function FileContextMenu({
   children,
 }: MenuProps & { children: ReactElement }): ReactNode {
   return (
-    <RightClickMenu items={(parts) => <Items parts={parts} actions={actions} withKeys />}>
-      {children}
-    </RightClickMenu>
+    <RightClickMenu items={() => <Items actions={actions} withKeys />}>{children}</RightClickMenu>
   )
 }

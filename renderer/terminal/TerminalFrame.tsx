@@ -1,9 +1,9 @@
 import '@xterm/xterm/css/xterm.css'
 import './terminal.css'
-import { ContextMenu } from 'radix-ui'
 import { type ReactElement, type ReactNode, type Ref, useRef } from 'react'
 import { describeShortcut } from '#shared/shortcuts'
 import { desktop } from '../bridge'
+import { MenuItem, RightClickMenu } from '../controls/Menu'
 import type { Surface } from './surface'
 
 interface TerminalFrameProps {
@@ -18,47 +18,43 @@ interface TerminalFrameProps {
 /** The element that a surface is opened in, with its context menu. */
 export function TerminalFrame(props: TerminalFrameProps): ReactElement {
   const { name, kind, surface, screenRef, children } = props
+  // An open menu holds the focus, and a paste goes to whatever has it, so the choice waits.
+  const chosen = useRef<(() => void) | null>(null)
+  const choose = (action: () => void): void => {
+    chosen.current = action
+  }
+  const runChosen = (): void => {
+    if (chosen.current) surface?.terminal.focus()
+    chosen.current?.()
+    chosen.current = null
+  }
   return (
     // The menu of whatever holds the terminal must not open as well.
     // biome-ignore lint/a11y/noStaticElementInteractions: it only stops an event
     <div className="terminal-view" onContextMenu={(event) => event.stopPropagation()}>
-      <ContextMenu.Root modal={false}>
-        <ContextMenu.Trigger asChild>
-          <div ref={screenRef} className="terminal-screen" data-terminal={name} data-kind={kind} />
-        </ContextMenu.Trigger>
-        <ContextMenu.Portal>{surface && <MenuItems surface={surface} />}</ContextMenu.Portal>
-      </ContextMenu.Root>
+      <RightClickMenu
+        items={() => surface && <Items {...{ surface, choose }} />}
+        onClosed={runChosen}
+      >
+        <div ref={screenRef} className="terminal-screen" data-terminal={name} data-kind={kind} />
+      </RightClickMenu>
       {children}
     </div>
   )
 }
 
-function MenuItems({ surface }: { surface: Surface }): ReactElement {
-  // An open menu holds the focus, and a paste goes to whatever has it, so the choice waits.
-  const chosen = useRef<(() => void) | null>(null)
-  const choose = (action: () => void) => (): void => {
-    chosen.current = action
-  }
-  const onClosed = (event: Event): void => {
-    if (!chosen.current) return
-    event.preventDefault()
-    surface.terminal.focus()
-    chosen.current()
-  }
-  return (
-    <ContextMenu.Content className="terminal-menu" onCloseAutoFocus={onClosed}>
-      <ContextMenu.Item
-        disabled={!surface.terminal.hasSelection()}
-        onSelect={choose(() => surface.copy())}
-      >
-        Copy <kbd>{describeShortcut('copy', desktop.platform)}</kbd>
-      </ContextMenu.Item>
-      <ContextMenu.Item disabled={!surface.sink} onSelect={choose(() => surface.paste())}>
-        Paste <kbd>{describeShortcut('paste', desktop.platform)}</kbd>
-      </ContextMenu.Item>
-      <ContextMenu.Item onSelect={choose(() => surface.terminal.selectAll())}>
-        Select all
-      </ContextMenu.Item>
-    </ContextMenu.Content>
-  )
+function Items(props: { surface: Surface; choose(action: () => void): void }): ReactNode {
+  const { surface, choose } = props
+  const { terminal } = surface
+  const items = [
+    { label: 'Copy', key: 'copy', disabled: !terminal.hasSelection(), run: () => surface.copy() },
+    { label: 'Paste', key: 'paste', disabled: !surface.sink, run: () => surface.paste() },
+    { label: 'Select all', key: null, disabled: false, run: () => terminal.selectAll() },
+  ] as const
+  return items.map(({ label, key, disabled, run }) => (
+    <MenuItem key={label} className="menu-item" disabled={disabled} onSelect={() => choose(run)}>
+      <span className="spacer">{label}</span>
+      {key && <kbd>{describeShortcut(key, desktop.platform)}</kbd>}
+    </MenuItem>
+  ))
 }
