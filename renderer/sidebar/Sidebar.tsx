@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useRef } from 'react'
+import { type MouseEvent, memo, type ReactNode, useEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { Elapsed } from '../controls/Elapsed'
 import { PromptMark } from '../drift/PromptMark'
@@ -12,7 +12,7 @@ import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
 import { standingIn, useFleet, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { goTo, select, useIsCurrent, useShownPeers, useView } from '../state/view'
+import { goTo, makeCurrent, select, useIsCurrent, useShownPeers, useView } from '../state/view'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
@@ -21,6 +21,11 @@ export function Sidebar(): ReactNode {
   const current = useLayout((layout) => layout.current)
   const groups = groupPeers(useShownPeers('grid'))
   const rows = groups.flatMap((group) => (folded.includes(group.key) ? [] : group.peers))
+  const peerUnder = (event: MouseEvent): Peer | undefined => {
+    const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
+    const id = row && onBareSurface(event) ? row.getAttribute('data-peer-id') : null
+    return rows.find((peer) => peer.id === id)
+  }
   return (
     <PeerContextMenu>
       <div
@@ -32,10 +37,19 @@ export function Sidebar(): ReactNode {
         aria-multiselectable
         aria-activedescendant={current ? `sidebar-${current}` : undefined}
         onKeyDown={(event) => onRowKey(event, rows)}
+        onMouseDown={(event) => {
+          // Over a zoomed peer the rows are tabs, and switch at the press as a browser's do.
+          const { button, shiftKey, ctrlKey, metaKey } = event
+          const plain = button === 0 && !shiftKey && !ctrlKey && !metaKey
+          const peer = plain && useLayout.getState().zoomed && peerUnder(event)
+          if (!peer || peer.id === current) return
+          makeCurrent(peer.id)
+          // The press is about to move the focus here, and the click then gives it to the terminal.
+          useView.setState({ typing: false })
+        }}
         onClick={(event) => {
-          const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
-          const peer = row && rows.find(({ id }) => id === row.getAttribute('data-peer-id'))
-          if (!peer || !onBareSurface(event) || clickSelects(event, peer, rows)) return
+          const peer = peerUnder(event)
+          if (!peer || clickSelects(event, peer, rows)) return
           select([])
           goTo(peer.id)
         }}

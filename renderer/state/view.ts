@@ -10,6 +10,7 @@ import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
 import type { NumberKey } from '../settings/numbers'
 import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
+import { givePaneHeadStart } from './head-start'
 import { useLayout } from './layout'
 import type { Layout, TopTab } from './saved-layout'
 
@@ -84,7 +85,9 @@ export function useIsCurrent(id: string): boolean {
 }
 
 export function makeCurrent(id: string): void {
-  if (useLayout.getState().current === id) return
+  const { current, zoomed } = useLayout.getState()
+  if (current === id) return
+  if (zoomed) givePaneHeadStart(id)
   useView.setState({ tab: 'pane', searching: false })
   useLayout.setState({ current: id })
 }

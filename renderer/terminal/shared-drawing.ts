@@ -52,8 +52,11 @@ export function shareDrawing(terminal: Terminal): IDisposable {
     shareStyles(Object.getPrototypeOf(first))
   }
   // A font for symbols or another script loads when it is first drawn, and so after it is measured.
+  const known = new Set([...document.fonts].filter(({ status }) => status === 'loaded'))
+  const matters = (face: FontFace): boolean =>
+    !known.has(face) && (terminal.options.fontFamily?.includes(face.family) ?? false)
   const measureAgain = ({ fontfaces }: FontFaceSetLoadEvent): void => {
-    if (!fontfaces.some(({ family }) => terminal.options.fontFamily?.includes(family))) return
+    if (!fontfaces.some(matters)) return
     widths.clear()
     renderer()?.handleCharSizeChanged()
     terminal.refresh(0, terminal.rows - 1)

@@ -9,6 +9,7 @@ import { routeKeys } from './keys'
 import type { Box } from './layout'
 import { enableLinks } from './links'
 import { colourOptions, type Theme } from './palette'
+import { moveScrollbarOncePerWrite } from './scrollbar-sync'
 import { shareDrawing } from './shared-drawing'
 import { acceptTransfers } from './transfers'
 import { drawWithWebgl } from './webgl'
@@ -80,6 +81,7 @@ export class Surface {
     // After the options are set, since each change to one makes an open terminal style itself anew.
     terminal.open(element)
     this.#sharing = shareDrawing(terminal)
+    moveScrollbarOncePerWrite(terminal)
     // The DOM holds only the visible rows, so tests and the developer tools read the buffer.
     Object.assign(element, { terminal })
 
