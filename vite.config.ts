@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
@@ -52,11 +53,32 @@ const executableCli: Plugin = {
   writeBundle: () => chmodSync(at('dist/cli.js'), 0o755),
 }
 
+/** Every function is compiled, and the flag is put back because V8 compares it when it loads. */
+const WRITE_CODE_CACHE = `const [fs, v8, vm] = ['fs', 'v8', 'vm'].map(require), file = process.argv[1]
+v8.setFlagsFromString('--no-lazy')
+const script = new vm.Script(fs.readFileSync(file, 'utf8'))
+v8.setFlagsFromString('--lazy')
+fs.writeFileSync(file + '.cache', script.createCachedData())`
+
+/** The CLI's entry runs this file as a function, and with its code cache. */
+const cachedCommands: Plugin = {
+  name: 'cached-commands',
+  applyToEnvironment: ({ name }) => name === 'commands',
+  generateBundle(_, files) {
+    for (const file of Object.values(files)) {
+      if (file.type === 'chunk')
+        file.code = `(function (require, exports, __filename, __dirname) {${file.code}\n})`
+    }
+  },
+  writeBundle: () =>
+    void execFileSync(process.execPath, ['-e', WRITE_CODE_CACHE, at('dist/commands.cjs')]),
+}
+
 export default defineConfig({
   root: at('renderer'),
   cacheDir: at('.cache/vite'),
   base: './',
-  plugins: [react(), executableCli],
+  plugins: [react(), executableCli, cachedCommands],
   environments: {
     client: {
       build: {
@@ -74,7 +96,8 @@ export default defineConfig({
         assetsInlineLimit: 0,
       },
     },
-    cli: bundle('electron/cli/main.ts', 'cli.js'),
+    cli: bundle('electron/cli/boot.ts', 'cli.js'),
+    commands: bundle('electron/cli/main.ts', 'commands.cjs'),
     serve: bundle('electron/serve.ts', 'serve.js'),
     boot: bundle('electron/boot.ts', 'main.js'),
     // As an ES module it would load every lazy part of the built-in modules that it imports.

@@ -48,8 +48,8 @@ export function sumOf(parts: readonly Spent[]): Spent {
 
 /** `YYYY-MM-DD`, in this machine's time zone. */
 export function dayOf(time: number | Date): string {
-  // Swedish writes dates as ISO 8601 does.
-  return new Date(time).toLocaleDateString('sv')
+  const date = new Date(time)
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
 /** So many days up to the day of `now`, oldest first. */
@@ -60,13 +60,22 @@ export function lastDays(count: number, now: number): string[] {
   )
 }
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
-const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' })
+/** A process's first format loads the locale data, which takes longer than most commands do. */
+function lazyFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let made: Intl.NumberFormat | undefined
+  return (value) => {
+    made ??= new Intl.NumberFormat('en', options)
+    return made.format(value)
+  }
+}
+
+const compact = lazyFormat({ notation: 'compact', maximumSignificantDigits: 3 })
+const inDollars = lazyFormat({ style: 'currency', currency: 'USD' })
 
 export function describeTokens(count: number): string {
-  return COMPACT.format(count)
+  return count === 0 ? '0' : compact(count)
 }
 
 export function describeCost(dollars: number): string {
-  return dollars > 0 && dollars < 0.005 ? '<$0.01' : DOLLARS.format(dollars)
+  return dollars > 0 && dollars < 0.005 ? '<$0.01' : inDollars(dollars)
 }

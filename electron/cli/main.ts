@@ -1,26 +1,29 @@
-#!/usr/bin/env -S node --
-// Without the `--` above, Node takes our `--env-file` for its own, even after the script's name.
 import { Command, CommanderError } from 'commander'
 import { messageOf, Refusal } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'
 import { VERSION } from '../engine/build'
-import { addActivityCommands } from './activity'
-import { addApprovalCommands } from './approvals'
-import { addAuditCommand } from './audit'
-import { addBackupCommands } from './backups'
-import { addDoctorCommand } from './doctor'
-import { addHistoryCommands } from './history'
 import { addHostCommands, openWindow } from './hosts'
-import { addImportCommands } from './import'
-import { addLibraryCommands } from './library'
-import { addMailCommands } from './mail'
-import { addPaneCommands } from './panes'
-import { addPeerCommands } from './peers'
-import { addPromptCommands } from './prompt'
-import { addRuleCommands } from './rules'
-import { addUsageCommand } from './usage'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
+
+/** Loading takes most of a command's time, so these load in turn until one has the command. */
+const GROUPS = [
+  async () => (await import('./peers')).addPeerCommands,
+  async () => (await import('./peer-settings')).addSettingCommands,
+  async () => (await import('./panes')).addPaneCommands,
+  async () => (await import('./mail')).addMailCommands,
+  async () => (await import('./history')).addHistoryCommands,
+  async () => (await import('./usage')).addUsageCommand,
+  async () => (await import('./activity')).addActivityCommands,
+  async () => (await import('./approvals')).addApprovalCommands,
+  async () => (await import('./rules')).addRuleCommands,
+  async () => (await import('./audit')).addAuditCommand,
+  async () => (await import('./prompt')).addPromptCommands,
+  async () => (await import('./library')).addLibraryCommands,
+  async () => (await import('./import')).addImportCommands,
+  async () => (await import('./backups')).addBackupCommands,
+  async () => (await import('./doctor')).addDoctorCommand,
+]
 
 const program = new Command('muster')
   .description('A console for a fleet of coding agents. With no command, opens the window.')
@@ -28,29 +31,22 @@ const program = new Command('muster')
   .exitOverride()
   .addHelpText('after', '\nExit status: 0 done, 1 refused or failed, 2 usage, 3 no engine running.')
 
-addHostCommands(program)
-addDoctorCommand(program)
-addPeerCommands(program)
-addPaneCommands(program)
-addMailCommands(program)
-addHistoryCommands(program)
-addUsageCommand(program)
-addActivityCommands(program)
-addApprovalCommands(program)
-addRuleCommands(program)
-addAuditCommand(program)
-addPromptCommands(program)
-addLibraryCommands(program)
-addImportCommands(program)
-addBackupCommands(program)
-
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())
 
-try {
-  if (process.argv.length === 2) await openWindow()
-  else await program.parseAsync(process.argv, { from: 'node' })
-} catch (error) {
+async function main(): Promise<void> {
+  const [, , name] = process.argv
+  if (name === undefined) return openWindow()
+  addHostCommands(program)
+  for (const load of GROUPS) {
+    if (program.commands.some((command) => command.name() === name)) break
+    const addCommands = await load()
+    addCommands(program)
+  }
+  await program.parseAsync(process.argv, { from: 'node' })
+}
+
+main().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage
   } else {
@@ -58,4 +54,4 @@ try {
     process.exitCode =
       error instanceof Refusal && error.code === 'no-engine' ? EXIT.noEngine : EXIT.refused
   }
-}
+})

@@ -3,6 +3,7 @@ import { homedir, hostname, userInfo } from 'node:os'
 import { resolve } from 'node:path'
 import { withoutTilde } from '#shared/paths'
 import type { Identity } from '#shared/prompt/sources'
+import { dayOf } from '#shared/usage'
 import type { Environment } from '../environment/inherited'
 import { loginEnvironment } from '../environment/login'
 import { outputOf } from '../environment/programs'
@@ -41,8 +42,7 @@ export function globalPromptDir(userHome: string, env: NodeJS.ProcessEnv): strin
 
 /** In local time. */
 export function today(): string {
-  // Swedish writes a date as ISO 8601 does.
-  return new Date().toLocaleDateString('sv')
+  return dayOf(Date.now())
 }
 
 async function osVersion(env: Environment): Promise<string | undefined> {

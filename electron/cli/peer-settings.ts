@@ -1,0 +1,83 @@
+import type { Command } from 'commander'
+import { adapters } from '#adapters/registry'
+import { DEFAULT_CONFIG } from '#shared/peer'
+import { peerNamed, withEngine } from './connection'
+import { dataCommand, type JsonOption, print } from './output'
+import {
+  absolute,
+  checkUsage,
+  type SettingOptions,
+  settingsFrom,
+  withSettingOptions,
+} from './peer-options'
+import { row } from './peers'
+
+interface AddOptions extends SettingOptions, JsonOption {
+  runtime: string
+  cwd: string
+  resume?: string
+}
+
+interface SetOptions extends SettingOptions, JsonOption {
+  name?: string
+}
+
+export function addSettingCommands(program: Command): void {
+  withSettingOptions(
+    dataCommand(
+      program,
+      'add <name> [args...]',
+      'record a peer; after --, its program or extra arguments',
+    )
+      .requiredOption('--runtime <runtime>', adapters.map(({ runtime }) => runtime.id).join(', '))
+      .requiredOption('--cwd <dir>', 'the folder that it works in'),
+  )
+    .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
+    .action(add)
+
+  withSettingOptions(
+    dataCommand(program, 'set <name> [args...]', "change a peer's settings; those not given stay")
+      .option('--name <name>', 'a new name')
+      .option('--cwd <dir>', 'the folder that it works in'),
+    { removable: true },
+  ).action(set)
+}
+
+async function add(
+  name: string,
+  args: string[],
+  options: AddOptions,
+  command: Command,
+): Promise<void> {
+  checkUsage(args, options, command)
+  const { runtime, cwd, resume } = options
+  const peer = await withEngine(async (engine) => {
+    const settings = settingsFrom(options, DEFAULT_CONFIG, await engine.call('peer.list', {}))
+    return engine.call('peer.add', { ...settings, name, runtime, cwd: absolute(cwd), args, resume })
+  })
+  const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
+  print(options, row(peer), `${name} is added. ${next} with: muster start ${name}`)
+}
+
+async function set(
+  name: string,
+  args: string[],
+  options: SetOptions,
+  command: Command,
+): Promise<void> {
+  checkUsage(args, options, command)
+  const newArgs = process.argv.includes('--') ? args : undefined
+  if (!newArgs && Object.keys(options).every((key) => key === 'json'))
+    command.error('error: give a setting to change; --help lists them')
+  const peer = await withEngine(async (engine) => {
+    const peers = await engine.call('peer.list', {})
+    const before = peerNamed(name, peers)
+    const { envFile, ...settings } = settingsFrom(options, before, peers)
+    const changes = { ...settings, name: options.name, args: newArgs }
+    return engine.call('peer.update', { peer: before.id, changes, envFile })
+  })
+  const later = peer.restartNeeded
+    ? ` It runs on its earlier settings until: muster restart ${peer.name}`
+    : ''
+  print(options, row(peer), `${peer.name} is changed.${later}`)
+}
