@@ -8,7 +8,14 @@ import { ACTIONS } from '#shared/shortcuts'
 import { appCommand } from './harness/installation'
 import type { Sandbox } from './harness/sandbox'
 import { type AppWindow, expect, test } from './harness/window'
-import { callEngine, enter, SHELL, startScript, untilEngineAnswers } from './harness/window-peers'
+import {
+  callEngine,
+  enter,
+  SHELL,
+  startScript,
+  untilEngineAnswers,
+  zoomInto,
+} from './harness/window-peers'
 import { isAlive } from './world/processes'
 
 /** Null while no engine answers. */
@@ -50,6 +57,20 @@ test.describe('quitting', () => {
     await sandbox.muster(['stop', 'shell'])
     await second.quit()
     await expect.poll(() => sandbox.pids()).toEqual([])
+  })
+
+  test('at a signal, as at the end of a session, closes the database and keeps the layout', async ({
+    sandbox,
+    open,
+  }) => {
+    const first = await open()
+    await startScript(sandbox, 'shell', SHELL)
+    await callEngine(sandbox, 'settings.update', { onQuit: 'leave' })
+    await zoomInto(first, 'shell', 'ready>')
+    process.kill(first.pid, 'SIGTERM')
+    await first.ended
+    expect(existsSync(join(sandbox.musterHome, 'muster.db-wal'))).toBe(false)
+    await expect((await open()).page.getByTestId('zoom')).toBeVisible()
   })
 
   for (const [onQuit, outcome, survives] of [

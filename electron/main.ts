@@ -14,6 +14,9 @@ import { windowFolder } from './engine/home-root'
 const dist = import.meta.dirname
 const demo = process.env.MUSTER_DEMO === '1'
 
+/** A page that does not load must not keep the engine from starting. */
+const PAGE_AWAITED_MS = 1000
+
 function userDataIn(home: Home): string {
   const folder = windowFolder(home.root)
   try {
@@ -32,13 +35,13 @@ async function open(home: Home): Promise<void> {
   Menu.setApplicationMenu(null)
   await app.whenReady()
   installMenu((action) => page?.emit('menu.action', { action }))
-  const served = servePageFiles(join(dist, 'renderer'), url)
+  servePageFiles(join(dist, 'renderer'), url)
   const window = createWindow({ preload: join(dist, 'preload.cjs'), demo })
   page = new Page(window.webContents, url)
   page.load()
 
-  // The page's process needs this thread until it has its script. The engine loads while that runs.
-  await served
+  // The page's process needs this thread until its script runs. The engine loads beside that.
+  await Promise.race([page.called, new Promise((resolve) => setTimeout(resolve, PAGE_AWAITED_MS))])
   const { startServices } = await import('./desktop/services')
   startServices({ home, window, page, dist, demo })
   page.beginAnswering()
@@ -57,6 +60,8 @@ async function main(): Promise<void> {
 
 // Electron's default is a blocking dialog, which would stall the engine for the whole fleet.
 process.on('uncaughtException', (error) => console.error(error))
+// Electron quits at these too, but only until a library has listened for them and stopped again.
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => app.quit())
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 
 main().catch((error) => {

@@ -1,4 +1,8 @@
-// First, so that each view's styles come after the base styles that they refine.
+// The connection's first call has the main process load the engine while the rest of this script
+// runs. Reading the layout needs that process, so it comes before.
+import './state/layout'
+import './bridge/connection'
+// Before the views, so that each view's styles come after the base styles that they refine.
 import './theme/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'

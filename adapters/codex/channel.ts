@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import { connect } from 'node:net'
-import { WebSocket } from 'ws'
+import type { WebSocket } from 'ws'
 import { z } from 'zod'
 import { parseBoundedJson } from '#shared/json'
 import { Refusal } from '#shared/refusal'
@@ -25,37 +25,25 @@ interface ChannelEvents {
   lost: [refusal: string | null]
 }
 
+const outOfReach = (): Refusal => new Refusal('failed', "Codex's app-server is out of reach.")
+
 /** One JSON-RPC connection to an app-server, in WebSocket frames on its Unix socket. */
 export class Channel extends EventEmitter<ChannelEvents> {
-  readonly #socket: WebSocket
+  readonly #path: string
   readonly #awaited = new Map<RequestId, (answer: Answer) => void>()
+  #socket: WebSocket | null = null
+  #closed = false
   #lastId = 0
   #refusal: string | null = null
 
   constructor(path: string) {
     super()
-    this.#socket = new WebSocket('ws://localhost/', {
-      createConnection: () => connect(path),
-      perMessageDeflate: false,
-      maxPayload: MAX_RECORD_BYTES,
-      handshakeTimeout: ANSWER_MS,
-    })
-    this.#socket.on('message', (data) => this.#receive(String(data)))
-    // Every error is followed by `close`.
-    this.#socket.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') this.#refuse(oversized('It').message)
-      else if (error.code?.startsWith('WS_ERR_')) this.#refuse(`${error.message}.`)
-    })
-    this.#socket.on('close', () => {
-      const message = this.#refusal ?? 'it hung up'
-      for (const [id, settle] of this.#awaited) settle({ id, error: { message } })
-      this.emit('lost', this.#refusal)
-    })
+    this.#path = path
   }
 
   /** Throws the socket's own error if nothing listens there. */
   async open(): Promise<void> {
-    await once(this.#socket, 'open')
+    await once(await this.#connect(), 'open')
     await this.call('initialize', {
       clientInfo: { name: 'muster', version: '1' },
       capabilities: { experimentalApi: true },
@@ -91,21 +79,46 @@ export class Channel extends EventEmitter<ChannelEvents> {
   }
 
   close(): void {
+    this.#closed = true
     this.removeAllListeners()
-    this.#socket.terminate()
+    this.#socket?.terminate()
+  }
+
+  async #connect(): Promise<WebSocket> {
+    // It loads TLS, which a start of the app should not wait for.
+    const { WebSocket } = await import('ws')
+    if (this.#closed) throw outOfReach()
+    const socket = new WebSocket('ws://localhost/', {
+      createConnection: () => connect(this.#path),
+      perMessageDeflate: false,
+      maxPayload: MAX_RECORD_BYTES,
+      handshakeTimeout: ANSWER_MS,
+    })
+    socket.on('message', (data) => this.#receive(String(data)))
+    // Every error is followed by `close`.
+    socket.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') this.#refuse(oversized('It').message)
+      else if (error.code?.startsWith('WS_ERR_')) this.#refuse(`${error.message}.`)
+    })
+    socket.on('close', () => {
+      const message = this.#refusal ?? 'it hung up'
+      for (const [id, settle] of this.#awaited) settle({ id, error: { message } })
+      this.emit('lost', this.#refusal)
+    })
+    this.#socket = socket
+    return socket
   }
 
   #send(message: object): void {
-    if (this.#socket.readyState !== WebSocket.OPEN) {
-      throw new Refusal('failed', "Codex's app-server is out of reach.")
-    }
-    this.#socket.send(JSON.stringify(message))
+    const socket = this.#socket
+    if (!socket || socket.readyState !== socket.OPEN) throw outOfReach()
+    socket.send(JSON.stringify(message))
   }
 
   /** What follows would be applied without it, so the next connection must catch up instead. */
   #refuse(reason: string): void {
     this.#refusal ??= `A message from Codex is refused. ${reason}`
-    this.#socket.terminate()
+    this.#socket?.terminate()
   }
 
   #receive(text: string): void {

@@ -8,9 +8,6 @@ const SCHEME = 'muster'
 const FILE_NOT_FOUND = -6
 const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/
 
-/** A page that never asks for its script must not keep the engine from starting. */
-const SCRIPT_AWAITED_MS = 500
-
 export function pageUrl(devUrl: string | undefined): URL {
   if (!devUrl) return new URL(`${SCHEME}://app/index.html`)
   if (LOOPBACK.test(devUrl)) return new URL(devUrl)
@@ -24,11 +21,8 @@ export function registerPageScheme(): void {
   ])
 }
 
-/**
- * Serves the built page from `folder`, or lets the dev server do it, under one content policy.
- * Settles when the page has been handed its script.
- */
-export async function servePageFiles(folder: string, url: URL): Promise<void> {
+/** Serves the built page from `folder`, or lets the dev server do it, under one content policy. */
+export function servePageFiles(folder: string, url: URL): void {
   if (url.protocol === 'http:') {
     // Hot reload needs an inline script and a socket.
     const policy = contentPolicy("'self' 'unsafe-inline'", `'self' ws://${url.host}`)
@@ -39,14 +33,10 @@ export async function servePageFiles(folder: string, url: URL): Promise<void> {
   }
   const headers = { 'Content-Security-Policy': contentPolicy("'self'", "'none'") }
   const read = openPageFiles(folder)
-  await new Promise((served) => {
-    setTimeout(served, SCRIPT_AWAITED_MS)
-    // Its successor, `protocol.handle`, loads all of Node's `fetch` before the first byte.
-    protocol.registerBufferProtocol(SCHEME, (request, respond) => {
-      const file = read(new URL(request.url).pathname)
-      respond(file ? { ...file, charset: 'utf-8', headers } : { error: FILE_NOT_FOUND })
-      if (file?.mimeType === 'text/css') setTimeout(served)
-    })
+  // Its successor, `protocol.handle`, loads all of Node's `fetch` before the first byte.
+  protocol.registerBufferProtocol(SCHEME, (request, respond) => {
+    const file = read(new URL(request.url).pathname)
+    respond(file ? { ...file, charset: 'utf-8', headers } : { error: FILE_NOT_FOUND })
   })
 }
 

@@ -22,6 +22,8 @@ type Handlers = Map<unknown, (params: unknown) => unknown>
 
 /** The window's page, and the only door to it: each message is checked for sender and shape. */
 export class Page {
+  /** Settles at its first call, which shows that its script runs. */
+  readonly called: Promise<void>
   readonly #contents: WebContents
   readonly #url: URL
   readonly #calls: Handlers = new Map()
@@ -35,7 +37,12 @@ export class Page {
   constructor(contents: WebContents, url: URL) {
     this.#contents = contents
     this.#url = url
+    let noteCall = (): void => {}
+    this.called = new Promise((resolve) => {
+      noteCall = resolve
+    })
     contents.ipc.handle(CHANNELS.call, async (event, name, params): Promise<Reply> => {
+      noteCall()
       await this.#answering
       try {
         return { ok: true, value: await this.#dispatch(this.#calls, event, name, params) }

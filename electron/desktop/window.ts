@@ -42,6 +42,8 @@ export function createWindow({ preload, demo }: { preload: string; demo: boolean
   rememberPlace(window, placeFile)
 
   const { session } = window.webContents
+  // Chromium puts off writing the page's layout, for minutes if that changes often.
+  window.on('close', () => session.flushStorageData())
   session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
   session.setPermissionCheckHandler(() => false)
   session.on('will-download', (event) => event.preventDefault())

@@ -1,5 +1,6 @@
+import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { WebSocket } from 'ws'
+import { WebSocket, WebSocketServer } from 'ws'
 import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import {
@@ -27,17 +28,44 @@ const FRAMES_PER_TURN = 32
 const WORK_BYTES = 1024
 
 /** At its own limits, `ws` closes with a bare code. This one adds the words. */
-export class ExplainingSocket extends WebSocket {
+class ExplainingSocket extends WebSocket {
   override close(code?: number, reason?: string | Buffer): void {
     super.close(code, reason ?? REASONS.get(code ?? 0))
   }
+}
+
+const FRAMING = {
+  noServer: true,
+  clientTracking: false,
+  WebSocket: ExplainingSocket,
+  maxPayload: MAX_CLIENT_FRAME_BYTES,
+  maxFragments: MAX_FRAGMENTS,
+  // `ws` would queue an answer to every ping of a client that reads none.
+  autoPong: false,
+}
+const sockets = new WebSocketServer(FRAMING)
+
+interface Upgrade {
+  request: IncomingMessage
+  socket: Duplex
+  head: Buffer
+}
+
+/** Finishes a client's handshake, and carries its frames until its socket closes. */
+export function carry(router: Router, caller: Caller, { request, socket, head }: Upgrade): void {
+  sockets.handleUpgrade(
+    request,
+    socket,
+    head,
+    (client) => new Carrier(router, caller, client, socket),
+  )
 }
 
 /**
  * Carries one client's frames to the router and back, in order. A client that sends faster than it
  * reads, or than the engine works, is no longer read from until that has changed.
  */
-export class Carrier {
+class Carrier {
   readonly #client: WebSocket
   readonly #socket: Duplex
   readonly #port: Port

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { WebSocket } from 'ws'
+import type { WebSocket } from 'ws'
 import { EngineFrame, type Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
@@ -31,6 +31,8 @@ export async function connectToEngine(home: Home): Promise<Link> {
       reject(new Refusal('no-engine', `No engine runs for ${home.root}. ${remedy}`)),
     )
   })
+  // A window that hosts the engine never gets here, and is spared loading it.
+  const { WebSocket } = await import('ws')
   // Only now: an engine writes the owner's credential before it listens.
   const token =
     process.env[TOKEN_VARIABLE] ||

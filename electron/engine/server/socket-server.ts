@@ -2,10 +2,8 @@ import { once } from 'node:events'
 import { chmodSync, rmSync } from 'node:fs'
 import { createServer, type IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { WebSocketServer } from 'ws'
 import { messageOf, Refusal } from '#shared/refusal'
-import { MAX_CLIENT_FRAME_BYTES, MAX_FRAGMENTS, MAX_HEADER_BYTES } from './bounds'
-import { Carrier, ExplainingSocket } from './carrier'
+import { MAX_HEADER_BYTES } from './bounds'
 import { Doorway } from './doorway'
 import { type PlainHttp, servePlainHttp } from './plain-http'
 import type { Router } from './router'
@@ -16,19 +14,10 @@ export interface SocketOptions extends PlainHttp {
   router: Router
 }
 
-const FRAMING = {
-  noServer: true,
-  WebSocket: ExplainingSocket,
-  maxPayload: MAX_CLIENT_FRAME_BYTES,
-  maxFragments: MAX_FRAGMENTS,
-  // `ws` would queue an answer to every ping of a client that reads none.
-  autoPong: false,
-}
-
 /** The engine's Unix socket: a WebSocket for the protocol, plain HTTP for scripts. Returns its closer. */
 export async function listenOnSocket(options: SocketOptions): Promise<() => void> {
   const doorway = new Doorway()
-  const sockets = new WebSocketServer(FRAMING)
+  const upgraded = new Set<Duplex>()
   const server = createServer(
     { maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => void servePlainHttp(options, doorway, request, response),
@@ -46,7 +35,10 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
   server.on('upgrade', async (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => {})
     doorway.heard(socket)
+    upgraded.add(socket.once('close', () => upgraded.delete(socket)))
     try {
+      // `ws` loads TLS, which a start of the app should not wait for.
+      const { carry } = await import('./carrier')
       const caller = await options.credentials.identify(request.headers)
       if (request.url !== PROTOCOL_PATH) {
         throw new Refusal(
@@ -55,12 +47,7 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
         )
       }
       doorway.admit(socket, caller)
-      sockets.handleUpgrade(
-        request,
-        socket,
-        head,
-        (client) => new Carrier(options.router, caller, client, socket),
-      )
+      carry(options.router, caller, { request, socket, head })
     } catch (error) {
       doorway.turnAway(socket, 403, messageOf(error))
     }
@@ -72,6 +59,6 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
   return () => {
     server.close()
     server.closeAllConnections()
-    for (const client of sockets.clients) client.terminate()
+    for (const socket of upgraded) socket.destroy()
   }
 }
