@@ -11,8 +11,8 @@ const Reply = z.object({
   error: z.object({ message: z.string() }).optional(),
 })
 const Evaluation = z.object({
-  result: z.object({ value: z.unknown().optional(), description: z.string().optional() }),
-  exceptionDetails: z.unknown().optional(),
+  result: z.object({ value: z.unknown().optional() }),
+  exceptionDetails: z.object({ exception: z.object({ description: z.string() }) }).optional(),
 })
 const Targets = z.array(z.object({ type: z.string(), url: z.string(), id: z.string() }))
 
@@ -69,7 +69,7 @@ export class DevTools {
     const { result, exceptionDetails } = Evaluation.parse(
       await this.send('Runtime.evaluate', options),
     )
-    if (exceptionDetails) throw new Error(result.description ?? String(result.value))
+    if (exceptionDetails) throw new Error(exceptionDetails.exception.description)
     return result.value
   }
 

@@ -23,6 +23,7 @@ case $kind in
     while :; do
       if [[ -e $gate ]]; then
         seq -f $'\e[32m%08g\e[0m compiling src/cart/total.ts, as fast as the terminal takes it' 20000
+        printf 'ready> '
       else
         read -rt 0.1
       fi

@@ -4,7 +4,7 @@ import { openBaseline } from '../baselines'
 import { fleetOf, openFleet, openMuster, peerName, untilOnScreen, withEngine } from '../muster'
 import { whileWriting } from '../programs'
 import { MAIL_SEARCH, seedMail } from '../scale/seed'
-import { interleave, percentile, type Reading, type Rig, type Scenario } from '../scenario'
+import { interleave, median, percentile, type Reading, type Rig, type Scenario } from '../scenario'
 import type { BenchWindow } from '../window'
 
 const TYPED_IN = peerName(0)
@@ -54,16 +54,20 @@ async function whenIdle(typing: Typing): Promise<Reading[]> {
 }
 
 async function besideFlood(typing: Typing): Promise<Reading> {
-  const { rig, sandbox, muster } = typing
+  const { rig, sandbox, muster, floor } = typing
+  const floorBeside: number[] = []
   const reading = await compare(typing, 4, async (keys) => {
     const times = await whileWriting(sandbox, 'flood', async () => {
       const rate = await muster.paintRate([FLOODING], FLOOD_SETTLES_MS)
       rig.report(`the flooded tile is drawn ${rate.toFixed(0)} times a second`)
+      floorBeside.push(...(await type(floor, rig.small ? 1 : 15)))
       return keys()
     })
     await sleep(FLOOD_SETTLES_MS)
     return times
   })
+  // It tells what the flood's hold on the cores costs any app.
+  rig.report(`beside the same flood, the floor takes ${median(floorBeside).toFixed(1)} ms`)
   return reading('echo-flood', 0.5, 2)
 }
 
