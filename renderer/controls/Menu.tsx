@@ -5,6 +5,8 @@ import {
   type MouseEvent,
   type ReactElement,
   type ReactNode,
+  useEffect,
+  useEffectEvent,
   useRef,
   useState,
 } from 'react'
@@ -40,10 +42,27 @@ interface OpenMenuProps extends MenuProps {
   close(): void
 }
 
+/** The menu stays where it opened, and must not come to hang from another peer's button. */
+function useCloseOnceMoved({ anchor, button }: Opening, close: () => void): void {
+  const look = useEffectEvent(() => {
+    const now = button?.getBoundingClientRect()
+    if (now && (now.left !== anchor.left || now.top !== anchor.top)) close()
+  })
+  useEffect(() => {
+    const listening = new AbortController()
+    for (const type of ['scroll', 'resize'])
+      window.addEventListener(type, () => look(), { capture: true, signal: listening.signal })
+    return () => listening.abort()
+  }, [])
+}
+
 function OpenMenu({ opening, label, items, close, onClosed }: OpenMenuProps): ReactNode {
   const { anchor, button, opener, byKey } = opening
   const entered = useRef(false)
   const leftElsewhere = useRef(false)
+  // A terminal keeps `typing` set while its own menu is open.
+  const [wasTyping] = useState(() => useView.getState().typing)
+  useCloseOnceMoved(opening, close)
   const enter = ({ currentTarget }: FocusEvent<HTMLElement>): void => {
     if (entered.current) return
     entered.current = true
@@ -52,8 +71,10 @@ function OpenMenu({ opening, label, items, close, onClosed }: OpenMenuProps): Re
   const giveFocusBack = (event: Event): void => {
     event.preventDefault()
     // An action may have given the focus to a dialog or a terminal, and there it stays.
-    const moved = useView.getState().typing || document.activeElement !== document.body
-    if (!moved && !leftElsewhere.current && opener instanceof HTMLElement) opener.focus()
+    const toTerminal = useView.getState().typing && !wasTyping
+    const moved = toTerminal || document.activeElement !== document.body
+    if (!moved && !leftElsewhere.current && opener instanceof HTMLElement)
+      opener.focus({ preventScroll: true })
     onClosed?.()
   }
   return createPortal(
@@ -70,6 +91,11 @@ function OpenMenu({ opening, label, items, close, onClosed }: OpenMenuProps): Re
           ? { align: 'end', sideOffset: 4 }
           : { side: 'right', align: 'start', sideOffset: 2 })}
         onFocus={enter}
+        onContextMenu={(event) => {
+          // React would bubble it to the row around the button, whose menu is the current peer's.
+          event.preventDefault()
+          event.stopPropagation()
+        }}
         onInteractOutside={(event) => {
           // A press on the button is the button's to answer.
           if (event.target instanceof Node && button?.contains(event.target)) event.preventDefault()
