@@ -83,6 +83,7 @@ test('after damage a running agent works on, and a restore loses and repeats not
   })
 
   expect(await offerOf(sandbox)).toBeNull()
+  expect(digestsOf(sandbox, 'restoring')).toEqual({})
   expect(await sandbox.json(['mail'])).toEqual([
     expect.objectContaining({ id: read, status: 'failed' }),
     ...since,

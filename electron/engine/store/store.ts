@@ -160,8 +160,9 @@ export class Store extends EventEmitter<{ reopen: [] }> {
       return this.run('check', database)
     }
     this.offer.end()
-    // Its last connection has closed, so it has no side files.
     renameSync(staged, database)
+    // A connection that only reads leaves an empty log and its index behind.
+    removeDatabase(staged)
     this.news.push(this.restored)
   }
 }
