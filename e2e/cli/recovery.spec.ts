@@ -70,6 +70,7 @@ test('after damage a running agent works on, and a restore loses and repeats not
   await sandbox.serve()
   const { stdout } = await sandbox.muster(['backup'])
   expect(stdout).toContain(setAside)
+  expect(stdout).toContain('offered only once')
   expect(stdout).toContain('made just now, and holds 2 peers, 2 rules, 1 message and 0 requests')
   expectRefusal(
     await sandbox.muster(['backup', 'restore', '--allow-rule', revoked]),

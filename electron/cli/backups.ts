@@ -38,7 +38,7 @@ function offerText({ incidents, allowRules, guessed }: Offer, peers: Peer[]): st
     describeRule(rule).replaceAll('\n', '\\n'),
   ])
   const off =
-    'These allow rules are off. Bring them back with --allow-rule ID or --all-allow-rules:'
+    'These allow rules are off, and are offered only once. To keep them, restore with --allow-rule ID or --all-allow-rules:'
   return [
     ...incidents.map((each) => `${describeDamage(each)}\n${describeBackup(each, Date.now())}`),
     ...(guessed.length > 0 ? [describeGuessed(guessed)] : []),
