@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { runMain } from './run-main.mjs'
 import { run } from './setup/programs.mjs'
 import { ROOT } from './setup/project.mjs'
 import { task } from './setup/task.mjs'
@@ -10,10 +11,7 @@ await task(async () => {
   const status = await run(process.execPath, [setUp], { stdio: ['inherit', 2, 2] })
   if (status !== 0) return status
   Object.assign(process.env, (await prepareRig()).env)
-  const { runnerImport } = await import('vite')
-  /** @type {{ module: { main(args: string[]): Promise<number> } }} */
-  const { module } = await runnerImport(join(ROOT, 'e2e', 'bench', 'main.ts'), { root: ROOT })
-  return module.main(process.argv.slice(2))
+  return runMain('bench')
 })
 // A scenario that failed may have left a timer or a connection behind.
 process.stdout.write('', () => process.exit())
