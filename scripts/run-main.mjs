@@ -7,8 +7,26 @@ import { ROOT } from './setup/project.mjs'
  * @returns {Promise<number>} Its exit status.
  */
 export async function runMain(folder) {
-  const { runnerImport } = await import('vite')
-  /** @type {{ module: { main(args: string[]): Promise<number> } }} */
-  const { module } = await runnerImport(join(ROOT, 'e2e', folder, 'main.ts'), { root: ROOT })
-  return module.main(process.argv.slice(2))
+  const { createRunnableDevEnvironment, resolveConfig } = await import('vite')
+  const tool = {
+    consumer: /** @type {const} */ ('server'),
+    dev: { moduleRunnerTransform: true },
+    resolve: { external: /** @type {const} */ (true), mainFields: [], conditions: ['node'] },
+  }
+  const config = await resolveConfig(
+    { root: ROOT, configFile: false, envDir: false, environments: { tool } },
+    'serve',
+  )
+  const environment = createRunnableDevEnvironment('tool', config, {
+    hot: false,
+    runnerOptions: { hmr: false },
+  })
+  await environment.init()
+  try {
+    // Vite's `runnerImport` would close before the tool's own `import()` calls.
+    const { main } = await environment.runner.import(join(ROOT, 'e2e', folder, 'main.ts'))
+    return await main(process.argv.slice(2))
+  } finally {
+    await environment.close()
+  }
 }

@@ -9,7 +9,7 @@ import { connectToEngine } from '../../electron/engine/server/socket-link'
 import { windowOf } from '../harness/devtools'
 import { appCommand } from '../harness/installation'
 import type { Running, Sandbox } from '../harness/sandbox'
-import { AppWindow } from '../harness/window'
+import { AppWindow, loadedWindowOf } from '../harness/window'
 import { type Counted, classify, sight } from './census'
 import { soFar } from './checks'
 import type { Host, Launch, Member, Stage } from './fault'
@@ -106,7 +106,7 @@ export class Rig implements Stage {
     })
     sandbox.adopt(app.process().pid)
     this.#keepOutput(app.process().stderr)
-    this.#window = new AppWindow(app, await app.firstWindow({ timeout: PATIENCE_MS }))
+    this.#window = await loadedWindowOf(app, PATIENCE_MS)
     await this.#window.resize(WINDOW.width, WINDOW.height)
     await until(() => this.call('engine.info', {}).then(() => []))
   }

@@ -125,7 +125,16 @@ export async function openWindow(
     colorScheme: null,
   })
   sandbox.adopt(app.process().pid)
-  return new AppWindow(app, await app.firstWindow())
+  return loadedWindowOf(app)
+}
+
+/** Waits until the main process has loaded the engine, during which an `evaluate` there can get lost. */
+export async function loadedWindowOf(app: ElectronApplication, timeout?: number): Promise<AppWindow> {
+  const window = new AppWindow(app, await app.firstWindow({ timeout }))
+  await window.page.locator('#root').waitFor({ state: 'attached', timeout })
+  // Even a refusal comes only then.
+  await window.page.evaluate('muster.call("", {})')
+  return window
 }
 
 /** `open` is `openWindow` in the test's sandbox. An uncaught error in a page fails the test. */

@@ -45,15 +45,17 @@ describe.each(TMUXES)('$version', ({ binary }) => {
       .toBe('<\x1b[200~one\rtwo[201~three\x1b[201~>\x1b[200~LARGE\x1b[201~\r')
   })
 
-  test('an exit gives its status or signal and its last words, however soon it comes', async () => {
+  test('an exit gives its status or signal, however soon it comes, and leaves the screen', async () => {
     for (let status = 0; status < 10 * SCALE; status++) {
-      const { pane } = await testPane(binary, `echo last words; exit ${status}`)
+      const { pane } = await testPane(binary, `exit ${status}`)
       expect(await pane.exited).toMatchObject({ status, signal: null })
-      expect(await pane.text()).toContain('last words')
     }
-    const { pane } = await testPane(binary, 'exec cat')
+    // tmux does not wait for bytes that are still inside the kernel as the program ends.
+    const { pane } = await testPane(binary, 'echo last words; exec cat')
+    await expect.poll(() => pane.text()).toContain('last words')
     process.kill(pane.pid, 'SIGKILL')
     expect(await pane.exited).toMatchObject({ status: null, signal: 'SIGKILL' })
+    expect(await pane.text()).toContain('last words')
   })
 
   test('a program that closes its terminal before it exits is recorded with no engine', async () => {
