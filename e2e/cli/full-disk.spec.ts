@@ -76,7 +76,7 @@ test('on a full disk agents work on, nothing is approved or falsely acknowledged
   await box.keys('with room', 'Enter')
   const replayed = async () =>
     (await playAsciicast((await sandbox.muster(['recording', 'box'])).stdout)).last
-  await expect.poll(replayed).toMatch(/while full\nwith room\nwith room/)
+  await expect.poll(replayed).toMatch(/while full *\nwith room *\nwith room/)
   expect(await box.row()).toMatchObject({ pid: pids[0].pid })
   expect(await sandbox.json(['mail'])).toMatchObject([{ to: 'api', status: 'delivered' }])
   expect(await sandbox.json(['activity', '--kind', 'exit'])).toMatchObject([{ peer: 'keeper' }])
