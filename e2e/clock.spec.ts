@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Approval } from '#shared/approval'
+import { addPeer, started } from './cli/fleet'
 import { CLOCK_UNAVAILABLE, MovableClock } from './harness/clock'
 import { IN_LONG_RUN } from './harness/size'
 import { callEngine, untilEngineAnswers } from './harness/window-peers'
@@ -81,3 +82,25 @@ test('a request is denied after its time, neither at a jump nor an hour late', a
     .poll(() => sandbox.model.toolResults.map(({ text }) => text).join())
     .toContain('Nobody answered in time')
 })
+
+test(
+  'OpenCode answers once after the clock is set back, also after a restart',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const clock = new MovableClock(sandbox)
+    await sandbox.serve({ env: clock.env })
+    const options = ['--runtime', 'opencode', '--trust']
+    const ada = await started(addPeer(sandbox, 'ada', sandbox.repo('ada'), options))
+    await ada.tell(bash('touch made'))
+    const { id } = await ada.request()
+    clock.move(-HOUR_SECONDS)
+    await sandbox.json(['deny', id])
+    await ada.becomes({ activity: 'idle' })
+    expect(sandbox.model.toolResults).toHaveLength(1)
+
+    await ada.do('restart')
+    await ada.tell(say('Still here.'))
+    await ada.shows('Still here.')
+    await ada.becomes({ activity: 'idle' })
+  },
+)

@@ -30,6 +30,8 @@ export interface PluginOptions {
   attachments: string
   tickets: string
   shellMark: [name: string, value: string]
+  /** The time of the conversation's latest message, or 0. */
+  notBefore: number
   notes: { listener: string; whereabouts: string }
 }
 

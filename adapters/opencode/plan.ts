@@ -9,16 +9,18 @@ import { HOST, USERNAME } from './channel'
 import { inlineConfig } from './inline-config'
 import { type Launch, LaunchFiles, type PluginOptions } from './launch-files'
 import attachmentRules from './plugin/attachments.ts?raw'
+import forwardClock from './plugin/forward-clock.ts?raw'
 import gating from './plugin/gating.ts?raw'
 import mailTools from './plugin/mail-tools.ts?raw'
 import main from './plugin/main.ts?raw'
 import signals from './plugin/signals.ts?raw'
 import tickets from './plugin/tickets.ts?raw'
-import { storePlace } from './store'
+import { latestTimeIn, storePlace } from './store'
 
 const PLUGIN_SOURCES = {
   main,
   gating,
+  'forward-clock': forwardClock,
   'mail-tools': mailTools,
   attachments: attachmentRules,
   tickets,
@@ -56,6 +58,7 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
     port,
     shellMark,
     attachments,
+    notBefore: conversation ? latestTimeIn(store, conversation.id) : 0,
     mailServer: mailServer.name,
     tickets: files.ticketsDir,
     notes: { listener: files.listener.path, whereabouts: files.whereabouts.path },

@@ -36,6 +36,16 @@ export function readStore<T>(
   return null
 }
 
+/** When the session's latest message was made. 0 if it has none, or the store cannot be read. */
+export function latestTimeIn(place: string, session: string): number {
+  const sql = 'SELECT max(time_created) AS at FROM message WHERE session_id = ?'
+  try {
+    return Number(readStore(place, session, (store) => store.prepare(sql).get(session)?.at) ?? 0)
+  } catch {
+    return 0
+  }
+}
+
 function databasesAt(place: string): string[] {
   if (!existsSync(place)) return []
   if (!statSync(place).isDirectory()) return [place]

@@ -129,7 +129,10 @@ export async function openWindow(
 }
 
 /** Waits until the main process has loaded the engine, during which an `evaluate` there can get lost. */
-export async function loadedWindowOf(app: ElectronApplication, timeout?: number): Promise<AppWindow> {
+export async function loadedWindowOf(
+  app: ElectronApplication,
+  timeout?: number,
+): Promise<AppWindow> {
   const window = new AppWindow(app, await app.firstWindow({ timeout }))
   await window.page.locator('#root').waitFor({ state: 'attached', timeout })
   // Even a refusal comes only then.

@@ -3,6 +3,7 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
 import { allowAttachments } from './attachments'
+import { forwardClock } from './forward-clock'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
 import { allowMail } from './mail-tools'
 import { mailOf, REVOKED, Tickets } from './tickets'
@@ -38,7 +39,12 @@ interface Hooks {
   ): Promise<void>
 }
 
+/** OpenCode calls the plugin again each time that it reloads its config. */
+let keepsClock = false
+
 export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
+  if (!keepsClock) Date.now = forwardClock(Date.now, () => performance.now(), options.notBefore)
+  keepsClock = true
   const { gated, port, mailServer, attachments, tickets, shellMark, notes } = options
   const retries = new Map<string, NodeJS.Timeout>()
   const note = (path: string, content: Listener | Whereabouts): void => {
