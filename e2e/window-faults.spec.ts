@@ -46,7 +46,7 @@ test(
     for (const tab of ['Attach', 'Shell'] as const) {
       await window.page.getByTestId('zoom').getByRole('tab', { name: tab }).click()
       const terminal = window.terminal('peer', tab === 'Attach' ? 'attach' : 'shell')
-      await expect.poll(() => terminal.text()).toMatch(tab === 'Attach' ? /進捗 42/ : /\$/)
+      await expect.poll(() => terminal.text()).toMatch(tab === 'Attach' ? /進捗 42/ : /[$#]/)
       if (tab === 'Shell') {
         await window.page.keyboard.type('echo "pid $$."\n')
         await expect.poll(() => terminal.text()).toMatch(/pid \d+\./)

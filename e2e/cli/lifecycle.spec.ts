@@ -204,8 +204,11 @@ for (const runtime of LONG ? Object.keys(RUNTIMES) : ['claude']) {
   }) => {
     await sandbox.serve()
     const temp = await addAgent(sandbox, 'temp', runtime, '--presence', 'ephemeral')
-    await temp.send(`first job ${say('first done')}`)
-    await temp.tell(`second job ${say('second done')}`)
+    const first = await temp.send(`first job ${say('first done')}`)
+    const second = await temp.send(`second job ${say('second done')}`)
+    // One wait for each, since each takes a whole start.
+    for (const id of [first, second])
+      await expect.poll(() => temp.message(id)).toMatchObject({ status: 'delivered' })
     await temp.becomes({ state: 'asleep' })
     expect(await temp.screen()).toContain('second done')
     const sessions = sandbox.model.turns.map(({ sessionId }) => sessionId)

@@ -125,7 +125,12 @@ test('a bad page is found by the query that reaches it, and what is legible come
 
   // SQLite would go on writing to a file that is gone.
   rmSync(databaseOf(sandbox))
-  const late = await box.send('Sent to a deleted file.')
+  // The engine may notice first, and is then away for a moment.
+  let late = ''
+  await expect(async () => {
+    const input = 'Sent to a deleted file.'
+    late = (await sandbox.json(['send', 'box', '--key', 'late'], { input })).id
+  }).toPass()
   await expect.poll(() => sandbox.engineOutput()).toContain('has been written again whole')
   await expect.poll(() => box.message(late).catch(() => null)).toMatchObject({ status: 'queued' })
 })
