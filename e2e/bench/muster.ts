@@ -45,13 +45,18 @@ export async function withEngine<T>(
 
 /** An open window with a running `command` peer of each kind, named by `peerName`. */
 export async function openFleet(sandbox: Sandbox, kinds: readonly Kind[]): Promise<BenchWindow> {
-  const window = await openMuster(sandbox)
+  // A tile keeps its first size, which would depend on how many peers the window knew by then.
+  const serving = await sandbox.serve()
+  const waiting: string[] = []
   await withEngine(sandbox, async (engine) => {
-    const waiting: string[] = []
     for (const [index, kind] of kinds.entries()) {
       const config = { name: peerName(index), cwd: sandbox.home, args: programOf(sandbox, kind) }
       waiting.push((await engine.call('peer.add', { ...config, runtime: 'command' })).id)
     }
+  })
+  await serving.stop()
+  const window = await openMuster(sandbox)
+  await withEngine(sandbox, async (engine) => {
     const startEach = async (): Promise<void> => {
       for (let peer = waiting.shift(); peer; peer = waiting.shift()) {
         await engine.call('peer.start', { peer })
