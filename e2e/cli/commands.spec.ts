@@ -11,6 +11,10 @@ test('the exit status tells usage errors from a missing engine', async ({ sandbo
   expect(await status('add', 'ada', '--runtime', 'claude', '--cwd', '')).toBe(2)
   expect(await status('add', 'ada', 'stray', '--runtime', 'claude', '--cwd', '.')).toBe(2)
   expect(await status('send', 'ada', 'a body in argv')).toBe(2)
+  expect(await sandbox.muster(['backup', 'lss'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("'lss' is not understood. See: muster backup --help"),
+  })
   expect(await sandbox.muster(['ls'])).toMatchObject({
     code: 3,
     stderr: expect.stringContaining('muster serve'),

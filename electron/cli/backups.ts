@@ -15,7 +15,7 @@ import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { describeRule, type Rule } from '#shared/rule'
 import { withEngine } from './connection'
-import { dataCommand, type JsonOption, print, table } from './output'
+import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
 
 /** A restore of a large database keeps the engine away for some seconds. */
 const RETURN = { tries: 1200, everyMs: 100 }
@@ -88,11 +88,8 @@ export function addBackupCommands(program: Command): void {
     .command('backup')
     .description('back up the database, or recover from damage')
 
-  backup
-    .command('status', { isDefault: true })
-    .description('show what is on offer after damage')
-    .option('--json', 'print JSON')
-    .action((options: JsonOption) =>
+  defaultCommand(backup, 'status', 'show what is on offer after damage').action(
+    (options: JsonOption) =>
       withEngine(async (engine) => {
         const { diskFull, offer } = await engine.call('store.status', {})
         const text = offer
@@ -100,7 +97,7 @@ export function addBackupCommands(program: Command): void {
           : 'No damage waits for an answer. List the backups with: muster backup ls'
         print(options, { diskFull, offer }, diskFull ? `The disk is full.\n\n${text}` : text)
       }),
-    )
+  )
 
   dataCommand(backup, 'ls', 'list the backups, newest first')
     .alias('list')

@@ -5,7 +5,7 @@ import { peerNamed, withEngine } from './connection'
 import { addGuestCommands } from './guests'
 import { addMailboxCommands } from './mailbox'
 import { inFull, listing, row } from './message-text'
-import { dataCommand, type JsonOption, print } from './output'
+import { dataCommand, defaultCommand, type JsonOption, print } from './output'
 import { addSendCommand } from './send'
 
 /** What fits a terminal's scrollback. A program gets them all. */
@@ -22,10 +22,7 @@ export function addMailCommands(program: Command): void {
   addSendCommand(program)
   const mail = program.command('mail').description('list, read, retry or cancel messages')
 
-  mail
-    .command('ls', { isDefault: true })
-    .description('list the messages, oldest first (the default)')
-    .option('--json', 'print JSON')
+  defaultCommand(mail, 'ls', 'list the messages, oldest first')
     .option('--owed', 'only those whose result is still due')
     .option('--limit <count>', `only the latest; ${SHOWN} unless --json is given`)
     .action(list)

@@ -10,6 +10,20 @@ export function dataCommand(program: Command, usage: string, description: string
   return program.command(usage).description(description).option('--json', 'print JSON')
 }
 
+/** The data command that runs when a group is given none. A mistyped one would be its argument. */
+export function defaultCommand(group: Command, name: string, description: string): Command {
+  return group
+    .command(name, { isDefault: true })
+    .description(`${description} (the default)`)
+    .option('--json', 'print JSON')
+    .allowExcessArguments()
+    .hook('preAction', (command) => {
+      const [extra] = command.args
+      const help = `muster ${group.name()} --help`
+      if (extra !== undefined) command.error(`error: '${extra}' is not understood. See: ${help}`)
+    })
+}
+
 /** Text from agents must not act on the terminal that it is printed to. */
 export function print({ json }: JsonOption, value: unknown, text: string): void {
   console.log(json ? JSON.stringify(value, null, 2) : visibleText(text))
