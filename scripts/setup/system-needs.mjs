@@ -133,6 +133,32 @@ const DBUS = {
   },
 }
 
+/** @type {Need} */
+const PS = {
+  ...program('ps'),
+  packages: {
+    'apt-get': ['procps'],
+    dnf: ['procps-ng'],
+    pacman: ['procps-ng'],
+    zypper: ['procps'],
+  },
+}
+
+/**
+ * Tests fill a small disk of their own, which is mounted in a private namespace.
+ * @type {Need}
+ */
+const NAMESPACES = {
+  what: 'unshare, nsenter and mount',
+  met: () => ['unshare', 'nsenter', 'mount'].every(findProgram),
+  packages: {
+    'apt-get': ['util-linux', 'mount'],
+    dnf: ['util-linux'],
+    pacman: ['util-linux'],
+    zypper: ['util-linux'],
+  },
+}
+
 /**
  * @param {{ platform: string, compiling: boolean, testing: boolean }} situation
  * @returns {Need[]}
@@ -145,6 +171,6 @@ export function systemNeeds({ platform, compiling, testing }) {
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling || testing) needs.push(COMPILER)
-  if (testing) needs.push(XVFB, DBUS)
+  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES)
   return needs
 }
