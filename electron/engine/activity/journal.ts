@@ -10,13 +10,13 @@ import {
 import { Refusal } from '#shared/refusal'
 import type { Database } from '../store/database'
 import { AT_ONCE, type Eventually } from '../store/disk'
-import type { Reader, Value } from '../store/reader'
+import { placeOf, type Reader, type Value } from '../store/reader'
 
 export const MAX_ENTRIES = 100_000
 
 const COLUMNS = `id, at, kind, event, peer, peer_name AS peerName, other_peer AS otherPeer,
   subject, summary, detail`
-const SEARCHED = `lowercase(concat_ws(' ', peer_name, summary, detail))`
+const SEARCHED = `concat_ws(' ', peer_name, summary, detail)`
 const NEWEST_FIRST = 'ORDER BY at DESC, id DESC'
 
 export interface Draft extends Omit<Entry, 'id'> {
@@ -100,7 +100,7 @@ export class Journal extends EventEmitter<{ changed: [Entry] }> {
       ['at >= ?', since],
       ['at <= ?', until],
       ['(at, id) < (?, ?)', after?.at, after?.id],
-      ...wordsOf(text).map((word): [string, Value] => [`instr(${SEARCHED}, ?)`, word]),
+      ...wordsOf(text).map((word) => placeOf(word, SEARCHED)),
     ]
     const given = tests.filter((test): test is [string, ...Value[]] => test[1] !== undefined)
     const condition = given.map(([sql]) => sql).join(' AND ') || 'true'

@@ -1,5 +1,6 @@
 import { adapterFor } from '#adapters/registry'
 import { Refusal } from '#shared/refusal'
+import { announceKey } from '../background-thread'
 import { loginEnvironment, loginShell } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
 import type { Fleet } from '../fleet/fleet'
@@ -75,6 +76,7 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
       return
     }
     if (suspendsAgent(fleet.find(frame.peer), frame.data)) return
+    announceKey()
     // Keys for a pane that has just gone are dropped, as a terminal drops them.
     return runs
       .find(frame.peer)

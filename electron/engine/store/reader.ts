@@ -15,6 +15,10 @@ const { DatabaseSync } = process.getBuiltinModule('node:sqlite')
 const database = new DatabaseSync(workerData, { readOnly: true })
 database.exec('PRAGMA busy_timeout = 5000')
 database.function('lowercase', { deterministic: true }, (text) => String(text).toLowerCase())
+database.function('give_way', () => {
+  giveWay()
+  return 0
+})
 parentPort.on('message', ({ sql, values }) => {
   try {
     parentPort.postMessage({ rows: database.prepare(sql).all(...values) })
@@ -40,7 +44,8 @@ interface Thread {
  * SQLite's `lower` knows only ASCII, but takes half as long as a call of JavaScript for each row.
  */
 export function placeOf(word: string, text: string): [sql: string, value: string] {
-  return [`instr(${/^\p{ASCII}*$/u.test(word) ? 'lower' : 'lowercase'}(${text}), ?)`, word]
+  const lower = /^\p{ASCII}*$/u.test(word) ? 'lower' : 'lowercase'
+  return [`(give_way() + instr(${lower}(${text}), ?))`, word]
 }
 
 /** Runs queries that may scan a whole table, off the thread that carries keystrokes. */
