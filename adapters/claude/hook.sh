@@ -43,6 +43,7 @@ await_turn() {
 
 case $2 in
 event)
+  [ -s claude.pid ] || echo "$PPID" >claude.pid
   set -- events/.*.late
   [ ! -e "$1" ] && write events && publish events && exit 0
   mark events

@@ -89,6 +89,15 @@ test('a request outlasts evidence that is older than it, or about another call',
   expect(peer.observe()).toEqual({ activity: 'needs-you', open: ['make'] })
 })
 
+test("a killed Claude's status does not pass for its successor's, though its pid is in use", () => {
+  const peer = launch()
+  peer.status(2, 'waiting')
+  const own = { pid: process.ppid, sessionId: 's', status: 'idle', statusUpdatedAt: 3000 }
+  writeFileSync(join(peer.dir, 'sessions', `${own.pid}.json`), JSON.stringify(own))
+  writeFileSync(join(peer.dir, 'claude.pid'), `${own.pid}\n`)
+  expect(peer.observe().activity).toBe('idle')
+})
+
 /** The verdicts that a new engine reports, and the requests that it leaves open. */
 function settled(peer) {
   const events = []

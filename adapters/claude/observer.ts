@@ -185,7 +185,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   #follow(start: SessionStart): void {
     this.start = start
-    this.#statusFile ??= new StatusFile(start, () => this.#changed())
+    this.#statusFile ??= new StatusFile(start, this.#context.dir, () => this.#changed())
     this.#statusFile.sessionId = start.session_id
   }
 

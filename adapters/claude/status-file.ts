@@ -17,26 +17,31 @@ export type Status = z.infer<typeof Status>
  * evidence of a turn that Escape ended, for which no hook fires.
  *
  * A wrapper script can change both the pid and the config folder, so the file is found from what
- * Claude itself reported: the transcript's path and the session's id.
+ * Claude itself reported: the transcript's path, the session's id, and the pid that ran its hook.
  */
 export class StatusFile {
   sessionId: string
   readonly #dir: string
   readonly #watcher: FSWatcher
+  /** The name that it has unless a wrapper came between Claude and the hook. */
+  readonly #expected: string
   #name: string | null = null
   #last: Status | null = null
 
-  constructor(start: SessionStart, changed: () => void) {
+  constructor(start: SessionStart, launchDir: string, changed: () => void) {
     this.sessionId = start.session_id
     this.#dir = resolve(start.transcript_path, '../../../sessions')
+    this.#expected = `${readJson(join(launchDir, 'claude.pid'), z.number())}.json`
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 })
     this.#watcher = watch(this.#dir, (_, name) => {
-      if (this.#name === null || name === this.#name) changed()
+      if (this.#name === null || name === this.#name || name === this.#expected) changed()
     }).on('error', () => {})
   }
 
   /** Null until the file appears. While it is being rewritten, the status before. */
   read(): Status | null {
+    // An earlier Claude's file passes for ours while its pid is a zombie's, or has been reused.
+    if (this.#name !== this.#expected && this.#isOurs(this.#expected)) this.#name = this.#expected
     this.#name ??= readdirSync(this.#dir).find((name) => this.#isOurs(name)) ?? null
     if (this.#name) this.#last = readJson(join(this.#dir, this.#name), Status) ?? this.#last
     return this.#last
