@@ -3,6 +3,7 @@ import type { LaunchSettings } from '#shared/iapeer'
 import type { Limit } from '#shared/limit'
 import type { Activity, PeerConfig, Trust } from '#shared/peer'
 import type { Control, Runtime } from '#shared/runtime'
+import type { Binding, Bindings } from '#shared/tier'
 import type { Courier } from './courier'
 import type { Transcripts } from './transcripts'
 
@@ -18,16 +19,24 @@ export interface Adapter {
   readonly ruleLimits?: RuleLimits
   /** Absent where the runtime keeps no conversation. */
   readonly transcripts?: Transcripts
+  /** The built-in model and effort of each tier. One that is absent is left to the runtime. */
+  readonly tiers?: Bindings
+  /** Absent where the runtime cannot run headless and read-only. */
+  readonly reviewer?: HeadlessReviewer
   /** Absent where nothing can come between the process starting and its being ready. */
   readBootScreen?(screen: string): BootScreen
   /** The dialog that has the keys, if any. Never one that the conversation merely quotes. */
   readDialog?(screen: string): ScreenDialog | null
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
   check(config: PeerConfig, resume: string | null): void
+  /** The same, for settings that cannot work with this environment and the files that it names. */
+  checkSurroundings?(config: PeerConfig, env: Readonly<Record<string, string>>): void
   /** The settings that a flag of its command line stands for, or null if it stands for none. */
   settingsFromFlag?(flag: string, value: string): Partial<LaunchSettings> | null
   /** The instruction files that the runtime loads by itself, such as CLAUDE.md. Only those that exist. */
   ownInstructions?(config: PeerConfig, env: Readonly<Record<string, string>>): string[]
+  /** What `plan` would run, with no effect. A value that only `plan` can make is in angle brackets. */
+  preview(launch: LaunchFacts): Program & { services?: Record<string, string[]> }
   plan(launch: LaunchContext): Promise<Program>
   connect(context: SessionContext): Session
   /** A better account of an exit than its status and last lines, where the screen gives one. */
@@ -71,6 +80,23 @@ export interface RuleLimits {
   readonly harmlessDetails?: RegExp
 }
 
+/** Runs once, with a packet on its standard input, and can change nothing. */
+export interface HeadlessReviewer {
+  readonly family: string
+  /** Matches the names of that family's models, as any runtime spells them. */
+  readonly models: RegExp
+  /** The arguments of the binary, which `run` runs. It may read `folder`. */
+  command(
+    job: Binding & { folder: string },
+    run: (...args: string[]) => Promise<string>,
+  ): Promise<Program>
+  /** The model and the effort are there if the binary states what it sent. */
+  read(printed: { stdout: string; stderr: string }): Partial<Binding> & {
+    findings: string
+    failure?: string
+  }
+}
+
 export interface Conversation {
   /** The runtime's own id. */
   id: string
@@ -94,7 +120,7 @@ export interface LaunchPrompt {
   generated: string
 }
 
-export interface LaunchContext {
+export interface LaunchFacts {
   config: PeerConfig
   /** The path of the runtime's binary, or of the peer's program. */
   executable: string
@@ -116,6 +142,9 @@ export interface LaunchContext {
   require(program: string): string
   /** Where a service may listen. A path in `dir` could be too long for a Unix socket. */
   serviceSocket: string
+}
+
+export interface LaunchContext extends LaunchFacts {
   /** Starts a server that the pane's program talks to. tmux owns it, so it outlives the engine. */
   startService(name: string, program: Program): Promise<void>
 }

@@ -12,7 +12,7 @@ const FIGURE = new RegExp(`(\\d[\\d,]*)(?: (${Object.keys(UNITS).join('|')})\\b)
 
 /** Named like limits, but they only shape a view, pace a retry, or follow one that is listed. */
 const UNLISTED = `
-  electron/cli/send.ts MAX_SOURCE_BYTES
+  electron/cli/input.ts MAX_SOURCE_BYTES
   electron/desktop/attention/tray.ts MAX_ENTRIES
   electron/desktop/attention/wording.ts MAX_LINES
   electron/desktop/engine-seat.ts MAX_TRIES

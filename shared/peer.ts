@@ -1,6 +1,9 @@
 import { z } from 'zod'
+import { LibraryItem, MAX_ITEMS } from './library-item'
 import { Limit } from './limit'
+import { Bindings, Tier } from './tier'
 import { PeerUsage } from './usage'
+import { AbsolutePath, FlagValue, Name, word } from './words'
 
 /** The machine that the engine itself runs on. */
 export const LOCAL_HOST = 'local'
@@ -15,13 +18,6 @@ const RESERVED_NAMES: readonly string[] = [OWNER, MUSTER]
 
 export const PeerId = z.string().regex(/^p_[0-9a-f]{12}$/, 'not a peer id')
 
-const Name = z
-  .string()
-  .regex(
-    /^[a-z][a-z0-9-]{0,31}$/,
-    'use up to 32 lowercase letters, digits and hyphens, starting with a letter',
-  )
-
 export const PeerName = Name.refine(
   (name) => !RESERVED_NAMES.includes(name),
   '"owner" and "muster" are reserved',
@@ -29,21 +25,16 @@ export const PeerName = Name.refine(
 
 export const RoleName = Name.refine((name) => name !== 'all', '"all" is reserved')
 
-/** Text that can be an argument or a variable of a process. */
-const word = (max: number): z.ZodString =>
-  z
-    .string()
-    .max(max, `longer than ${max} characters`)
-    .refine((text) => !text.includes('\0'), 'holds a NUL character')
-
-/** A value that follows a flag, and so must not read as a flag itself. */
-const FlagValue = word(200).regex(/^[^-\s]/, 'must not be empty or start with "-" or a space')
-
 /** The boot dialogs that grant something, and whether the owner lets Muster say yes to each. */
 export const Trust = z.object({ folder: z.boolean(), mcp: z.boolean(), imports: z.boolean() })
 export type Trust = z.infer<typeof Trust>
 
-const AbsolutePath = word(4096).startsWith('/', 'give an absolute path')
+export const ReviewSetup = z.object({
+  effort: z.enum(['normal', 'deep']),
+  /** The model family that reviews, against the peer's own. */
+  family: z.enum(['other', 'same']),
+})
+export type ReviewSetup = z.infer<typeof ReviewSetup>
 
 export const PeerConfig = z.object({
   name: PeerName,
@@ -56,13 +47,25 @@ export const PeerConfig = z.object({
   trust: Trust,
   model: FlagValue.nullable(),
   effort: FlagValue.nullable(),
+  /** Where its model and effort were taken from. `sweep` also makes it read-only. */
+  tier: Tier.nullable(),
+  /** The tiers as they were when it was set up, which its subagents run on. */
+  bindings: Bindings,
+  /** `native` is the runtime's own subagents, and `tiers` adds one for each tier. */
+  delegation: z.enum(['native', 'tiers', 'off']),
+  /** Set if it may ask for reviews of its work, and is told how. */
+  review: ReviewSetup.nullable(),
+  /** Whether the runtime loads the user's own instruction files, beside the project's. */
+  globalInstructions: z.boolean(),
+  /** Its copies of the library's hooks and subagents that it has opted into. */
+  items: z.array(LibraryItem).max(MAX_ITEMS),
   disallowedTools: z.array(FlagValue).max(200),
   /** Folders beside its own that a sandboxed peer writes to unasked. */
   writableRoots: z.array(AbsolutePath).max(100),
   /** `inline` keeps the conversation in the terminal's scrollback. */
   display: z.enum(['inline', 'fullscreen']),
-  /** Whether its composed prompt is added to the runtime's own, or takes its place. */
-  promptMode: z.enum(['append', 'replace']),
+  /** Whether its composed prompt is added to the runtime's own, takes its place, or is not given. */
+  promptMode: z.enum(['append', 'replace', 'none']),
   /** The prompt files that are switched off for it, each as `scope/name`. */
   promptOff: z.array(word(4096)).max(1000),
   /** Files outside its folder that the owner lets the folder's prompt files link to. */
@@ -94,7 +97,8 @@ export const RuntimeSettings = PeerConfig.pick({
   breakers: true,
   writableRoots: true,
   display: true,
-})
+}).extend({ bindings: Bindings.default({}) })
+export type RuntimeSettings = z.infer<typeof RuntimeSettings>
 
 export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   description: '',
@@ -103,6 +107,12 @@ export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   trust: { folder: false, mcp: false, imports: false },
   model: null,
   effort: null,
+  tier: null,
+  bindings: {},
+  delegation: 'native',
+  review: null,
+  globalInstructions: true,
+  items: [],
   disallowedTools: [],
   writableRoots: [],
   display: 'inline',

@@ -22,6 +22,11 @@ export const Runtime = z.object({
       'writableRoots',
       'display',
       'promptMode',
+      'tier',
+      'delegation',
+      'review',
+      'globalInstructions',
+      'items',
     ]),
   ),
   /** The things that it asks separately to be trusted with. */
@@ -29,6 +34,10 @@ export const Runtime = z.object({
   /** Suggestions; any model name is accepted. */
   models: z.array(z.string()),
   efforts: z.array(z.string()),
+  /** How the names of models with no effort begin. */
+  effortless: z.array(z.string()),
+  /** The events that a library hook can run on. */
+  hookEvents: z.array(z.string()),
   controls: z.array(Control),
   /** What a gated peer is asked about and what not, since no two runtimes agree. */
   gating: z.string(),

@@ -6,3 +6,12 @@ export function shellWord(word: string): string {
 export function shellLine(argv: readonly string[]): string {
   return argv.map(shellWord).join(' ')
 }
+
+/** The same for a person to read, with quotes only where a shell needs them. */
+export function readableWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellWord(word)
+}
+
+export function readableLine(argv: readonly string[]): string {
+  return argv.map(readableWord).join(' ')
+}

@@ -4,9 +4,12 @@ import type { Adapter } from '../contract'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readBootScreen } from './boot-screens'
 import { readDialog } from './dialogs'
+import { checkGlobalExcludes } from './global-instructions'
 import { ownInstructions } from './instructions'
-import { planLaunch } from './plan'
+import { planLaunch, previewLaunch } from './plan'
+import { reviewer } from './reviewer'
 import { ClaudeSession } from './session'
+import { checkSetup, HOOK_EVENTS } from './setup'
 import { transcripts } from './transcripts'
 
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
@@ -30,10 +33,17 @@ export const claude: Adapter = {
       'disallowedTools',
       'display',
       'promptMode',
+      'tier',
+      'delegation',
+      'review',
+      'globalInstructions',
+      'items',
     ],
     trusts: ['folder', 'mcp', 'imports'],
-    models: ['opus', 'sonnet', 'haiku'],
+    models: ['fable', 'opus', 'sonnet', 'haiku'],
     efforts: EFFORTS,
+    effortless: ['claude-3', 'claude-haiku-4', 'claude-sonnet-4-5'],
+    hookEvents: HOOK_EVENTS,
     controls: ['interrupt', 'compact', 'clear'],
     gating:
       'It asks before it edits a file or runs a command that is not read-only, unless your Claude settings allow that.',
@@ -74,8 +84,16 @@ export const claude: Adapter = {
     harmlessDetails: /^(timeout: \d+$|(run_in_background|replace_all): true$|Claude: )/,
   },
 
+  tiers: {
+    frontier: { model: 'fable', effort: 'xhigh' },
+    helm: { model: 'opus', effort: 'high' },
+    workhorse: { model: 'sonnet', effort: 'medium' },
+    sweep: { model: 'haiku', effort: 'low' },
+  },
+
   check(config, resume) {
     checkArguments(config.args)
+    checkSetup(config)
     // Claude would open a picker and wait.
     if (resume && !z.guid().safeParse(resume).success) {
       throw new Refusal('invalid', `"${resume}" is not a Claude session id, which is a UUID.`)
@@ -85,6 +103,9 @@ export const claude: Adapter = {
   settingsFromFlag,
   ownInstructions,
   transcripts,
+  reviewer,
+  checkSurroundings: checkGlobalExcludes,
+  preview: previewLaunch,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -4,6 +4,7 @@ import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { Adapter } from '../contract'
 import { attempt, foldersDownTo, isFile, realPathOf, textOf } from '../instruction-files'
+import { globalExcludes } from './global-instructions'
 import { configDir, userSettings } from './user-settings'
 
 const MANAGED_DIR =
@@ -20,7 +21,8 @@ const FRONT_MATTER = /^---\r?\n([\s\S]*?)^---/m
 
 const Settings = z.object({ claudeMdExcludes: z.array(z.string().min(1)) })
 
-export const ownInstructions: Adapter['ownInstructions'] = ({ cwd, trust }, env) => {
+export const ownInstructions: Adapter['ownInstructions'] = (config, env) => {
+  const { cwd, trust } = config
   const home = env.HOME ?? ''
   const userDir = realPathOf(configDir(env))
   const folders = foldersDownTo(cwd)
@@ -36,7 +38,7 @@ export const ownInstructions: Adapter['ownInstructions'] = ({ cwd, trust }, env)
   ]
 
   const patterns = userSettings(Settings, cwd, env).flatMap((file) => file.claudeMdExcludes)
-  const excluded = picomatch(patterns, { dot: true })
+  const excluded = picomatch([...patterns, ...globalExcludes(config, env)], { dot: true })
   const found = new Set([join(MANAGED_DIR, 'CLAUDE.md')].filter(isFile))
   const add = (path: string, mayImport: (path: string) => boolean, depth = 0): void => {
     if (found.has(path) || !isFile(path) || excluded(path)) return

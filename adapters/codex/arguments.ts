@@ -25,10 +25,16 @@ const SETTINGS: Refused = [
   [/instant_interrupt/, 'lets a message cut a turn short'],
 ]
 
+const DELEGATION: Refused[number] = [
+  /^agents(=|\.enabled)|multi_agent/,
+  "changes delegation; use the peer's own setting",
+]
+
 const TAKES_A_SETTING = /^(?:-c=?|--(?:config|enable|disable)(?:=|$))(.*)$/s
 
 /** Extra arguments go to the app-server as well as the TUI, so only what both take is let through. */
-export function checkArguments(args: readonly string[]): void {
+export function checkArguments(args: readonly string[], delegation = 'native'): void {
+  const settings = delegation === 'native' ? SETTINGS : [...SETTINGS, DELEGATION]
   const rest = [...args]
   for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
     if (argument === '--strict-config') continue
@@ -36,7 +42,7 @@ export function checkArguments(args: readonly string[]): void {
     if (attached === undefined) refuseIfAny(FLAGS, argument.split('=')[0] ?? '')
     const setting = attached || rest.shift()
     if (!setting) throw new Refusal('invalid', `The argument ${argument} needs a value.`)
-    refuseIfAny(SETTINGS, setting.replace(/["'\s]/g, ''))
+    refuseIfAny(settings, setting.replace(/["'\s]/g, ''))
   }
 }
 

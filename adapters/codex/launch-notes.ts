@@ -14,6 +14,8 @@ const Served = z.object({
   timeZone: z.string().nullable(),
   /** What the launch began with, and every later conversation of it is given. */
   permissions: Permissions,
+  /** Set if its sandbox is a named profile, which says more than `permissions` can. */
+  profile: z.string().optional(),
   /** The conversation in the pane, and those that were there before it. */
   thread: z.string(),
   earlierThreads: z.array(z.string()),

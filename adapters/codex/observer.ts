@@ -162,7 +162,12 @@ export class Observer extends EventEmitter<{ change: [] }> {
     const opened = await this.#subscribe(threadId)
     if (threadId !== notes.thread) {
       // The TUI gives a new conversation the permissions of the user's own configuration.
-      await this.channel.call('thread/settings/update', { threadId, ...notes.permissions })
+      const named = notes.profile && { permissions: notes.profile, sandboxPolicy: null }
+      await this.channel.call('thread/settings/update', {
+        threadId,
+        ...notes.permissions,
+        ...named,
+      })
       opened.permissions = notes.permissions
       if (!this.#conversation?.busy) await this.#leave(notes.thread)
       notes.earlierThreads = [...notes.earlierThreads.filter((id) => id !== threadId), notes.thread]

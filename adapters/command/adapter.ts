@@ -1,10 +1,14 @@
 import { Refusal } from '#shared/refusal'
-import type { Adapter } from '../contract'
+import type { Adapter, LaunchFacts, Program } from '../contract'
 
 const CTRL_C = '\x03'
 
 /** A program that cannot run at all has ended by then, and its start can say so. */
 const SURVIVAL_MS = 150
+
+function program({ executable, config, prompt }: LaunchFacts): Program {
+  return { argv: [executable, ...config.args.slice(1)], env: { MUSTER_PROMPT_FILE: prompt.file } }
+}
 
 /** Any program: a shell, a dev server, an agent with no adapter. Nothing is known of its state. */
 export const command: Adapter = {
@@ -16,6 +20,8 @@ export const command: Adapter = {
     trusts: [],
     models: [],
     efforts: [],
+    effortless: [],
+    hookEvents: [],
     controls: ['interrupt'],
     gating: 'A program asks Muster for nothing.',
     yoloRefusal: null,
@@ -28,9 +34,8 @@ export const command: Adapter = {
     if (resume) throw new Refusal('invalid', 'A command peer has no conversation to resume.')
   },
 
-  async plan({ executable, config, prompt }) {
-    return { argv: [executable, ...config.args.slice(1)], env: { MUSTER_PROMPT_FILE: prompt.file } }
-  },
+  preview: program,
+  plan: async (launch) => program(launch),
 
   connect({ pane, report }) {
     const timer = setTimeout(() => report({ type: 'connected' }), SURVIVAL_MS)

@@ -1,11 +1,12 @@
 import { Refusal } from '#shared/refusal'
 import type { Adapter } from '../contract'
+import { checkSubagentNames } from '../subagents'
 import { SessionId } from './api'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readDialog } from './dialogs'
 import { ownInstructions } from './instructions'
 import { isLoggedIn } from './login'
-import { planLaunch } from './plan'
+import { planLaunch, previewLaunch } from './plan'
 import { readBootScreen } from './screens'
 import { connect } from './session'
 import { transcripts } from './transcripts'
@@ -15,10 +16,12 @@ export const opencode: Adapter = {
     id: 'opencode',
     label: 'OpenCode',
     kind: 'agent',
-    settings: ['approval', 'model', 'promptMode'],
+    settings: ['approval', 'model', 'promptMode', 'tier', 'delegation', 'review', 'items'],
     trusts: [],
     models: [],
     efforts: [],
+    effortless: [],
+    hookEvents: [],
     controls: ['interrupt', 'compact', 'clear'],
     gating:
       'It asks before every command and edit, even one that your OpenCode config allows. Reading, web and MCP tools ask only where that config says so.',
@@ -52,7 +55,9 @@ export const opencode: Adapter = {
     harmlessDetails: /^(runs in \/|reaches outside its folder, |the edit itself may ask next$)/,
   },
 
-  check({ args, model }, resume) {
+  check(config, resume) {
+    const { args, model } = config
+    checkSubagentNames(config, ['build', 'plan', 'title', 'summary', 'compaction'])
     checkArguments(args)
     if (model && !/^[^/]+\/./.test(model)) {
       throw new Refusal(
@@ -68,6 +73,7 @@ export const opencode: Adapter = {
   settingsFromFlag,
   ownInstructions,
   transcripts,
+  preview: previewLaunch,
   plan: planLaunch,
   readBootScreen,
   readDialog,

@@ -4,7 +4,8 @@ import { FALLBACK } from './plugin/gating'
 
 const options = {
   gated: true,
-  port: 1,
+  denied: [],
+  port: '1',
   mailServer: 'muster',
   tickets: '/c',
   attachments: '/d',

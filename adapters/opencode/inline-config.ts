@@ -31,6 +31,7 @@ export function inlineConfig(
   options: PluginOptions,
   prompt: { file: string; mode: PeerConfig['promptMode'] },
   mailCommand: string[],
+  subagents: Record<string, object> = {},
 ): string {
   const errors: ParseError[] = []
   const text = inherited?.trim() || '{}'
@@ -44,14 +45,21 @@ export function inlineConfig(
   for (const name of prompt.mode === 'replace' ? BUILT_IN_AGENTS : []) {
     config.agent[name] = { ...config.agent[name], prompt: BARE_PROMPT }
   }
+  // For a launch in which the plugin does not load. As wildcards, they follow the user's own keys.
+  const denials = options.denied.map((key) => [`?${key.slice(1)}`, 'deny'])
   return JSON.stringify({
     ...config,
-    instructions: [...config.instructions, prompt.file],
+    agent: { ...config.agent, ...subagents },
+    instructions: [...config.instructions, ...(prompt.mode === 'none' ? [] : [prompt.file])],
     mcp: {
       ...config.mcp,
       [options.mailServer]: { type: 'local', command: mailCommand, enabled: true },
     },
     plugin: [...config.plugin, [plugin, options]],
-    permission: { ...config.permission, ...(options.gated ? FALLBACK : {}) },
+    permission: {
+      ...config.permission,
+      ...(options.gated ? FALLBACK : {}),
+      ...Object.fromEntries(denials),
+    },
   })
 }

@@ -25,7 +25,9 @@ export type Whereabouts = z.infer<typeof Whereabouts>
 
 export interface PluginOptions {
   gated: boolean
-  port: number
+  /** The permissions that no agent of the launch has. */
+  denied: string[]
+  port: string
   mailServer: string
   attachments: string
   tickets: string

@@ -25,7 +25,7 @@ const Body = z.object({
   model: z.string(),
   stream: z.boolean().optional(),
   system: Text.optional(),
-  tools: z.array(z.object({ name: z.string() })).default([]),
+  tools: z.array(z.looseObject({ name: z.string() })).default([]),
   messages: z.array(
     z.object({ role: z.string(), content: z.preprocess(asBlocks, z.array(Block)) }),
   ),
@@ -148,6 +148,7 @@ export const anthropic: Dialect = {
         model: body.model,
         effort: body.output_config?.effort ?? null,
         tools: body.tools.map(({ name }) => name),
+        toolText: JSON.stringify(body.tools),
         system: body.system ?? '',
         history,
         ...sinceLastReply(history),

@@ -12,7 +12,7 @@ const Content = z
       : (content ?? ''),
   )
 
-const Named = z.object({ name: z.string() })
+const Named = z.looseObject({ name: z.string() })
 
 const Body = z.object({
   model: z.string(),
@@ -97,6 +97,7 @@ export const chatCompletions: Dialect = {
         model: body.model,
         effort: body.reasoning_effort ?? null,
         tools: body.tools.map((tool) => tool.function.name),
+        toolText: JSON.stringify(body.tools),
         system,
         history,
         ...sinceLastReply(history),

@@ -22,6 +22,8 @@ export interface ModelRequest {
   model: string
   effort: string | null
   tools: string[]
+  /** Their definitions as JSON, which also names the tools that are only described. */
+  toolText: string
   /** All the system and developer text, in order. No directive is read from it. */
   system: string
   /** The whole conversation, oldest first. */

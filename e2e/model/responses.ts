@@ -9,7 +9,7 @@ const Parts = z.preprocess(
 )
 const Texts = Parts.transform((parts) => parts.map(({ type, text }) => text ?? `[${type}]`))
 
-const Tools = z.array(z.object({ type: z.string(), name: z.string().optional() }))
+const Tools = z.array(z.looseObject({ type: z.string(), name: z.string().optional() }))
 
 const Item = z.object({
   type: z.string(),
@@ -18,6 +18,7 @@ const Item = z.object({
   name: z.string().optional(),
   call_id: z.string().optional(),
   output: Texts.optional(),
+  tools: Tools.optional(),
 })
 
 const Body = z.object({
@@ -152,6 +153,7 @@ export const responses: Dialect = {
         model: body.model,
         effort: body.reasoning?.effort ?? null,
         tools: body.tools?.map(({ name, type }) => name ?? type) ?? ['exec'],
+        toolText: JSON.stringify(body.tools ?? body.input.flatMap(({ tools }) => tools ?? [])),
         system: systemOf(body),
         history,
         ...sinceLastReply(history),

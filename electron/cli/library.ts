@@ -7,6 +7,7 @@ import { Refusal } from '#shared/refusal'
 import { promptDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
 import { peerNamed, withEngine } from './connection'
+import { addItemCommands } from './library-items'
 import { dataCommand, type JsonOption, print, printExactly, table } from './output'
 
 interface ApplyOptions extends JsonOption {
@@ -55,7 +56,9 @@ async function apply(engine: Client, name: string, options: ApplyOptions): Promi
 }
 
 export function addLibraryCommands(program: Command): void {
-  const library = program.command('library').description('reusable prompt texts')
+  const library = program
+    .command('library')
+    .description('reusable prompt texts, hooks and subagents')
 
   dataCommand(library, 'ls', 'list the texts').action(async (options: JsonOption) => {
     const { dir, files } = await withEngine((engine) => engine.call('library.list', {}))
@@ -88,4 +91,6 @@ export function addLibraryCommands(program: Command): void {
         command.error('error: give --peer NAME or --global', { exitCode: 2 })
       return withEngine((engine) => apply(engine, name, options))
     })
+
+  addItemCommands(library)
 }

@@ -29,6 +29,11 @@ export function print({ json }: JsonOption, value: unknown, text: string): void 
   console.log(json ? JSON.stringify(value, null, 2) : visibleText(text))
 }
 
+/** Standard output is kept for the data. */
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) console.error(`muster: ${visibleText(warning)}`)
+}
+
 /** A file or a pipe gets these very bytes. Only a terminal gets hidden characters made visible. */
 export function printExactly(options: JsonOption, value: unknown, text: string): void {
   if (options.json) print(options, value, text)

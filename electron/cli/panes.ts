@@ -18,18 +18,20 @@ export function addPaneCommands(program: Command): void {
   program
     .command('attach <name>')
     .description("attach this terminal to a peer's pane; Ctrl+B, then D, leaves")
-    .action(async (name: string) => {
-      const { argv } = await withPeer(name, (engine, { id }) =>
-        engine.call('pane.terminal', { peer: id, kind: 'attach' }),
-      )
-      if (!process.stdin.isTTY) {
-        throw new Refusal(
-          'invalid',
-          `attach needs a terminal. To read the pane, run: muster screen ${name}`,
-        )
-      }
-      // tmux refuses to nest while it sees these. The user's own server is never spoken to.
-      const { TMUX: _server, TMUX_PANE: _pane, ...env } = process.env
-      await runInForeground(argv, env)
-    })
+    .action(attach)
+}
+
+export async function attach(name: string): Promise<void> {
+  const { argv } = await withPeer(name, (engine, { id }) =>
+    engine.call('pane.terminal', { peer: id, kind: 'attach' }),
+  )
+  if (!process.stdin.isTTY) {
+    throw new Refusal(
+      'invalid',
+      `attach needs a terminal. To read the pane, run: muster screen ${name}`,
+    )
+  }
+  // tmux refuses to nest while it sees these. The user's own server is never spoken to.
+  const { TMUX: _server, TMUX_PANE: _pane, ...env } = process.env
+  await runInForeground(argv, env)
 }

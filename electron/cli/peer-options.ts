@@ -1,16 +1,25 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import { type Peer, PeerConfig } from '#shared/peer'
+import { adapterFor } from '#adapters/registry'
+import { PeerConfig } from '#shared/peer'
+import { hasEffort } from '#shared/preset'
+import type { Client } from '#shared/protocol/client'
 import { expandTilde } from '../engine/home'
 import { peerNamed } from './connection'
+import {
+  itemsNamed,
+  type SetupOptions,
+  setupFrom,
+  setupOptions,
+  withBindings,
+} from './setup-options'
 
 /** `--no-FLAG` gives false. */
 type Removable<T> = T | false
 
-type AsTheyAre =
-  'description' | 'approval' | 'breakers' | 'display' | 'promptMode' | 'presence' | 'mailNotice'
+type AsTheyAre = 'description' | 'breakers' | 'display' | 'presence' | 'mailNotice'
 
-export interface SettingOptions extends Partial<Pick<PeerConfig, AsTheyAre>> {
+export interface SettingOptions extends SetupOptions, Partial<Pick<PeerConfig, AsTheyAre>> {
   cwd?: string
   trust?: boolean
   trustMcp?: boolean
@@ -19,6 +28,7 @@ export interface SettingOptions extends Partial<Pick<PeerConfig, AsTheyAre>> {
   effort?: Removable<string>
   disallowedTools?: Removable<string>
   writableRoot?: Removable<string[]>
+  item?: Removable<string[]>
   role?: Removable<string[]>
   mayControl?: Removable<string[]>
   failover?: Removable<string>
@@ -28,16 +38,15 @@ export interface SettingOptions extends Partial<Pick<PeerConfig, AsTheyAre>> {
 export const absolute = (path: string): string => resolve(expandTilde(path))
 
 function settingOptions(): Option[] {
-  const { approval, breakers, display, promptMode, presence } = PeerConfig.shape
+  const { breakers, display, presence } = PeerConfig.shape
   const repeated = (flags: string, description: string): Option =>
     new Option(flags, `${description}; may be repeated`).argParser(
       (value: string, earlier: Removable<string[]> | undefined) => [...(earlier || []), value],
     )
   return [
     new Option('--description <text>', 'what it is for'),
-    new Option('--approval <mode>', 'gated (the default) asks before it acts').choices(
-      approval.options,
-    ),
+    ...setupOptions(),
+    repeated('--item <name>', 'a hook or subagent of the library, copied now'),
     new Option(
       '--breakers <answer>',
       "at a yolo peer's dangerous delete: ask you (the default), or allow and log it",
@@ -52,10 +61,6 @@ function settingOptions(): Option[] {
     new Option('--display <display>', 'inline (the default) keeps scrollback').choices(
       display.options,
     ),
-    new Option(
-      '--prompt-mode <mode>',
-      "append (the default) adds its prompt to the runtime's own; replace drops that",
-    ).choices(promptMode.options),
     new Option('--env-file <file>', 'KEY=VALUE lines, read now and kept'),
     new Option(
       '--presence <presence>',
@@ -75,7 +80,7 @@ function settingOptions(): Option[] {
 export function withSettingOptions(command: Command, { removable = false } = {}): Command {
   for (const option of settingOptions()) {
     command.addOption(option)
-    if (removable && !option.argChoices && option.name() !== 'description')
+    if (removable && !option.argChoices && !['description', 'preset'].includes(option.name()))
       command.addOption(new Option(`--no-${option.name()}`).hideHelp())
   }
   const help =
@@ -94,19 +99,24 @@ export function checkUsage(args: string[], options: SettingOptions, command: Com
 }
 
 /** A setting whose flag is not given is undefined. */
-export function settingsFrom(
+export async function settingsFrom(
+  engine: Client,
   options: SettingOptions,
-  { trust }: Pick<PeerConfig, 'trust'>,
-  peers: Peer[],
-): Partial<PeerConfig> & { envFile?: string | null } {
+  before: Pick<PeerConfig, 'trust' | 'review' | 'runtime' | 'tier'>,
+): Promise<Partial<PeerConfig> & { envFile?: string | null }> {
+  const { trust } = before
+  const peers = options.mayControl ? await engine.call('peer.list', {}) : []
   const one = <T>(value: Removable<T> | undefined): T | null | undefined =>
     value === false ? null : value
   const many = (values: Removable<string[]> | undefined): string[] | undefined =>
     values === false ? [] : values
-  const { description, approval, breakers, display, promptMode, presence, mailNotice } = options
+  const { description, breakers, display, presence, mailNotice } = options
   const tools = one(options.disallowedTools)
-  return {
-    ...{ description, approval, breakers, display, promptMode, presence, mailNotice },
+  const items = many(options.item)
+  const settings = {
+    ...{ description, breakers, display, presence, mailNotice },
+    ...(await setupFrom(engine, options, before)),
+    items: items && (await itemsNamed(engine, items)),
     cwd: options.cwd && absolute(options.cwd),
     trust: {
       folder: options.trust ?? trust.folder,
@@ -122,4 +132,8 @@ export function settingsFrom(
     roles: many(options.role),
     mayControl: many(options.mayControl)?.map((name) => peerNamed(name, peers).id),
   }
+  const { runtime } = adapterFor(before.runtime)
+  // The effort came with the tier, and goes if the new model has none.
+  if (before.tier && settings.model && !hasEffort(runtime, settings.model)) settings.effort ??= null
+  return withBindings(engine, settings, runtime)
 }

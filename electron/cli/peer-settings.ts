@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
-import { adapters } from '#adapters/registry'
-import { DEFAULT_CONFIG } from '#shared/peer'
+import { adapterFor, adapters } from '#adapters/registry'
+import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
+import { warningsAbout } from '#shared/preflight'
 import { peerNamed, withEngine } from './connection'
-import { dataCommand, type JsonOption, print } from './output'
+import { dataCommand, type JsonOption, print, warn } from './output'
 import {
   absolute,
   checkUsage,
@@ -43,6 +44,10 @@ export function addSettingCommands(program: Command): void {
   ).action(set)
 }
 
+function warnOfItems(peer: Peer): void {
+  warn(warningsAbout(peer, adapterFor(peer.runtime).runtime))
+}
+
 async function add(
   name: string,
   args: string[],
@@ -52,9 +57,10 @@ async function add(
   checkUsage(args, options, command)
   const { runtime, cwd, resume } = options
   const peer = await withEngine(async (engine) => {
-    const settings = settingsFrom(options, DEFAULT_CONFIG, await engine.call('peer.list', {}))
+    const settings = await settingsFrom(engine, options, { ...DEFAULT_CONFIG, runtime })
     return engine.call('peer.add', { ...settings, name, runtime, cwd: absolute(cwd), args, resume })
   })
+  if (options.item) warnOfItems(peer)
   const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
   print(options, row(peer), `${name} is added. ${next} with: muster start ${name}`)
 }
@@ -70,12 +76,21 @@ async function set(
   if (!newArgs && Object.keys(options).every((key) => key === 'json'))
     command.error('error: give a setting to change; --help lists them')
   const peer = await withEngine(async (engine) => {
-    const peers = await engine.call('peer.list', {})
-    const before = peerNamed(name, peers)
-    const { envFile, ...settings } = settingsFrom(options, before, peers)
+    const before = peerNamed(name, await engine.call('peer.list', {}))
+    const own = { ...before, ...before.ownSettings }
+    const { envFile, ...settings } = await settingsFrom(engine, options, own)
     const changes = { ...settings, name: options.name, args: newArgs }
-    return engine.call('peer.update', { peer: before.id, changes, envFile })
+    const after = await engine.call('peer.update', { peer: before.id, changes, envFile })
+    const kept = options.item || null
+    const dropped = kept ? before.items.filter((item) => !kept.includes(item.name)) : []
+    warn(
+      dropped.map(
+        (item) => `${after.name} no longer has ${item.name}: --item gives the whole list.`,
+      ),
+    )
+    return after
   })
+  if (options.item) warnOfItems(peer)
   const later = peer.restartNeeded
     ? ` It runs on its earlier settings until: muster restart ${peer.name}`
     : ''

@@ -21,7 +21,11 @@ export function row(peer: Peer): object {
   const facts = { state: status.state, activity: activityOf(status), sessionId, pid }
   const more = { id, detail: detailOf(status), leniency, lastExit, prompt, launchEnv }
   const { roles, presence, limit, usage, mailNotice, failover, failedOverFrom, mayControl } = peer
-  const settings = { roles, presence, mayControl, mailNotice, failover }
+  const { model, effort, tier, delegation, review, globalInstructions } = peer
+  const setup = { model, effort, tier, delegation, review, globalInstructions }
+  // An older engine gives none.
+  const items = peer.items?.map((item) => item.name)
+  const settings = { roles, presence, mayControl, mailNotice, failover, ...setup, items }
   return { name, runtime, cwd, ...facts, ...more, ...settings, failedOverFrom, limit, usage }
 }
 

@@ -1,9 +1,6 @@
-import { createReadStream } from 'node:fs'
 import type { Command } from 'commander'
-import { MAX_BODY_BYTES } from '#shared/message'
-import { Refusal } from '#shared/refusal'
-import { causeOf, decodeText } from '../engine/files/text'
 import { withEngine } from './connection'
+import { readInput } from './input'
 import { dataCommand, type JsonOption, print } from './output'
 import { absolute } from './peer-options'
 
@@ -14,30 +11,6 @@ interface SendOptions extends JsonOption {
   wantsResult?: boolean
   answers?: string
   key?: string
-}
-
-/** UTF-16 with CRLF can take this much for a body that is within the limit as UTF-8. */
-const MAX_SOURCE_BYTES = MAX_BODY_BYTES * 4 + 2
-
-/** Stops reading at the limit, so that an endless input is refused at once. */
-async function readBody(file: string | undefined): Promise<string> {
-  const fromStdin = file === undefined || file === '-'
-  const source = fromStdin ? 'Standard input' : file
-  if (fromStdin && process.stdin.isTTY)
-    console.error('Type the message, then Ctrl+D on a new line.')
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of fromStdin ? process.stdin : createReadStream(file)) {
-      size += chunk.length
-      if (size > MAX_SOURCE_BYTES)
-        throw new Error('it is over 256 KB; put it in a file and attach that')
-      chunks.push(chunk)
-    }
-  } catch (error) {
-    throw new Refusal('invalid', `${source} cannot be sent: ${causeOf(error)}.`)
-  }
-  return decodeText(Buffer.concat(chunks), source)
 }
 
 export function addSendCommand(program: Command): void {
@@ -63,7 +36,7 @@ export function addSendCommand(program: Command): void {
       const sent = await withEngine(async (engine) =>
         engine.call('mail.send', {
           ...{ to, topic, wantsResult, answers, key },
-          body: await readBody(bodyFile),
+          body: await readInput(bodyFile, 'message'),
           attachments: attach?.map(absolute),
         }),
       )

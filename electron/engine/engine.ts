@@ -30,8 +30,10 @@ import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
 import { LastScreens } from './panes/last-screens'
+import { servePresets } from './presets/handlers'
 import { servePrompts } from './prompt/handlers'
 import { promptForLaunch } from './prompt/launch'
+import { serveReviews } from './review/handlers'
 import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
@@ -131,7 +133,7 @@ async function assemble(
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
   const driver = new Driver({
     ...{ home, fleet, runs, launcher, lastScreens, paneSize },
-    promptFor: (peer) => promptForLaunch(home, fleet, peer),
+    promptFor: (peer) => promptForLaunch(home, fleet.all(), fleet.get(peer)),
   })
   const lifecycle = new Lifecycle({ fleet, runs, settings, driver, disk, notify })
   const approvals = new ApprovalStore(database, reader)
@@ -162,7 +164,9 @@ async function assemble(
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
   const { post, guests, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
   onClose(keepRoster({ roster: store.roster, disk, fleet, rulebook, guests }))
-  serveFleet(router, fleet, home, guestNames)
+  serveFleet(core, launcher, guestNames)
+  servePresets(core)
+  serveReviews(core, post)
   onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   const usage = startHistory(core, lifecycle)

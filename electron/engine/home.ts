@@ -35,6 +35,18 @@ export class Home {
     return join(this.root, 'settings.json')
   }
 
+  get presets(): string {
+    return join(this.root, 'presets.json')
+  }
+
+  get reviewers(): string {
+    return join(this.root, 'reviewers.json')
+  }
+
+  get reviews(): string {
+    return join(this.root, 'reviews')
+  }
+
   get library(): string {
     return join(this.root, 'library')
   }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { onDemand } from '../controls/on-demand'
 import { SearchDialog } from '../conversation/SearchDialog'
 import { ConfirmDialog } from '../dialogs/ConfirmDialog'
 import { MessageDialog } from '../dialogs/MessageDialog'
@@ -13,6 +14,7 @@ import { NewPeerDialog } from '../peer-form/NewPeerDialog'
 import { AppliedDialog, ChangeDialog } from '../prompts/ChangeDialog'
 import { CompareDialog } from '../prompts/compare/CompareDialog'
 import { HistoryDialog } from '../prompts/HistoryDialog'
+import { ItemDialog } from '../prompts/library/ItemDialog'
 import { UseDialog } from '../prompts/library/UseDialog'
 import { NameDialog } from '../prompts/NameDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
@@ -20,6 +22,11 @@ import { EditRuleDialog } from '../rules/EditRuleDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { useView } from '../state/view'
 import { UsageDialog } from '../usage/UsageDialog'
+
+const ReviewDialog = onDemand(
+  async () => (await import('../review/ReviewDialog')).ReviewDialog,
+  () => null,
+)
 
 export function Dialogs(): ReactNode {
   const dialog = useView((view) => view.dialog)
@@ -44,6 +51,10 @@ export function Dialogs(): ReactNode {
       return <EditPeerDialog peer={dialog.peer} />
     case 'rename':
       return <RenameDialog peer={dialog.peer} />
+    case 'review':
+      return <ReviewDialog peer={dialog.peer} />
+    case 'library-item':
+      return <ItemDialog item={dialog.item} />
     case 'search':
       return <SearchDialog text={dialog.text} />
     case 'drift':

@@ -51,6 +51,8 @@ export function Modal({
 interface DialogProps {
   title: string
   wide?: boolean
+  /** Its children are two columns. */
+  split?: boolean
   /** Shown above the buttons, where it is in view however far the form has scrolled. */
   error?: string | null
   footer?: ReactNode
@@ -60,9 +62,12 @@ interface DialogProps {
 }
 
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, wide, error, footer, onSubmit, onClose, children } = props
+  const { title, wide, split, error, footer, onSubmit, onClose, children } = props
   return (
-    <Modal className={wide ? 'dialog dialog-wide' : 'dialog'} onClose={onClose}>
+    <Modal
+      className={split ? 'dialog dialog-split' : wide ? 'dialog dialog-wide' : 'dialog'}
+      onClose={onClose}
+    >
       <form
         noValidate
         onSubmit={(event) => {

@@ -96,6 +96,34 @@ export function TextAreaField(props: TextAreaFieldProps): ReactNode {
   )
 }
 
+interface SelectFieldProps<T> extends FieldProps {
+  options: readonly { value: T; label: string }[]
+  value: T
+  disabled?: boolean
+  onChange(value: T): void
+}
+
+export function SelectField<T extends string>(props: SelectFieldProps<T>): ReactNode {
+  const { options, value, disabled, onChange, ...field } = props
+  const choose = (index: number): void => options[index] && onChange(options[index].value)
+  return (
+    <Field {...field}>
+      {(attributes) => (
+        <select
+          onChange={(event) => choose(event.target.selectedIndex)}
+          {...{ value, disabled, ...attributes }}
+        >
+          {options.map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  )
+}
+
 interface ChoiceProps extends Omit<ComponentProps<'input'>, 'onChange' | 'type'> {
   type: 'checkbox' | 'radio'
   label: ReactNode

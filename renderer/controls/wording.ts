@@ -4,5 +4,9 @@ export function countOf(count: number, noun: string): string {
 
 /** A validation message, which starts in lowercase, as it reads beside a field. */
 export function asSentence(message: string): string {
-  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`
+  return `${capitalized(message)}.`
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
 }

@@ -1,14 +1,17 @@
 import { type ReactNode, useState } from 'react'
 import { isRunning, type Peer } from '#shared/peer'
+import { tiersOn } from '#shared/preset'
 import { engine } from '../bridge'
 import { Dialog } from '../controls/Dialog'
 import { Choice } from '../controls/Field'
 import { FormButtons } from '../dialogs/FormButtons'
 import { useSubmission } from '../dialogs/use-submission'
+import { useCatalog } from '../presets/queries'
 import { useRuntime, useUserHome } from '../state/fleet'
 import { closeDialog } from '../state/view'
 import { changesBetween, draftOf, readDraft } from './draft'
 import { IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { SetupFields } from './SetupFields'
 import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
 
@@ -17,6 +20,7 @@ export function EditPeerDialog({ peer: running }: { peer: Peer }): ReactNode {
   const home = useUserHome()
   const runtime = useRuntime(peer)
   const { accept, ...state } = useDraft(() => draftOf(peer, home))
+  const catalog = useCatalog().value
   const [dropVariables, setDropVariables] = useState(false)
   const { busy, error, submit } = useSubmission()
   if (!runtime) {
@@ -54,6 +58,10 @@ export function EditPeerDialog({ peer: running }: { peer: Peer }): ReactNode {
     >
       <IdentityFields form={form} />
       <PermissionFields form={form} />
+      <SetupFields
+        form={form}
+        bindings={catalog ? tiersOn(catalog, runtime) : state.draft.bindings}
+      />
       <TeamFields form={form} peer={peer} />
       <MoreFields form={form} startOpen>
         {peer.envNames.length > 0 && (

@@ -1,122 +1,190 @@
 import { type ReactNode, useRef, useState } from 'react'
+import { suggestName } from '#shared/names'
 import { withTilde } from '#shared/paths'
+import { DEFAULT_CONFIG } from '#shared/peer'
+import { bindingsFor, type Catalog, type Preset, tiersOn, usesTiers } from '#shared/preset'
+import type { Params } from '#shared/protocol/commands'
 import type { Runtime } from '#shared/runtime'
+import type { Bindings } from '#shared/tier'
 import { engine } from '../bridge'
 import { Dialog } from '../controls/Dialog'
 import { Choice, FieldGroup, TextAreaField, TextField } from '../controls/Field'
 import { FormButtons } from '../dialogs/FormButtons'
 import { useSubmission } from '../dialogs/use-submission'
 import { waitsForOwner } from '../peers/actions'
+import { useCatalog } from '../presets/queries'
 import { peerIn, useFleet, useUserHome } from '../state/fleet'
+import { useLatestAnswer } from '../state/query'
 import { closeDialog, currentPeer, goTo } from '../state/view'
-import { EMPTY_DRAFT, type Reading, readDraft, suggestName } from './draft'
+import { EMPTY_DRAFT, readDraft } from './draft'
 import { InstallationNote } from './InstallationNote'
 import { bind, IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { PreflightPanel } from './PreflightPanel'
+import { PresetChoice } from './PresetChoice'
+import { SetupFields } from './SetupFields'
+import { presetChanges, tierChanges } from './setup-draft'
 import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
 
+/** A pause in typing. */
+const PREFLIGHT_AFTER_MS = 120
+
 export function NewPeerDialog(): ReactNode {
-  const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
-  const [chosen, setChosen] = useState<string>()
-  const runtime = runtimes.find(({ id }) => id === chosen) ?? runtimes[0]
-  if (!runtime) {
-    return (
-      <Dialog title="New peer" onClose={closeDialog}>
-        <p className="muted">Waiting for the engine…</p>
-      </Dialog>
-    )
-  }
+  const [first, ...rest] = useFleet((fleet) => fleet.engine?.runtimes) ?? []
+  const { value, error } = useCatalog()
+  // The form outlives a lost connection, with what was typed.
+  const known = useRef(value)
+  known.current = value ?? known.current
+  if (first && known.current)
+    return <NewPeerForm runtimes={[first, ...rest]} catalog={known.current} />
+  if (first && !error) return null
   return (
-    <NewPeerForm runtime={runtime}>
-      <FieldGroup label="Runtime">
-        <div className="choice-cards">
-          {runtimes.map((option) => (
-            <Choice
-              key={option.id}
-              type="radio"
-              name="runtime"
-              label={option.label}
-              hint={
-                option.kind === 'agent' ? (
-                  <InstallationNote runtime={option} />
-                ) : (
-                  'A shell, a dev server, any program'
-                )
-              }
-              checked={option === runtime}
-              onChange={() => setChosen(option.id)}
-            />
-          ))}
-        </div>
-      </FieldGroup>
-    </NewPeerForm>
+    <Dialog title="New peer" error={error} onClose={closeDialog}>
+      <p className="muted">Waiting for the engine…</p>
+    </Dialog>
   )
 }
 
-function NewPeerForm({ runtime, children }: { runtime: Runtime; children: ReactNode }): ReactNode {
+interface NewPeerFormProps {
+  runtimes: [Runtime, ...Runtime[]]
+  catalog: Catalog
+}
+
+function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
   const home = useUserHome()
+  const tiersOf = (one: Runtime): Bindings => tiersOn(catalog, one)
+  const runtimeOf = (preset?: Preset): Runtime | undefined =>
+    runtimes.find(({ id }) => id === preset?.runtime)
+  const initial = catalog.presets.find(({ name }) => name === catalog.default)
+  const [runtime, setRuntime] = useState(runtimeOf(initial) ?? runtimes[0])
   const { accept, ...state } = useDraft(() => ({
     ...EMPTY_DRAFT,
+    ...(initial && presetChanges(initial, runtime, tiersOf(runtime))),
     cwd: withTilde(currentPeer()?.cwd ?? '', home),
   }))
+  const { draft, change } = state
+  const form = { ...state, runtime }
   const { busy, error, submit } = useSubmission()
   const [taken] = useState(() => useFleet.getState().peers.map(({ name }) => name))
-  const suggested = suggestName(state.draft.cwd, taken)
-  const added = useRef<string>(null)
-  const form = { ...state, runtime }
+  const suggested = suggestName(draft.cwd, taken)
+  /** The peer of the latest try. */
+  const [tried, setTried] = useState<string>()
 
-  const addAndStart = async ({ config, envFile, resume, task }: Reading): Promise<string> => {
+  const reading = readDraft({ ...draft, name: draft.name.trim() || suggested }, runtime, home)
+  const { config, envFile, resume, task, problems } = reading
+  const params: Params<'peer.add'> = { ...config, runtime: runtime.id, envFile, resume }
+  const [lacking] = Object.values(problems)
+  const reserved = useRef<string>(undefined)
+  const preflight = useLatestAnswer(
+    lacking || busy ? null : JSON.stringify([params, tried]),
+    async (client) => {
+      const id = reserved.current
+      const answer = await client.call('peer.preflight', { ...params, id, replacing: tried })
+      reserved.current = answer.id
+      return answer
+    },
+    { afterMs: PREFLIGHT_AFTER_MS },
+  )
+
+  const addAndStart = async (): Promise<string> => {
+    // It throws if the owner's tiers could not be read, and the built-in ones stood in.
+    if (usesTiers(config)) bindingsFor(catalog, runtime)
     // The peer of a failed try is replaced, not updated, since its runtime and session are fixed
     // and its first task may still be queued.
-    const earlier = peerIn(useFleet.getState(), added.current)
+    const earlier = peerIn(useFleet.getState(), tried ?? null)
     if (earlier) await engine.call('peer.remove', { peer: earlier.id })
-    const { id } = await engine.call('peer.add', {
-      ...config,
-      runtime: runtime.id,
-      envFile,
-      resume,
-    })
-    added.current = id
+    const { id } = await engine.call('peer.add', { ...params, id: reserved.current })
+    reserved.current = undefined
+    setTried(id)
     await engine.call('peer.start', { peer: id, task }).catch((failure: unknown) => {
       if (!waitsForOwner(failure)) throw failure
     })
     return id
   }
+  const chooseRuntime = (next: Runtime): void => {
+    setRuntime(next)
+    const bindings = tiersOf(next)
+    change(draft.tier ? tierChanges(draft.tier, next, bindings) : { bindings })
+  }
+  const choosePreset = (preset: Preset): void => {
+    const next = runtimeOf(preset) ?? runtime
+    setRuntime(next)
+    change(presetChanges(preset, next, tiersOf(next)))
+  }
 
   return (
     <Dialog
-      wide
+      split
       title="New peer"
       error={error}
       onClose={closeDialog}
-      onSubmit={() => {
-        const name = state.draft.name.trim() || suggested
-        const reading = readDraft({ ...state.draft, name }, runtime, home)
-        if (accept(reading.problems)) submit(() => addAndStart(reading), goTo)
-      }}
+      onSubmit={() => accept(problems) && submit(addAndStart, goTo)}
       footer={<FormButtons verb={busy ? 'Starting…' : 'Start peer'} busy={busy} />}
     >
-      {children}
-      <IdentityFields form={form} suggested={suggested} />
-      {runtime.kind === 'agent' && (
-        <TextAreaField
-          label="First task"
-          placeholder="Optional. You can also type into its terminal."
-          {...bind(form, 'task')}
-        />
-      )}
-      <PermissionFields form={form} />
-      <TeamFields form={form} />
-      <MoreFields form={form}>
+      <div className="peer-fields">
+        <RuntimeChoice runtimes={runtimes} value={runtime} onChange={chooseRuntime} />
         {runtime.kind === 'agent' && (
-          <TextField
-            mono
-            label="Session to adopt"
-            hint="The id of a conversation begun elsewhere in this folder, to go on with here."
-            {...bind(form, 'resume')}
+          <PresetChoice {...{ form, catalog }} onChoose={choosePreset} />
+        )}
+        <IdentityFields form={form} suggested={suggested} />
+        {runtime.kind === 'agent' && (
+          <TextAreaField
+            label="First task"
+            placeholder="Optional. You can also type into its terminal."
+            {...bind(form, 'task')}
           />
         )}
-      </MoreFields>
+        <PermissionFields form={form} />
+        <SetupFields form={form} bindings={tiersOf(runtime)} />
+        <TeamFields form={form} />
+        <MoreFields form={form}>
+          {runtime.kind === 'agent' && (
+            <TextField
+              mono
+              label="Session to adopt"
+              hint="The id of a conversation begun elsewhere in this folder, to go on with here."
+              {...bind(form, 'resume')}
+            />
+          )}
+        </MoreFields>
+      </div>
+      <PreflightPanel
+        config={{ ...DEFAULT_CONFIG, ...config, runtime: runtime.id }}
+        answer={preflight}
+        {...{ runtime, lacking }}
+      />
     </Dialog>
+  )
+}
+
+interface RuntimeChoiceProps {
+  runtimes: Runtime[]
+  value: Runtime
+  onChange(runtime: Runtime): void
+}
+
+function RuntimeChoice({ runtimes, value, onChange }: RuntimeChoiceProps): ReactNode {
+  return (
+    <FieldGroup label="Runtime">
+      <div className="choice-cards">
+        {runtimes.map((option) => (
+          <Choice
+            key={option.id}
+            type="radio"
+            name="runtime"
+            label={option.label}
+            hint={
+              option.kind === 'agent' ? (
+                <InstallationNote runtime={option} />
+              ) : (
+                'A shell, a dev server, any program'
+              )
+            }
+            checked={option.id === value.id}
+            onChange={() => onChange(option)}
+          />
+        ))}
+      </div>
+    </FieldGroup>
   )
 }

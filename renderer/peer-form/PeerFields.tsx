@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import type { Trust } from '#shared/peer'
+import { hasEffort } from '#shared/preset'
 import type { Runtime } from '#shared/runtime'
-import { Choice, Field, FieldGroup, TextAreaField, TextField } from '../controls/Field'
+import { Choice, FieldGroup, SelectField, TextAreaField, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
 import { useFleet, useUserHome } from '../state/fleet'
 import { needsShell } from './command-line'
@@ -104,12 +105,16 @@ export function PermissionFields({ form: { draft, runtime, change } }: { form: F
               name="approval"
               label="Never ask (yolo)"
               hint={runtime.yoloRefusal ? 'Not available here.' : 'It runs and edits as it likes.'}
-              disabled={runtime.yoloRefusal !== null}
+              disabled={runtime.yoloRefusal !== null || draft.tier === 'sweep'}
               checked={draft.approval === 'yolo'}
               onChange={() => change({ approval: 'yolo' })}
             />
           </div>
-          {draft.approval === 'gated' && <p className="field-hint">{runtime.gating}</p>}
+          {draft.approval === 'gated' && (
+            <p className="field-hint">
+              {draft.tier === 'sweep' ? 'A sweep can only read.' : runtime.gating}
+            </p>
+          )}
           {draft.approval === 'yolo' && runtime.settings.includes('breakers') && (
             <Choice
               type="checkbox"
@@ -143,11 +148,6 @@ export function PermissionFields({ form: { draft, runtime, change } }: { form: F
 const DISPLAYS = [
   { value: 'inline', label: 'Inline, with scrollback' },
   { value: 'fullscreen', label: 'Full screen' },
-] as const
-
-const PROMPT_MODES = [
-  { value: 'append', label: "Added to the agent's own" },
-  { value: 'replace', label: 'Replaces it' },
 ] as const
 
 const FOLDED: (keyof Draft)[] = [
@@ -185,24 +185,20 @@ export function MoreFields({ form, startOpen = false, children }: MoreFieldsProp
               placeholder="Default"
               suggestions={runtime.models}
               {...bind(form, 'model')}
+              onChange={(model) =>
+                change({ model, ...(!hasEffort(runtime, model.trim()) && { effort: '' }) })
+              }
             />
           )}
           {offers('effort') && (
-            <Field label="Effort" problem={problems.effort}>
-              {(attributes) => (
-                <select
-                  value={draft.effort}
-                  onChange={(event) => change({ effort: event.target.value })}
-                  {...attributes}
-                >
-                  {[...new Set(['', ...runtime.efforts, draft.effort])].map((effort) => (
-                    <option key={effort} value={effort}>
-                      {effort || 'Default'}
-                    </option>
-                  ))}
-                </select>
-              )}
-            </Field>
+            <SelectField
+              label="Effort"
+              options={[...new Set(['', ...runtime.efforts, draft.effort])].map((effort) => ({
+                value: effort,
+                label: effort || 'Default',
+              }))}
+              {...bind(form, 'effort')}
+            />
           )}
         </div>
       )}
@@ -213,16 +209,6 @@ export function MoreFields({ form, startOpen = false, children }: MoreFieldsProp
             value={draft.display}
             segments={DISPLAYS}
             onChange={(display) => change({ display })}
-          />
-        </FieldGroup>
-      )}
-      {offers('promptMode') && (
-        <FieldGroup label="Composed prompt">
-          <Segmented
-            label="Composed prompt"
-            value={draft.promptMode}
-            segments={PROMPT_MODES}
-            onChange={(promptMode) => change({ promptMode })}
           />
         </FieldGroup>
       )}

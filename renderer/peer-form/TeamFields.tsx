@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Peer, PeerConfig } from '#shared/peer'
-import { Choice, Field, FieldGroup, TextField } from '../controls/Field'
+import { Choice, Field, FieldGroup, SelectField, TextField } from '../controls/Field'
 import { Picker } from '../controls/Picker'
 import { Segmented } from '../controls/Segmented'
 import { countOf } from '../controls/wording'
@@ -83,22 +83,16 @@ export function TeamFields({ form, peer }: { form: Form; peer?: Peer }): ReactNo
           {...bind(form, 'roles')}
         />
         {runtime.kind === 'agent' && seconds.length > 0 && (
-          <Field label="When it is limited" hint="Only for a message that it has not begun.">
-            {(attributes) => (
-              <select
-                value={failover ?? ''}
-                onChange={(event) => change({ failover: event.target.value || null })}
-                {...attributes}
-              >
-                <option value="">Wait</option>
-                {seconds.map(({ id, label }) => (
-                  <option key={id} value={id}>
-                    Fail over to {label}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label="When it is limited"
+            hint="Only for a message that it has not begun."
+            options={[
+              { value: '', label: 'Wait' },
+              ...seconds.map(({ id, label }) => ({ value: id, label: `Fail over to ${label}` })),
+            ]}
+            value={failover ?? ''}
+            onChange={(chosen) => change({ failover: chosen || null })}
+          />
         )}
       </div>
       {controllable.length + mayControl.length > 0 && (

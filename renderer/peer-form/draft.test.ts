@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
+import { suggestName } from '#shared/names'
 import type { Runtime } from '#shared/runtime'
 import { examplePeer } from '../peers/example-peer'
-import { changesBetween, type Draft, draftOf, EMPTY_DRAFT, readDraft, suggestName } from './draft'
+import { changesBetween, type Draft, draftOf, EMPTY_DRAFT, readDraft } from './draft'
 
 const HOME = '/home/me'
 const program: Runtime = {

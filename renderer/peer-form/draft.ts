@@ -1,6 +1,7 @@
 import { MessageBody } from '#shared/message'
-import { lastSegments, withoutTilde, withTilde } from '#shared/paths'
-import { DEFAULT_CONFIG, type Peer, PeerConfig, PeerName } from '#shared/peer'
+import { withoutTilde, withTilde } from '#shared/paths'
+import { DEFAULT_CONFIG, type Peer, PeerConfig } from '#shared/peer'
+import { Setup, usesTiers } from '#shared/preset'
 import type { Runtime } from '#shared/runtime'
 import { asSentence } from '../controls/wording'
 import { joinWords, programArgs, programLine, splitWords } from './command-line'
@@ -48,11 +49,13 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 export function draftOf(peer: Peer, home: string): Draft {
-  const { name, description, approval, breakers, trust, display, promptMode } = peer
+  const { name, description, breakers, trust, display } = peer
+  // An older engine gives no set-up.
+  const { bindings, items, ...rest } = { ...DEFAULT_CONFIG, ...peer }
   const { presence, mayControl, mailNotice, failover } = peer
   return {
     ...EMPTY_DRAFT,
-    ...{ name, description, approval, breakers, trust, display, promptMode },
+    ...{ name, description, breakers, trust, display, bindings, items, ...Setup.parse(rest) },
     ...{ presence, mayControl, mailNotice, failover },
     roles: peer.roles.join(', '),
     cwd: withTilde(peer.cwd, home),
@@ -96,6 +99,13 @@ export function readDraft(draft: Draft, runtime: Runtime, home: string): Reading
     writableRoots: offered('writableRoots', roots),
     display: offered('display', draft.display),
     promptMode: offered('promptMode', draft.promptMode),
+    tier: offered('tier', draft.tier),
+    delegation: offered('delegation', draft.delegation),
+    review: offered('review', draft.review),
+    items: offered('items', draft.items),
+    bindings: agent && usesTiers(draft) ? draft.bindings : {},
+    // An agent that lacks this one refuses it, with the reason.
+    globalInstructions: !agent || draft.globalInstructions,
     args: args ?? [],
     ...readTeam(draft, runtime),
   }
@@ -148,18 +158,4 @@ function filledLines(text: string): string[] {
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean)
-}
-
-/** A free name, after the folder where that makes a valid one. */
-export function suggestName(folder: string, taken: readonly string[]): string {
-  const slug = lastSegments(folder, 1)
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .replace(/^[^a-z]+/, '')
-    .slice(0, 28)
-    .replace(/-$/, '')
-  const stem = PeerName.safeParse(slug).success ? slug : 'peer'
-  let name = stem
-  for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`
-  return name
 }

@@ -34,6 +34,7 @@ import { countOf } from '../controls/wording'
 import { conversationAction } from '../conversation/actions'
 import { driftActions } from '../drift/actions'
 import { chooseSubject } from '../prompts/store'
+import { reviewAction } from '../review/actions'
 import { runtimeIn, useFleet } from '../state/fleet'
 import { toast } from '../state/toasts'
 import { openDialog, zoomIn } from '../state/view'
@@ -147,6 +148,7 @@ export const peerActions = {
     applies: (_peer, runtime) => runtime?.kind === 'agent',
     run: (peers) => openDialog({ type: 'message', peers }),
   },
+  review: reviewAction,
   interrupt: {
     label: 'Interrupt',
     icon: Hand,

@@ -9,6 +9,7 @@ import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { openDialog } from '../state/view'
 import { Deleted } from './Deleted'
+import { Items } from './library/Items'
 import { Library } from './library/Library'
 import { Scopes } from './Scopes'
 import { Stack } from './Stack'
@@ -41,6 +42,7 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
         <Stranded paths={opened.stranded} />
         <Deleted title="Deleted files" paths={opened.deleted} roots={opened.sources.roots} />
         <Library />
+        <Items />
       </div>
     </aside>
   )

@@ -49,6 +49,9 @@ export const Preview = memo(function Preview({ composition, drafted }: PreviewPr
           </Notice>
         ))}
       </div>
+      {peer?.promptMode === 'none' && (
+        <p className="prompt-none">{peer.name} is given no composed prompt. Change that below.</p>
+      )}
       <Proportions shares={shares} />
       <Composed composition={composition} />
       <footer className="prompt-footer">
@@ -137,6 +140,7 @@ function Composed({ composition }: { composition: Composition }): ReactNode {
 const MODES = [
   { value: 'append', label: 'Adds to' },
   { value: 'replace', label: 'Replaces' },
+  { value: 'none', label: 'Keeps only' },
 ] as const
 
 function Delivery({ peer }: { peer: Peer }): ReactNode {

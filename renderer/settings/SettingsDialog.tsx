@@ -7,6 +7,7 @@ import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Segmented } from '../controls/Segmented'
+import { PresetSettings } from '../presets/PresetSettings'
 import { useFleet, useUserHome } from '../state/fleet'
 import { toast, toastError } from '../state/toasts'
 import { closeDialog } from '../state/view'
@@ -18,6 +19,7 @@ import './settings.css'
 const PAGES = [
   { value: 'general', label: 'General' },
   { value: 'fleet', label: 'Fleet' },
+  { value: 'presets', label: 'Presets' },
 ] as const
 
 interface SettingsDialogProps {
@@ -46,12 +48,13 @@ export function SettingsDialog({ at }: SettingsDialogProps): ReactNode {
       ...(changes.binaries && { binaries: Object.fromEntries(paths) }),
     })
   }
-  const apply = (changes: Partial<Settings>): void => {
-    save(changes).then(
+  const report = (change: Promise<unknown>): void => {
+    change.then(
       () => setError(null),
       (failure: unknown) => setError(messageOf(failure)),
     )
   }
+  const apply = (changes: Partial<Settings>): void => report(save(changes))
   const leave = (): void => {
     showProblems(problems)
     apply({ ...texts, ...values })
@@ -85,14 +88,16 @@ export function SettingsDialog({ at }: SettingsDialogProps): ReactNode {
       }
     >
       <Segmented label="Page" value={page} segments={PAGES} onChange={(to) => setPage(to)} />
-      {page === 'general' ? (
+      {page === 'presets' && <PresetSettings report={report} />}
+      {page === 'general' && (
         <GeneralFields
           settings={{ ...settings, ...texts }}
           onType={(typed) => setTexts({ ...texts, ...typed })}
           onLeave={leave}
           apply={apply}
         />
-      ) : (
+      )}
+      {page === 'fleet' && (
         <FleetFields
           settings={settings}
           first={at}

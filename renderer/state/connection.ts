@@ -1,6 +1,7 @@
 import type { Approval } from '#shared/approval'
 import type { Client } from '#shared/protocol/client'
 import { onClient } from '../bridge'
+import { announceReviews } from '../review/actions'
 import { type Fleet, useFleet } from './fleet'
 import { useLayout } from './layout'
 import { useRules } from './rules'
@@ -33,6 +34,7 @@ function subscribe(client: Client): void {
   client.on('rules.changed', (rules) => useRules.setState({ rules }))
   client.on('settings.changed', (settings) => set({ settings }))
   client.on('tmux.found', (tmux) => set({ tmux }))
+  announceReviews(client)
   const { noticedAt } = useLayout.getState()
   client.on('notice', ({ text, at, peer }) => {
     if (at <= noticedAt) return

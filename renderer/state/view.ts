@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
 import type { PtyKind } from '#shared/desktop'
+import type { LibraryItem } from '#shared/library-item'
 import type { Peer } from '#shared/peer'
 import type { PromptChange } from '#shared/prompt/change'
 import type { Scope } from '#shared/prompt/files'
@@ -27,6 +28,8 @@ export type OpenDialog =
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }
+  | { type: 'review'; peer: Peer }
+  | { type: 'library-item'; item: LibraryItem | null }
   | { type: 'search'; text: string }
   | { type: 'drift'; peer: string }
   | { type: 'compare'; peers: string[] }

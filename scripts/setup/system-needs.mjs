@@ -171,6 +171,6 @@ export function systemNeeds({ platform, compiling, testing }) {
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling || testing) needs.push(COMPILER)
-  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES)
+  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES, program('zsh'))
   return needs
 }

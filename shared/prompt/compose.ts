@@ -19,9 +19,14 @@ export interface Composition {
   problems: string[]
 }
 
+const HOW_TO_BE_REVIEWED = `## Review
+Before you call a change done, have it checked by another model: call the request_review tool of the muster \
+server with the goal of the change, and end your turn. The findings come as mail. Fix what they rightly find.`
+
 /** The one way in which a prompt is made, for a launch, a preview and `muster prompt` alike. */
 export function composePrompt(sources: PromptSources): Composition {
-  const { identity, known, userHome, off } = sources
+  const { identity, known, userHome, off, withheld, reviewed } = sources
+  if (withheld) return { text: '', spans: [], problems: [] }
   const files = inOrder(sources.files).filter((file) => !off.includes(switchOf(file)))
   const spans: Span[] = []
   let text = ''
@@ -32,7 +37,8 @@ export function composePrompt(sources: PromptSources): Composition {
   }
   for (const layer of Layer.options) {
     if (layer === 'identity' && identity) add(layer, null, identityBlock(identity))
-    if (layer === 'peers' && known.length > 0) add(layer, null, registry(known))
+    if (layer === 'peers' && known.length > 0)
+      add(layer, null, registry(known) + (reviewed ? `\n\n${HOW_TO_BE_REVIEWED}` : ''))
     for (const file of files.filter(({ name }) => layerOf(name) === layer)) {
       const content = withoutFinalBreaks(file.text)
       if (content) add(layer, file, `<!-- ${withTilde(file.path, userHome)} -->\n${content}`)

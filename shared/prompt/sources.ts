@@ -33,5 +33,9 @@ export const PromptSources = z.object({
   files: z.array(PromptFile),
   /** The peer's `promptOff`. */
   off: z.array(z.string()),
+  /** The peer is given no composed prompt at all. */
+  withheld: z.boolean().optional(),
+  /** The peer is told how to ask for a review. */
+  reviewed: z.boolean().optional(),
 })
 export type PromptSources = z.infer<typeof PromptSources>

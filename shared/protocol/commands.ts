@@ -5,6 +5,7 @@ import { ImportChoice, ImportPlan, LaunchEnvReview } from '../iapeer'
 import { MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
 import { Peer, PeerConfig, PeerId, PeerName } from '../peer'
+import { Preflight } from '../preflight'
 import { ChangeReport, Draft, PromptChange, Version } from '../prompt/change'
 import { PromptFile } from '../prompt/files'
 import { PromptSources } from '../prompt/sources'
@@ -16,6 +17,8 @@ import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
 import { EngineInfo } from './events'
 import { historyCommands } from './history'
 import { mailCommands } from './mail'
+import { presetCommands } from './presets'
+import { reviewCommands } from './review'
 import { storeCommands } from './store'
 import { usageCommands } from './usage'
 
@@ -26,6 +29,15 @@ const Watch = z.object({ watch: z.number().int() })
 const EnvFile = z.string().startsWith('/', 'give an absolute path').nullable().optional()
 /** Shows the values that are masked because they may be secrets. */
 const Reveal = z.object({ reveal: z.boolean().optional() })
+
+const NewPeer = PeerConfig.partial()
+  .required({ name: true, runtime: true, cwd: true })
+  .extend({
+    envFile: EnvFile,
+    resume: z.string().max(200).optional(),
+    /** From a preflight, so that the paths are those that it showed. */
+    id: PeerId.optional(),
+  })
 
 export const commands = {
   'engine.info': ownerOrPeer(None, EngineInfo),
@@ -41,12 +53,9 @@ export const commands = {
   'settings.update': owner(Settings.partial(), Settings),
 
   'peer.list': ownerOrPeer(None, z.array(Peer)),
-  'peer.add': owner(
-    PeerConfig.partial()
-      .required({ name: true, runtime: true, cwd: true })
-      .extend({ envFile: EnvFile, resume: z.string().max(200).optional() }),
-    Peer,
-  ),
+  'peer.add': owner(NewPeer, Peer),
+  /** What that peer would run, or why it could not. `replacing` is left out of the fleet for this. */
+  'peer.preflight': owner(NewPeer.extend({ replacing: PeerId.optional() }), Preflight),
   'peer.update': owner(
     OnePeer.extend({
       changes: PeerConfig.omit({ runtime: true }).partial(),
@@ -173,6 +182,8 @@ export const commands = {
   ...usageCommands,
   ...activityCommands,
   ...storeCommands,
+  ...presetCommands,
+  ...reviewCommands,
 } as const
 
 export type CommandName = keyof typeof commands

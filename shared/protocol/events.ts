@@ -7,6 +7,8 @@ import { Settings } from '../settings'
 import { activityEvents } from './activity'
 import { historyEvents } from './history'
 import { mailEvents } from './mail'
+import { presetEvents } from './presets'
+import { reviewEvents } from './review'
 import { storeEvents } from './store'
 import { usageEvents } from './usage'
 
@@ -54,6 +56,8 @@ export const events = {
   ...historyEvents,
   ...activityEvents,
   ...storeEvents,
+  ...presetEvents,
+  ...reviewEvents,
 } as const
 
 export type EventName = keyof typeof events

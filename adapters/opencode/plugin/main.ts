@@ -3,6 +3,7 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import type { Listener, PluginOptions, Whereabouts } from '../launch-files'
 import { allowAttachments } from './attachments'
+import { deny, isDenied } from './denying'
 import { forwardClock } from './forward-clock'
 import { type AgentRules, areGated, askable, type Config, gate } from './gating'
 import { allowMail } from './mail-tools'
@@ -45,11 +46,11 @@ let keepsClock = false
 export async function muster(host: Host, options: PluginOptions): Promise<Hooks> {
   if (!keepsClock) Date.now = forwardClock(Date.now, () => performance.now(), options.notBefore)
   keepsClock = true
-  const { gated, port, mailServer, attachments, tickets, shellMark, notes } = options
+  const { gated, denied, port, mailServer, attachments, tickets, shellMark, notes } = options
   const retries = new Map<string, NodeJS.Timeout>()
   const note = (path: string, content: Listener | Whereabouts): void => {
     // An OpenCode that the agent starts inherits this plugin, and is not the peer.
-    if (host.serverUrl.port !== String(port)) return
+    if (host.serverUrl.port !== port) return
     const draft = `${path}.draft`
     clearTimeout(retries.get(path))
     try {
@@ -68,6 +69,7 @@ export async function muster(host: Host, options: PluginOptions): Promise<Hooks>
   return {
     async config(config) {
       if (gated) gate(config)
+      deny(config, denied)
       allowMail(config, mailServer)
       allowAttachments(config, attachments, host.worktree)
       note(notes.listener, { pid: process.pid })
@@ -85,6 +87,7 @@ export async function muster(host: Host, options: PluginOptions): Promise<Hooks>
       env[shellMark[0]] = shellMark[1]
     },
     async 'tool.execute.before'({ tool }, { args }) {
+      if (isDenied(tool, denied)) throw new Error(`This peer may not use ${tool}.`)
       if (!gated) return
       verified ||= areGated((await host.client.app.agents()).data ?? [])
       if (!verified) throw new Error(UNGATED)

@@ -64,8 +64,8 @@ export class Fleet extends EventEmitter<{ changed: [peer: string]; removed: [pee
   add(
     fields: Pick<PeerRecord, 'config' | 'env' | 'conversation'> &
       Partial<Pick<PeerRecord, 'imported'>>,
+    id = newId('p'),
   ): string {
-    const id = newId('p')
     const record = { ...newRecord(id, (this.all().at(-1)?.position ?? -1) + 1), ...fields }
     this.#store(record)
     this.#adopt(record)

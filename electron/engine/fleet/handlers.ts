@@ -1,14 +1,22 @@
 import { cpSync, existsSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { DEFAULT_CONFIG, PeerConfig } from '#shared/peer'
+import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
+import type { Core } from '../core'
 import { readEnvFile } from '../environment/env-file'
 import { causeOf } from '../files/text'
-import type { Home } from '../home'
-import type { Router } from '../server/router'
+import { newId } from '../ids'
+import { checkSurroundings, type Launcher } from '../launch/launcher'
+import { promptForLaunch } from '../prompt/launch'
 import { checkConfig, checkFailover, checkFolder, copyName } from './checks'
-import type { Fleet } from './fleet'
-import { ownConfig, withOwnConfig } from './record'
+import { newRecord, ownConfig, type PeerRecord, withOwnConfig } from './record'
+
+/** Another peer's arguments, hooks and conversation are for the owner's eyes. */
+const FOR_THE_OWNER = {
+  ...{ args: [], items: [], envNames: [] },
+  ...{ ownSettings: null, task: null, lastMessage: null },
+}
 
 function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerConfig {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined)
@@ -18,14 +26,17 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
 }
 
 export function serveFleet(
-  router: Router,
-  fleet: Fleet,
-  home: Home,
+  { router, fleet, home }: Pick<Core, 'router' | 'fleet' | 'home'>,
+  launcher: Launcher,
   guestNames: () => string[],
 ): void {
-  const names = (): string[] => [...fleet.all().map(({ config }) => config.name), ...guestNames()]
-  const checkName = (name: string): void => {
-    if (!names().includes(name)) return
+  const others = (except?: string): PeerRecord[] => fleet.all().filter(({ id }) => id !== except)
+  const names = (except?: string): string[] => [
+    ...others(except).map(({ config }) => config.name),
+    ...guestNames(),
+  ]
+  const checkName = (name: string, except?: string): void => {
+    if (!names(except).includes(name)) return
     const holder = guestNames().includes(name) ? 'guest' : 'peer'
     throw new Refusal(
       'conflict',
@@ -43,24 +54,25 @@ export function serveFleet(
   fleet.on('removed', (peer) => router.broadcast('peer.removed', { peer }))
 
   router.handle('peer.list', (_, { caller }) =>
-    // Another peer's arguments and conversation are for the owner's eyes.
-    fleet
-      .views()
-      .map((peer) =>
-        caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
-          ? peer
-          : { ...peer, args: [], ownSettings: null, envNames: [], task: null, lastMessage: null },
-      ),
+    fleet.views().map((peer) => {
+      const own = caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
+      return own ? peer : { ...peer, ...FOR_THE_OWNER }
+    }),
   )
 
-  router.handle('peer.add', ({ envFile, resume, ...fields }) => {
+  /** The peer that these parameters would add, if they can add one. */
+  const draft = (params: Params<'peer.preflight'>): PeerRecord => {
+    const { envFile, resume, replacing, id = newId('p'), ...fields } = params
     const config = merged(DEFAULT_CONFIG, fields)
-    checkName(config.name)
+    checkName(config.name, replacing)
     checkConfig(config, resume || null)
     checkFailover(config)
     checkControlled(config, null)
     checkFolder(config.cwd)
-    const holder = resume && fleet.all().find(({ conversation }) => conversation?.id === resume)
+    if (fleet.find(id) || existsSync(home.promptDir(id)))
+      throw new Refusal('conflict', `The id ${id} has been used. Leave it out.`)
+    const holder =
+      resume && others(replacing).find(({ conversation }) => conversation?.id === resume)
     if (holder) {
       throw new Refusal(
         'conflict',
@@ -68,16 +80,29 @@ export function serveFleet(
       )
     }
     const conversation = resume ? { id: resume, used: true, transcript: null } : null
-    return fleet.view(fleet.add({ config, env: envFile ? readEnvFile(envFile) : {}, conversation }))
+    return { ...newRecord(id, 0), config, conversation, env: envFile ? readEnvFile(envFile) : {} }
+  }
+
+  router.handle('peer.preflight', async (params) => {
+    const record = draft(params)
+    const { prompt } = await promptForLaunch(home, [...others(params.replacing), record], record)
+    return launcher.preflight(record, prompt)
   })
 
-  router.handle('peer.update', ({ peer, changes, envFile }) => {
+  router.handle('peer.add', async (params) => {
+    if (params.globalInstructions === false) await checkSurroundings(draft(params))
+    const { id, config, env, conversation } = draft(params)
+    return fleet.view(fleet.add({ config, env, conversation }, id))
+  })
+
+  const revised = ({ peer, changes, envFile }: Params<'peer.update'>): PeerRecord => {
     const before = fleet.get(peer)
     const config = merged(ownConfig(before), changes)
     if (config.name !== before.config.name) checkName(config.name)
     if (config.cwd !== before.config.cwd) checkFolder(config.cwd)
     checkConfig(config, null)
-    if (config.failover !== before.config.failover) checkFailover(config)
+    if (config.failover !== before.config.failover || !config.globalInstructions)
+      checkFailover(config)
     if (before.setback.failedOver && config.disallowedTools.length > 0) {
       throw new Refusal(
         'conflict',
@@ -86,8 +111,14 @@ export function serveFleet(
     }
     checkControlled(config, peer)
     const env = envFile ? readEnvFile(envFile) : envFile === null ? {} : before.env
-    fleet.update(peer, { ...withOwnConfig(before, config), env })
-    return fleet.view(peer)
+    return { ...before, ...withOwnConfig(before, config), env }
+  }
+
+  router.handle('peer.update', async (params) => {
+    if (params.changes.globalInstructions === false) await checkSurroundings(revised(params))
+    const { config, setback, env } = revised(params)
+    fleet.update(params.peer, { config, setback, env })
+    return fleet.view(params.peer)
   })
 
   router.handle('peer.duplicate', ({ peer, name }) => {

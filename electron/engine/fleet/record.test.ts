@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { DEFAULT_CONFIG } from '#shared/peer'
 import { launchFingerprint, PeerRecord } from './record'
@@ -19,4 +20,14 @@ test('a record that was stored without writable roots has none', () => {
 test('a change of writable roots needs a restart', () => {
   const widened = stored({ writableRoots: ['/srv/data'] })
   expect(launchFingerprint(widened)).not.toBe(launchFingerprint(stored({})))
+})
+
+test('a launch from before there were tiers needs no restart, until one is chosen', () => {
+  const { tier, bindings, delegation, review, globalInstructions, items, ...first } = stored(
+    {},
+  ).config
+  const settings = ['/srv/api', 'gated', null, null, [], 'inline', [], {}, [], 'append']
+  const before = createHash('sha256').update(JSON.stringify(settings)).digest('hex')
+  expect(launchFingerprint(PeerRecord.parse({ ...stored({}), config: first }))).toBe(before)
+  expect(launchFingerprint(stored({ tier: 'sweep' }))).not.toBe(before)
 })

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { LaunchSettings } from '#shared/iapeer'
 import {
@@ -120,6 +121,15 @@ export function withOwnConfig({ config, setback }: Configured, own: PeerConfig):
   }
 }
 
+const LATER_SETTINGS = [
+  'tier',
+  'bindings',
+  'delegation',
+  'review',
+  'globalInstructions',
+  'items',
+] as const
+
 /** Changes with every setting that takes effect only at launch. */
 export function launchFingerprint({ config, env }: PeerRecord): string {
   const { cwd, approval, model, effort, disallowedTools, display, args, writableRoots } = config
@@ -134,6 +144,10 @@ export function launchFingerprint({ config, env }: PeerRecord): string {
     env,
     writableRoots,
     config.promptMode,
+    // Only those that are set, so that a launch from before they existed has the same one.
+    ...LATER_SETTINGS.filter((key) => !isDeepStrictEqual(config[key], DEFAULT_CONFIG[key])).map(
+      (key) => [key, config[key]],
+    ),
   ])
   return createHash('sha256').update(settings).digest('hex')
 }

@@ -5,11 +5,11 @@ import { type LaunchEnvReview, type LaunchItem, LaunchSettings } from '#shared/i
 import { DEFAULT_CONFIG, type Peer, type PeerConfig } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import { MAX_ENV_FILE_BYTES, parseEnvFile } from '../environment/env-file'
+import { maskedVariable, maskedWords } from '../environment/masking'
 import { readTextFile } from '../files/text'
 import type { PeerRecord } from '../fleet/record'
 import { digestOf } from '../prompt/read'
 import { effectOf, type LaunchEffect } from './launch-env'
-import { maskedVariable, maskedWords } from './masking'
 
 const SETTING_NAMES: Record<keyof LaunchSettings, string> = {
   model: 'model',

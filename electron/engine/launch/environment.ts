@@ -17,6 +17,11 @@ export function terminalEnvironment(login: Environment): Environment {
   }
 }
 
+/** What a peer's programs get, before each adds its own. */
+export function peerEnvironment(login: Environment, record: PeerRecord): Environment {
+  return { ...terminalEnvironment(login), ...record.env }
+}
+
 /** The marks by which a peer's processes are found, its tmux server among them. */
 export function marks(record: PeerRecord, home: string): Environment {
   return { MUSTER_HOME: home, [PEER_MARK]: record.id }

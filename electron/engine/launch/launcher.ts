@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import type { Conversation, LaunchPrompt, Program } from '#adapters/contract'
+import type { Conversation, LaunchFacts, LaunchPrompt, Program } from '#adapters/contract'
 import { adapterFor } from '#adapters/registry'
 import type { PaneSize } from '#shared/pane'
+import type { Preflight } from '#shared/preflight'
 import { Refusal } from '#shared/refusal'
 import type { Environment } from '../environment/inherited'
+import type { LoginEnvironment } from '../environment/login'
 import { findProgram, searchPath } from '../environment/programs'
 import { checkFolder } from '../fleet/checks'
 import type { PeerRecord } from '../fleet/record'
 import { expandTilde, type Home } from '../home'
-import { installBridge } from '../mcp/bridge'
+import { bridgeCommand, installBridge } from '../mcp/bridge'
 import { ProcessTree } from '../processes/tree'
 import { locateBinary, runtimeEnvironment } from '../runtimes/binaries'
 import { HOOK_PATH } from '../server/wire'
@@ -19,7 +21,8 @@ import { findTmux } from '../tmux/install'
 import { TmuxPane } from '../tmux/pane'
 import { TmuxServer } from '../tmux/server'
 import { spawnPane, spawnService, unbindSuspend } from '../tmux/spawn'
-import { identity, launchScript, marks, terminalEnvironment } from './environment'
+import { identity, launchScript, marks, peerEnvironment } from './environment'
+import { preflightOf } from './preflight'
 
 const SERVER_PID_FILE = 'tmux.pid'
 
@@ -41,21 +44,23 @@ export class Launcher {
     this.#settings = settings
   }
 
-  async launch({ record, conversation, prompt, token, size }: LaunchRequest): Promise<TmuxPane> {
+  /** What `launch` would run, or why it could not. It changes nothing. */
+  async preflight(record: PeerRecord, prompt: LaunchPrompt): Promise<Preflight> {
+    const login = await runtimeEnvironment()
+    const { conversation } = record
+    const facts = this.#facts({ record, conversation, prompt, token: '<token>' }, login)
+    const program = adapterFor(record.config.runtime).preview(facts)
+    const env = this.#environment(record, facts, program)
+    return preflightOf(record, { ...program, env }, login.env)
+  }
+
+  async launch({ size, ...request }: LaunchRequest): Promise<TmuxPane> {
+    const { record } = request
     const { config } = record
     const adapter = adapterFor(config.runtime)
-    checkFolder(config.cwd)
-    if (config.approval === 'yolo' && adapter.runtime.yoloRefusal) {
-      throw new Refusal('failed', adapter.runtime.yoloRefusal)
-    }
     const [login, server] = await Promise.all([runtimeEnvironment(), this.#server(record.id)])
-    const env = { ...terminalEnvironment(login.env), ...record.env }
-    const require = (program: string): string => requireProgram(program, config.cwd, env)
-    const executable = adapter.binary
-      ? locateBinary(adapter.binary, this.#settings.current.binaries[config.runtime], login)
-      : require(config.args[0] ?? '')
-
-    const dir = this.#home.launchDir(record.id)
+    const facts = this.#facts(request, login)
+    const { dir } = facts
     // The search for what is left reads every process of the machine.
     if (!this.#isClear(record.id)) await this.clear(record.id)
     await rm(dir, { recursive: true, force: true })
@@ -70,28 +75,14 @@ export class Launcher {
     }
     const script = async (name: string, program: Program): Promise<string[]> => {
       const path = join(dir, `${name}.start`)
-      const complete = { ...env, ...program.env, ...identity(record, this.#home.root, token) }
+      const complete = this.#environment(record, facts, program)
       await writeFile(path, launchScript(config.cwd, program.argv, complete), { mode: 0o600 })
       return ['/usr/bin/env', '-i', '/bin/sh', path]
     }
     const writeFiles = async (): Promise<string[]> => {
-      const promptFile = this.#home.launchedPrompt(record.id)
-      const socket = this.#home.engineSocket
-      // A program is not given the tools, so it must start where there is no curl.
-      const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
-      await writeFile(promptFile, prompt.text)
+      await Promise.all([writeFile(facts.prompt.file, facts.prompt.text), installBridge(facts)])
       const program = await adapter.plan({
-        config,
-        executable,
-        env,
-        conversation,
-        prompt: { ...prompt, file: promptFile },
-        dir,
-        require,
-        hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
-        mailServer: await installBridge({ dir, curl, socket, token }),
-        attachments: join(this.#home.attachments, record.id),
-        serviceSocket: this.#home.serviceSocket(record.id),
+        ...facts,
         async startService(name, service) {
           await started
           await spawnService(server, name, await script(name, service))
@@ -132,6 +123,38 @@ export class Launcher {
     await rm(join(this.#home.launchDir(peer), SERVER_PID_FILE), { force: true })
   }
 
+  /** Refuses a launch that is known not to work. */
+  #facts(request: Omit<LaunchRequest, 'size'>, login: LoginEnvironment): LaunchFacts {
+    const { record, conversation, prompt, token } = request
+    const { config, id } = record
+    const adapter = adapterFor(config.runtime)
+    checkFolder(config.cwd)
+    if (config.approval === 'yolo' && adapter.runtime.yoloRefusal) {
+      throw new Refusal('failed', adapter.runtime.yoloRefusal)
+    }
+    const env = peerEnvironment(login.env, record)
+    adapter.checkSurroundings?.(config, env)
+    const require = (program: string): string => requireProgram(program, config.cwd, env)
+    const executable = adapter.binary
+      ? locateBinary(adapter.binary, this.#settings.current.binaries[config.runtime], login)
+      : require(config.args[0] ?? '')
+    // A program is not given the tools, so it must start where there is no curl.
+    const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
+    const [dir, socket] = [this.#home.launchDir(id), this.#home.engineSocket]
+    return {
+      ...{ config, executable, env, conversation, dir, require },
+      prompt: { ...prompt, file: this.#home.launchedPrompt(id) },
+      hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
+      mailServer: bridgeCommand(dir, curl, socket),
+      attachments: join(this.#home.attachments, id),
+      serviceSocket: this.#home.serviceSocket(id),
+    }
+  }
+
+  #environment(record: PeerRecord, { env, hooks }: LaunchFacts, program: Program): Environment {
+    return { ...env, ...program.env, ...identity(record, this.#home.root, hooks.token) }
+  }
+
   /** A launch begins by making one of these, and `clear` removes them last. */
   #isClear(peer: string): boolean {
     const pidFile = join(this.#home.launchDir(peer), SERVER_PID_FILE)
@@ -141,6 +164,12 @@ export class Launcher {
   async #server(peer: string): Promise<TmuxServer> {
     return new TmuxServer((await findTmux()).path, this.#home.tmuxSocket(peer))
   }
+}
+
+/** Refuses now what the peer's environment would have refused at its start. */
+export async function checkSurroundings(record: PeerRecord): Promise<void> {
+  const env = peerEnvironment((await runtimeEnvironment()).env, record)
+  adapterFor(record.config.runtime).checkSurroundings?.(record.config, env)
 }
 
 function requireProgram(program: string, cwd: string, env: Environment): string {

@@ -1,14 +1,16 @@
 import { adapterFor } from '#adapters/registry'
-import { DEFAULT_CONFIG, isRunning, MUSTER, RuntimeSettings } from '#shared/peer'
+import { DEFAULT_CONFIG, isRunning, MUSTER, type PeerConfig, RuntimeSettings } from '#shared/peer'
+import { bind, tiersOn, usesTiers } from '#shared/preset'
 import { messageOf } from '#shared/refusal'
 import type { Core } from '../core'
 import { ownConfig, type PeerRecord } from '../fleet/record'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { PostOffice } from '../mail/post-office'
+import { readCatalog } from '../presets/catalog'
 import { isFailoverNote, NOTE_TOPIC } from './decide'
 import type { FailedOver, Setback, Stall } from './setback'
 
-export interface LimitParts extends Pick<Core, 'fleet' | 'runs' | 'notices'> {
+export interface LimitParts extends Pick<Core, 'fleet' | 'runs' | 'notices' | 'home'> {
   lifecycle: Lifecycle
   post: PostOffice
 }
@@ -82,12 +84,20 @@ export class Failover {
       return
     }
     const failedOver = { first: RuntimeSettings.parse(config), conversation, stall, handed: false }
-    const second = RuntimeSettings.parse({ ...DEFAULT_CONFIG, runtime: config.failover })
+    const second = this.#settingsOn(config.failover, config)
     fleet.update(peer, {
       config: { ...config, ...second },
       conversation: null,
       setback: { stall: null, leaving: null, failedOver, tried: stall.unbegun },
     })
+  }
+
+  /** Its defaults, but for the tiers, which mean the same on every runtime. */
+  #settingsOn(runtime: string, config: PeerConfig): RuntimeSettings {
+    const second = adapterFor(runtime).runtime
+    const bindings = usesTiers(config) ? tiersOn(readCatalog(this.#parts.home.presets), second) : {}
+    const bound = bind(second, bindings, config.tier)
+    return RuntimeSettings.parse({ ...DEFAULT_CONFIG, runtime, bindings, ...bound })
   }
 
   handOver(peer: string, failedOver: FailedOver): void {

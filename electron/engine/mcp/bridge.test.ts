@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
-import { installBridge } from './bridge'
+import { bridgeCommand, installBridge } from './bridge'
 
 async function bridgeTo(handle) {
   const dir = mkdtempSync(join(tmpdir(), 'mcp '))
@@ -14,7 +14,8 @@ async function bridgeTo(handle) {
   const server = createServer(async (request, response) =>
     handle({ headers: request.headers, body: await text(request) }, response),
   ).listen(socket)
-  const { argv } = await installBridge({ dir, socket, curl: 'curl', token: 'secret' })
+  await installBridge({ dir, config: { review: null }, hooks: { token: 'secret' } })
+  const { argv } = bridgeCommand(dir, 'curl', socket)
   const child = spawn(argv[0], argv.slice(1), { env: {} })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   onTestFinished(() => {

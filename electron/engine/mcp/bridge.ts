@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { LaunchContext } from '#adapters/contract'
+import type { LaunchFacts } from '#adapters/contract'
+import type { PeerConfig } from '#shared/peer'
 import { MCP_PATH } from '../server/wire'
 import script from './bridge.sh?raw'
 import { SERVER_NAME } from './name'
@@ -13,30 +14,37 @@ const GREETING = {
 }
 
 /** The result of a request that calls no tool, for the bridge to give while no engine runs. */
-async function rehearse(method: string, params: Record<string, unknown>): Promise<string> {
-  const nobody = { engine: { call: () => Promise.reject() }, peer: '', cwd: '', key: undefined }
+async function rehearse(
+  method: string,
+  params: Record<string, unknown>,
+  config: PeerConfig,
+): Promise<string> {
+  const nobody = { engine: { call: () => Promise.reject() }, peer: '', config, key: undefined }
   const { answer } = await import('./server')
   const reply = await answer({ jsonrpc: '2.0', id: 1, method, params }, nobody)
   return JSON.stringify('result' in reply ? reply.result : null)
 }
 
-/** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
-export async function installBridge(launch: {
-  dir: string
-  curl: string
-  socket: string
-  token: string
-}): Promise<LaunchContext['mailServer']> {
-  const { dir, curl, socket, token } = launch
-  const file = join(dir, 'mcp.sh')
-  await Promise.all([
-    writeFile(file, script),
-    writeFile(join(dir, 'mcp.greeting'), await rehearse('initialize', GREETING)),
-    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {})),
-    writeFile(join(dir, 'mcp.credential'), `Authorization: Bearer ${token}\n`, { mode: 0o600 }),
-  ])
+const SCRIPT_FILE = 'mcp.sh'
+
+export function bridgeCommand(
+  dir: string,
+  curl: string,
+  socket: string,
+): LaunchFacts['mailServer'] {
   return {
     name: SERVER_NAME,
-    argv: ['/bin/sh', file, dir, curl, socket, `http://muster${MCP_PATH}`],
+    argv: ['/bin/sh', join(dir, SCRIPT_FILE), dir, curl, socket, `http://muster${MCP_PATH}`],
   }
+}
+
+/** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
+export async function installBridge({ dir, config, hooks }: LaunchFacts): Promise<void> {
+  const credential = `Authorization: Bearer ${hooks.token}\n`
+  await Promise.all([
+    writeFile(join(dir, SCRIPT_FILE), script),
+    writeFile(join(dir, 'mcp.greeting'), await rehearse('initialize', GREETING, config)),
+    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {}, config)),
+    writeFile(join(dir, 'mcp.credential'), credential, { mode: 0o600 }),
+  ])
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { MAX_ATTACHMENTS, MailControl, type Message } from '#shared/message'
-import { activityOf } from '#shared/peer'
+import { activityOf, type PeerConfig } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { expandTilde } from '../home'
 
@@ -17,7 +17,7 @@ const EXCERPT_LENGTH = 1000
 export interface ToolUser {
   engine: Pick<Client, 'call'>
   peer: string
-  cwd: string
+  config: Pick<PeerConfig, 'cwd' | 'review'>
   key: string | undefined
 }
 
@@ -26,7 +26,7 @@ const Recipients = z
   .describe('A name from list_peers, "owner", "@ROLE" or "@all". Separate several with commas.')
 
 /** Agents keep the names and parameters that they were launched with, so these only ever grow. */
-export function registerTools(server: McpServer, { engine, peer, cwd, key }: ToolUser): void {
+export function registerTools(server: McpServer, { engine, peer, config, key }: ToolUser): void {
   server.registerTool(
     'send_to_peer',
     {
@@ -53,7 +53,7 @@ export function registerTools(server: McpServer, { engine, peer, cwd, key }: Too
           to: addresses(personality),
           body: message,
           topic: topic || undefined,
-          attachments: attachments?.map((path) => resolve(cwd, expandTilde(path))),
+          attachments: attachments?.map((path) => resolve(config.cwd, expandTilde(path))),
           wantsResult: wants_result,
           answers: answers || undefined,
           key,
@@ -117,6 +117,24 @@ export function registerTools(server: McpServer, { engine, peer, cwd, key }: Too
     },
     async ({ personality, control }) =>
       receipts(await engine.call('mail.control', { to: addresses(personality), control, key })),
+  )
+
+  if (!config.review) return
+  server.registerTool(
+    'request_review',
+    {
+      description:
+        "Have another model review your work: the repository's changes, committed on this branch or not. The findings come as mail after your turn has ended, so do not wait for them.",
+      inputSchema: z.object({
+        goal: z.string().describe('What the change is meant to do. The reviewer knows no more.'),
+        base: z.string().optional().describe('The commit from before your work, if not the usual.'),
+      }),
+    },
+    async ({ goal, base }) => {
+      const order = { peer, goal, base: base || undefined, send: true }
+      const review = await engine.call('review.start', order)
+      return asJson({ id: review.id, reviewer: review.reviewer, compared_with: review.base })
+    },
   )
 }
 

@@ -63,9 +63,11 @@ export class Reading {
     const files = (await Promise.all(roots.map((root) => this.filesOf(root)))).flat()
     const shared = { known: this.#known, userHome, roots }
     if (!peer) return { ...shared, identity: null, files, off: [] }
-    const { name: personality, description, cwd, promptOff: off } = peer.config
+    const { name: personality, description, cwd, promptOff: off, promptMode, review } = peer.config
     return {
       ...{ ...shared, off },
+      ...(promptMode === 'none' && { withheld: true }),
+      ...(review && { reviewed: true }),
       identity: { personality, description, 'peer-cwd': cwd, ...facts, today: today() },
       files: files.map((file) => confined(file, peer.config)),
     }

@@ -48,15 +48,23 @@ export async function runtimeEnvironment(): Promise<LoginEnvironment> {
   return { ...login, env }
 }
 
+export function inspectBinary(
+  binary: AgentBinary,
+  path: string,
+  env: LoginEnvironment['env'],
+): ReturnType<AgentBinary['inspect']> {
+  return binary.inspect((...args) => outputOf(path, args, env), {
+    env,
+    errorsOf: (...args) => outputOf(path, args, env, 'stderr'),
+  })
+}
+
 export async function inspectRuntimes(settings: Settings): Promise<Installation[]> {
   const login = await runtimeEnvironment()
   const inspect = async (runtime: string, binary: AgentBinary): Promise<Installation> => {
     try {
       const path = locateBinary(binary, settings.binaries[runtime], login)
-      const facts = await binary.inspect((...args) => outputOf(path, args, login.env), {
-        env: login.env,
-        errorsOf: (...args) => outputOf(path, args, login.env, 'stderr'),
-      })
+      const facts = await inspectBinary(binary, path, login.env)
       return { found: true, runtime, path, testedVersion: binary.testedVersion, ...facts }
     } catch (error) {
       return { found: false, runtime, problem: messageOf(error) }

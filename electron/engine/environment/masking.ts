@@ -1,0 +1,81 @@
+export const MASK = '••••••'
+
+const SECRET = 'KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|WEBHOOK'
+const SECRET_NAME = new RegExp(SECRET, 'i')
+/** It ends where a shell would begin another command. */
+const SECRET_PAIR = new RegExp(
+  `((?:${SECRET})[\\w-]{0,40}["']?(?:[=:]| (?!-)) ?(?:Bearer )?)[^\\s;|&$\`]+`,
+  'gi',
+)
+
+/** Variables that choose which code runs, or where requests go. Whoever accepts must see them. */
+const STEERS_CODE =
+  /^(LD_.*|DYLD_.*|ENV|BASH_ENV|ZDOTDIR|SHELL|EDITOR|VISUAL|PAGER|PYTHONSTARTUP|PERL5LIB|RUBYLIB|GIT_SSH|GIT_ASKPASS|SSH_ASKPASS|NODE_TLS_.*)$|(PATH|HOME|DIR|FILE|CERTS?|BUNDLE|OPTIONS|OPTS?|COMMAND|SHELL_PREFIX|MODEL)$/
+const STEERS_REQUESTS = /(^|_)(BASE_URL|API_URL|API_BASE|ENDPOINT|PROXY|REGISTRY|HOST)$/i
+
+/** A variable's value as it may be shown unasked. Any that is not known to be harmless is masked. */
+export function maskedVariable(name: string, value: string): string {
+  if (/^(|0|1|true|false)$/.test(value)) return value
+  if (STEERS_REQUESTS.test(name) && !SECRET_NAME.test(name)) return maskedAddresses(value)
+  return STEERS_CODE.test(name) ? maskedWords(value) : MASK
+}
+
+/** Free text, such as arguments, without what follows a word like `token`. */
+export function maskedWords(text: string): string {
+  return text
+    .replace(/(?<![a-z])[a-z]+:\/\/\S+/gi, maskedAddresses)
+    .replace(SECRET_PAIR, (whole, lead: string) =>
+      // A path is no secret, and masking it would hide which program runs.
+      /^[/.~]/.test(whole.slice(lead.length)) ? whole : lead + MASK,
+    )
+}
+
+/** The host stays in view: a login ends at the first character that ends it for a URL parser. */
+function maskedAddresses(text: string): string {
+  return text
+    .replace(/^([a-z][\w+]*:\/\/)?[^/\\?#\s]*@/i, `$1${MASK}@`)
+    .replace(/\?\S+/, `?${MASK}`)
+}
+
+/** All that follows the key, since quoting differs from program to program. A path is no secret. */
+const SECRET_SETTING = new RegExp(
+  `((?:(?:${SECRET})[\\w-]{0,40}|(?:\\benv|headers)(?:\\.[\\w"-]{1,80})?)["']? {0,8}[=:])(?! {0,8}["']?[/~]).+`,
+  'is',
+)
+
+/** The same for a command line, in which a secret may also be the word after its flag. */
+export function maskedArguments(args: readonly string[]): string[] {
+  return args.map((argument, index) => {
+    const flag = /^-[\w-]+$/.exec(args[index - 1] ?? '')?.[0] ?? ''
+    if (SECRET_NAME.test(flag) && !/^[-/.~]/.test(argument)) return MASK
+    return maskedJson(argument) ?? maskedWords(argument.replace(SECRET_SETTING, `$1${MASK}`))
+  })
+}
+
+/** Fields whose every member may be a secret, whatever it is called. */
+const SECRET_HOLDER = /^(env|environment|headers)$/i
+
+/** Null unless the text is a JSON object. It comes back as it is if it holds no secret. */
+export function maskedJson(text: string): string | null {
+  const mask = (value: unknown, secret: boolean): unknown => {
+    if (typeof value === 'string') return secret ? MASK : maskedWords(value)
+    if (Array.isArray(value)) {
+      const words = !secret && value.every((member) => typeof member === 'string')
+      return words ? maskedArguments(value) : value.map((member) => mask(member, secret))
+    }
+    if (typeof value !== 'object' || value === null) return value
+    const fields = Object.entries(value).map(([name, member]) => [
+      name,
+      mask(member, secret || SECRET_NAME.test(name) || SECRET_HOLDER.test(name)),
+    ])
+    return Object.fromEntries(fields)
+  }
+  try {
+    if (!/^\s*\{/.test(text)) return null
+    const value: unknown = JSON.parse(text)
+    const masked = JSON.stringify(mask(value, false))
+    return masked === JSON.stringify(value) ? text : masked
+  } catch {
+    return null
+  }
+}

@@ -1,0 +1,66 @@
+import { Refusal } from '#shared/refusal'
+import type { ReviewOrder } from '#shared/review'
+import type { Core } from '../core'
+import type { PostOffice } from '../mail/post-office'
+import { runtimeEnvironment } from '../runtimes/binaries'
+import { changeIn } from './change'
+import { addReviewer, listReviewers, removeReviewer } from './registry'
+import { Reviews } from './reviews'
+
+/** Findings prompt a peer, which may ask again, without end. */
+const MAX_OWN_PER_HOUR = 10
+const HOUR_MS = 3_600_000
+
+export function serveReviews(core: Core, post: PostOffice): void {
+  const { router, fleet, home } = core
+  const reviews = new Reviews(core, post)
+  core.onClose(() => reviews.close())
+
+  /** A review costs money and sends code to a vendor, so a peer gets only what the owner set up. */
+  const checkOwnOrder = async (caller: string, order: ReviewOrder): Promise<void> => {
+    const { peer, effort, family, reviewer } = order
+    if (peer !== caller || !fleet.get(peer).config.review)
+      throw new Refusal(
+        'forbidden',
+        'A peer may have only itself reviewed, if it is set up for that.',
+      )
+    if (effort || family || reviewer)
+      throw new Refusal('forbidden', 'Only the owner chooses the reviewer and its effort.')
+    const recent = (await reviews.list(peer)).filter(
+      ({ startedAt }) => Math.abs(Date.now() - startedAt) < HOUR_MS,
+    )
+    if (recent.length >= MAX_OWN_PER_HOUR)
+      throw new Refusal(
+        'conflict',
+        `You have had ${MAX_OWN_PER_HOUR} reviews within the hour. Ask the owner for another.`,
+      )
+  }
+
+  router.handle('review.change', async ({ peer, base }) => {
+    const { env } = await runtimeEnvironment()
+    const { root: _, ...change } = await changeIn(fleet.get(peer).config.cwd, env, base)
+    return { ...change, goal: await reviews.usualGoal(peer) }
+  })
+  router.handle('review.start', async (order, { caller }) => {
+    if (caller.role === 'peer') await checkOwnOrder(caller.peer, order)
+    return reviews.start(order)
+  })
+  router.handle('review.get', async ({ id, wait }, { caller }) => {
+    if (caller.role === 'peer' && (await reviews.get(id)).peer !== caller.peer)
+      throw new Refusal('forbidden', 'A peer may read only its own reviews.')
+    return reviews.get(id, wait)
+  })
+  router.handle('review.list', ({ peer }) => reviews.list(peer))
+  router.handle('review.cancel', ({ id }) => reviews.cancel(id))
+  router.handle('review.send', ({ id }) => reviews.send(id))
+
+  router.handle('reviewer.list', () => listReviewers(home.reviewers))
+  router.handle('reviewer.add', async (params) => {
+    addReviewer(home.reviewers, params, (await runtimeEnvironment()).env)
+    return listReviewers(home.reviewers)
+  })
+  router.handle('reviewer.remove', ({ name }) => {
+    removeReviewer(home.reviewers, name)
+    return listReviewers(home.reviewers)
+  })
+}
