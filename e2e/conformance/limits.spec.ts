@@ -40,7 +40,12 @@ test('a message that was not begun fails over, and the peer goes back at the res
   sandbox,
 }) => {
   await sandbox.serve()
-  const ada = await addAgent(sandbox, 'codex', 'ada', ['--failover', 'claude'])
+  const ada = await addAgent(sandbox, 'codex', 'ada', [
+    '--failover',
+    'claude',
+    '--tier',
+    'workhorse',
+  ])
   const { sessionId } = await ada.do('start')
   const until = soon(20)
   sandbox.model.limit('/v1/responses', until)
@@ -50,7 +55,7 @@ test('a message that was not begun fails over, and the peer goes back at the res
   expect(await ada.row()).toMatchObject({ runtime: 'claude', failedOverFrom: 'codex' })
   await sandbox.json(['allow', request.id])
   await expect.poll(() => existsSync(ada.file('by-the-second'))).toBe(true)
-  await expect.poll(() => turnWith(sandbox, 'the next in line')?.model).toContain('claude')
+  await expect.poll(() => turnWith(sandbox, 'the next in line')?.model).toContain('claude-sonnet')
 
   await expect.poll(() => turnWith(sandbox, 'Do not act on it'), { timeout: 90_000 }).toBeDefined()
   await ada.becomes({ runtime: 'codex', sessionId, activity: 'idle', failedOverFrom: null })
