@@ -4,6 +4,7 @@ import { Limit } from './limit'
 import { Bindings, Tier } from './tier'
 import { PeerUsage } from './usage'
 import { AbsolutePath, FlagValue, Name, word } from './words'
+import { Overlap } from './worktree'
 
 /** The machine that the engine itself runs on. */
 export const LOCAL_HOST = 'local'
@@ -188,6 +189,7 @@ export const Peer = PeerConfig.extend({
   /** How an imported peer's `launch.env` stands to what the owner accepted. Null if it has none. */
   launchEnv: z.enum(['new', 'accepted', 'changed', 'unreadable']).nullable(),
   repository: Repository.nullable(),
+  overlaps: z.array(Overlap),
   /** The start of the latest prompt. */
   task: z.string().nullable(),
   /** The start of the latest reply. */

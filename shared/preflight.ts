@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { type PeerConfig, PeerId } from './peer'
 import type { Runtime } from './runtime'
+import { WorktreePlan } from './worktree'
 
 /** What a start would run. Secrets are masked, and what only a start can make is in angle brackets. */
 export const Preflight = z.object({
@@ -14,6 +15,7 @@ export const Preflight = z.object({
   /** Programs that run beside the pane's, with the same environment. */
   services: z.array(z.object({ name: z.string(), argv: z.array(z.string()) })),
   warnings: z.array(z.string()),
+  worktree: WorktreePlan.nullable(),
 })
 export type Preflight = z.infer<typeof Preflight>
 

@@ -49,3 +49,8 @@ export function withoutTrailing(text: string, character: string): string {
 export function spell(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`
 }
+
+/** What a program printed for a terminal, without its colours, and with each redrawn line on its own. */
+export function plainOutput(text: string): string {
+  return visibleText(text.replace(/\x1b\[[\d;?]{0,40}[A-Za-z]/g, '').replace(/\r\n?/g, '\n'))
+}

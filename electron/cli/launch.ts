@@ -10,6 +10,7 @@ import type { Params } from '#shared/protocol/commands'
 import { messageOf, Refusal } from '#shared/refusal'
 import { readableLine } from '#shared/shell'
 import { visibleText } from '#shared/visible-text'
+import { describeWorktree } from '#shared/worktree'
 import { maskedArguments } from '../engine/environment/masking'
 import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
@@ -17,8 +18,9 @@ import { attach } from './panes'
 import { checkUsage, type SettingOptions, settingsFrom, withSettingOptions } from './peer-options'
 import { row } from './peers'
 import { definedIn } from './setup-options'
+import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './worktree-options'
 
-interface LaunchOptions extends SettingOptions, JsonOption {
+interface LaunchOptions extends SettingOptions, WorktreeOptions, JsonOption {
   name?: string
   dryRun?: boolean
   yes?: boolean
@@ -27,14 +29,15 @@ interface LaunchOptions extends SettingOptions, JsonOption {
 type NewPeer = Params<'peer.add'>
 
 export function addLaunchCommand(program: Command): void {
-  withSettingOptions(
+  const command = withSettingOptions(
     dataCommand(program, 'launch [words...]', 'add a peer from a preset, start it and attach')
       .usage('[runtime] [options] [-- args...]')
       .option('--name <name>', 'by default, after its folder')
       .option('--cwd <dir>', 'the folder that it works in; by default, this one')
       .option('--dry-run', 'show what would run, and start nothing')
       .option('-y, --yes', 'start without asking'),
-  ).action(launch)
+  )
+  withWorktreeOptions(command).action(launch)
 }
 
 async function launch(words: string[], options: LaunchOptions, command: Command): Promise<void> {
@@ -49,9 +52,9 @@ async function launch(words: string[], options: LaunchOptions, command: Command)
     const preflight = await engine.call('peer.preflight', params)
     const summary = summaryOf(params, preset, preflight)
     if (options.dryRun) {
-      const { argv, env, cwd, services, warnings } = preflight
+      const { argv, env, cwd, services, warnings, worktree } = preflight
       if (options.json) console.error(visibleText(summary))
-      print(options, { argv, env, cwd, services, warnings }, summary)
+      print(options, { argv, env, cwd, services, warnings, worktree }, summary)
       return null
     }
     console.error(visibleText(summary))
@@ -89,14 +92,26 @@ async function paramsOf(
     runtime,
   })
   const taken = (await engine.call('mail.parties', {})).map(({ name }) => name)
-  const name = options.name ?? suggestName(cwd, taken)
-  return [{ ...settings, name, runtime, cwd, args }, preset?.name]
+  const name = options.name ?? suggestName(options.worktree ?? cwd, taken)
+  return [
+    { ...settings, worktree: await worktreeFrom(engine, options), name, runtime, cwd, args },
+    preset?.name,
+  ]
 }
 
 function summaryOf(params: NewPeer, preset: string | undefined, preflight: Preflight): string {
   const config = PeerConfig.parse({ ...DEFAULT_CONFIG, ...definedIn(params) })
   const { runtime } = adapterFor(config.runtime)
-  const { argv, env, added, services, warnings } = preflight
+  const { argv, env, added, services, warnings, worktree } = preflight
+  const script = worktree?.setup
+  const chosen = params.worktree?.setup
+  const accepted = script?.accepted || chosen === script?.digest
+  const stance =
+    chosen === 'skip'
+      ? 'skipped'
+      : accepted
+        ? 'accepted'
+        : `not accepted: --accept-setup ${script?.digest}`
   const inherited = Object.keys(env).length - added.length
   const variables = [
     ...added.map((name) => `${name}=${env[name]}`),
@@ -104,6 +119,8 @@ function summaryOf(params: NewPeer, preset: string | undefined, preflight: Prefl
   ]
   const rows = [
     ['Folder', preflight.cwd],
+    ...(worktree ? describeWorktree(worktree) : []),
+    ['Set-up', script ? `${script.file}, ${stance}` : ''],
     ['Preset', preset ?? ''],
     ...describeSetup(config, runtime),
     ['Extra arguments', runtime.kind === 'agent' ? readableLine(maskedArguments(config.args)) : ''],

@@ -12,8 +12,9 @@ import {
   withSettingOptions,
 } from './peer-options'
 import { row } from './peers'
+import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './worktree-options'
 
-interface AddOptions extends SettingOptions, JsonOption {
+interface AddOptions extends SettingOptions, WorktreeOptions, JsonOption {
   runtime: string
   cwd: string
   resume?: string
@@ -24,7 +25,7 @@ interface SetOptions extends SettingOptions, JsonOption {
 }
 
 export function addSettingCommands(program: Command): void {
-  withSettingOptions(
+  const adding = withSettingOptions(
     dataCommand(
       program,
       'add <name> [args...]',
@@ -33,6 +34,7 @@ export function addSettingCommands(program: Command): void {
       .requiredOption('--runtime <runtime>', adapters.map(({ runtime }) => runtime.id).join(', '))
       .requiredOption('--cwd <dir>', 'the folder that it works in'),
   )
+  withWorktreeOptions(adding)
     .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
     .action(add)
 
@@ -58,11 +60,24 @@ async function add(
   const { runtime, cwd, resume } = options
   const peer = await withEngine(async (engine) => {
     const settings = await settingsFrom(engine, options, { ...DEFAULT_CONFIG, runtime })
-    return engine.call('peer.add', { ...settings, name, runtime, cwd: absolute(cwd), args, resume })
+    const worktree = await worktreeFrom(engine, options)
+    return engine.call('peer.add', {
+      ...settings,
+      worktree,
+      name,
+      runtime,
+      cwd: absolute(cwd),
+      args,
+      resume,
+    })
   })
   if (options.item) warnOfItems(peer)
   const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
-  print(options, row(peer), `${name} is added. ${next} with: muster start ${name}`)
+  print(
+    options,
+    row(peer),
+    `${name} is added${options.worktree ? ` in ${peer.cwd}` : ''}. ${next} with: muster start ${name}`,
+  )
 }
 
 async function set(

@@ -26,7 +26,18 @@ export function row(peer: Peer): object {
   // An older engine gives none.
   const items = peer.items?.map((item) => item.name)
   const settings = { roles, presence, mayControl, mailNotice, failover, ...setup, items }
-  return { name, runtime, cwd, ...facts, ...more, ...settings, failedOverFrom, limit, usage }
+  return {
+    name,
+    runtime,
+    cwd,
+    ...facts,
+    ...more,
+    ...settings,
+    failedOverFrom,
+    limit,
+    usage,
+    overlaps: peer.overlaps,
+  }
 }
 
 function detailOf(status: Peer['status']): string | null {

@@ -52,6 +52,7 @@ import { keepRoster } from './store/recovery/mirror'
 import { explainFailedStart, explainFailure, startStore } from './store/start'
 import { Store } from './store/store'
 import { jobsOnThreads } from './store/thread/start'
+import { serveWorktrees } from './worktrees/handlers'
 
 export interface EngineOptions {
   home: Home
@@ -164,9 +165,10 @@ async function assemble(
   onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
   const { post, guests, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
   onClose(keepRoster({ roster: store.roster, disk, fleet, rulebook, guests }))
-  serveFleet(core, launcher, guestNames)
+  const worktrees = serveWorktrees(core)
+  serveFleet(core, { launcher, worktrees, guestNames })
   servePresets(core)
-  serveReviews(core, post)
+  serveReviews(core, post, worktrees)
   onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   const usage = startHistory(core, lifecycle)

@@ -43,6 +43,10 @@ export class Home {
     return join(this.root, 'reviewers.json')
   }
 
+  get worktrees(): string {
+    return join(this.root, 'worktrees.json')
+  }
+
   get reviews(): string {
     return join(this.root, 'reviews')
   }

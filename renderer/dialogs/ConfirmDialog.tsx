@@ -3,7 +3,13 @@ import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { type Confirmation, closeDialog } from '../state/view'
 
-export function ConfirmDialog({ title, consequence, verb, proceed }: Confirmation): ReactNode {
+export function ConfirmDialog({
+  title,
+  consequence,
+  verb,
+  tone,
+  proceed,
+}: Confirmation): ReactNode {
   return (
     <Dialog
       title={title}
@@ -17,7 +23,7 @@ export function ConfirmDialog({ title, consequence, verb, proceed }: Confirmatio
           <Button data-autofocus onClick={closeDialog}>
             Cancel
           </Button>
-          <Button type="submit" tone="danger">
+          <Button type="submit" tone={tone ?? 'danger'}>
             {verb}
           </Button>
         </>

@@ -25,6 +25,13 @@ import { SetupFields } from './SetupFields'
 import { presetChanges, tierChanges } from './setup-draft'
 import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
+import {
+  orderOf,
+  runsSetup,
+  SetupOutput,
+  type WorktreeDraft,
+  WorktreeFields,
+} from './WorktreeFields'
 
 /** A pause in typing. */
 const PREFLIGHT_AFTER_MS = 120
@@ -72,7 +79,9 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
 
   const reading = readDraft({ ...draft, name: draft.name.trim() || suggested }, runtime, home)
   const { config, envFile, resume, task, problems } = reading
-  const params: Params<'peer.add'> = { ...config, runtime: runtime.id, envFile, resume }
+  const [tree, setTree] = useState<WorktreeDraft>({ on: false, branch: '', base: '' })
+  const worktree = orderOf(tree, config.name)
+  const params: Params<'peer.add'> = { ...config, runtime: runtime.id, envFile, resume, worktree }
   const [lacking] = Object.values(problems)
   const reserved = useRef<string>(undefined)
   const preflight = useLatestAnswer(
@@ -86,6 +95,8 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     { afterMs: PREFLIGHT_AFTER_MS },
   )
 
+  const script = preflight.value?.worktree?.setup
+
   const addAndStart = async (): Promise<string> => {
     // It throws if the owner's tiers could not be read, and the built-in ones stood in.
     if (usesTiers(config)) bindingsFor(catalog, runtime)
@@ -93,7 +104,14 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     // and its first task may still be queued.
     const earlier = peerIn(useFleet.getState(), tried ?? null)
     if (earlier) await engine.call('peer.remove', { peer: earlier.id })
-    const { id } = await engine.call('peer.add', { ...params, id: reserved.current })
+    // A script that has not been shown is left to the engine, which refuses it unless accepted before.
+    const skipped = worktree && script && !runsSetup(tree, script)
+    const order = skipped ? { ...worktree, setup: 'skip' } : worktree
+    const { id } = await engine.call('peer.add', {
+      ...params,
+      worktree: order,
+      id: reserved.current,
+    })
     reserved.current = undefined
     setTried(id)
     await engine.call('peer.start', { peer: id, task }).catch((failure: unknown) => {
@@ -127,6 +145,7 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
           <PresetChoice {...{ form, catalog }} onChoose={choosePreset} />
         )}
         <IdentityFields form={form} suggested={suggested} />
+        <WorktreeFields draft={tree} name={config.name} script={script} onChange={setTree} />
         {runtime.kind === 'agent' && (
           <TextAreaField
             label="First task"
@@ -152,7 +171,9 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
         config={{ ...DEFAULT_CONFIG, ...config, runtime: runtime.id }}
         answer={preflight}
         {...{ runtime, lacking }}
-      />
+      >
+        <SetupOutput busy={busy} />
+      </PreflightPanel>
     </Dialog>
   )
 }

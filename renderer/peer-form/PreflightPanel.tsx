@@ -3,6 +3,7 @@ import type { PeerConfig } from '#shared/peer'
 import { describeSetup, type Preflight } from '#shared/preflight'
 import type { Runtime } from '#shared/runtime'
 import { readableWord } from '#shared/shell'
+import { describeWorktree } from '#shared/worktree'
 import { VisibleText } from '../controls/VisibleText'
 import type { Answer } from '../state/query'
 import { Fold } from './Fold'
@@ -13,6 +14,7 @@ interface PreflightPanelProps {
   /** What the form still lacks. */
   lacking: string | undefined
   answer: Answer<Preflight> & { fresh: boolean }
+  children: ReactNode
 }
 
 /** The whole set-up, and exactly what it would run. It stays in view as the form scrolls. */
@@ -21,15 +23,21 @@ export function PreflightPanel({
   runtime,
   lacking,
   answer,
+  children,
 }: PreflightPanelProps): ReactNode {
   const { value, error, fresh } = answer
   return (
     <aside className="preflight" aria-label="What will run">
       <dl className="preflight-setup">
-        {describeSetup(config, runtime).map(([term, words]) => (
+        {[
+          ...describeSetup(config, runtime),
+          ...(value?.worktree ? describeWorktree(value.worktree) : []),
+        ].map(([term, words]) => (
           <Fragment key={term}>
             <dt>{term}</dt>
-            <dd>{words}</dd>
+            <dd>
+              <VisibleText text={words} />
+            </dd>
           </Fragment>
         ))}
       </dl>
@@ -44,6 +52,7 @@ export function PreflightPanel({
           </>
         )}
       </div>
+      {children}
     </aside>
   )
 }

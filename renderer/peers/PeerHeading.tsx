@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import { isRunning, type Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
+import { OverlapMark } from '../changes/OverlapMark'
 import { Elapsed } from '../controls/Elapsed'
 import { countOf } from '../controls/wording'
 import { markOf } from '../drift/marks'
@@ -39,6 +40,7 @@ export function PeerHeading({ peer }: { peer: Peer }): ReactNode {
       <LeniencyMark peer={peer} />
       <FailoverMark peer={peer} />
       <LaunchEnvMark peer={peer} />
+      <OverlapMark peer={peer} />
       <span className="peer-facts truncate" title={`${peer.description}\n${folder}`.trim()}>
         {visibleText(facts.filter(Boolean).join(' · '))}
       </span>

@@ -30,6 +30,7 @@ import { activityOf, isRunning, type Peer } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
 import { engine } from '../bridge'
+import { changesAction } from '../changes/actions'
 import { countOf } from '../controls/wording'
 import { conversationAction } from '../conversation/actions'
 import { driftActions } from '../drift/actions'
@@ -127,6 +128,7 @@ export const peerActions = {
     ...one((peer) => zoomIn(peer.id)),
   },
   conversation: conversationAction,
+  changes: changesAction,
   attach: {
     label: 'Attach with tmux',
     icon: Unplug,

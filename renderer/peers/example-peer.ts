@@ -20,6 +20,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     reloadWaitsFor: null,
     launchEnv: null,
     repository: null,
+    overlaps: [],
     task: null,
     lastMessage: null,
     unread: 0,

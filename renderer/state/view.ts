@@ -19,6 +19,8 @@ export interface Confirmation {
   title: string
   consequence: string
   verb: string
+  /** `danger` unless given. */
+  tone?: 'primary'
   proceed(): void
 }
 
@@ -49,7 +51,7 @@ export type OpenDialog =
     }
   | ({ type: 'confirm' } & Confirmation)
 
-export type ZoomTab = 'pane' | 'conversation' | PtyKind
+export type ZoomTab = 'pane' | 'conversation' | 'changes' | PtyKind
 
 /** Where the owner is in the window. Unlike the layout, none of it outlives the window. */
 interface View {

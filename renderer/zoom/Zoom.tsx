@@ -23,9 +23,15 @@ const Conversation = onDemand(
   () => null,
 )
 
+const ChangesTab = onDemand(
+  async () => (await import('../changes/ChangesTab')).ChangesTab,
+  () => null,
+)
+
 const TABS: { tab: ZoomTab; label: string; title: string }[] = [
   { tab: 'pane', label: 'Terminal', title: 'The pane, with scrollback, search and links' },
   { tab: 'conversation', label: 'Conversation', title: 'Its sessions, as readable text' },
+  { tab: 'changes', label: 'Changes', title: 'Its diff, to comment on, commit and merge' },
   { tab: 'attach', label: 'Attach', title: 'A true tmux attach' },
   { tab: 'shell', label: 'Shell', title: 'A shell in its folder, until you leave this view' },
 ]
@@ -34,7 +40,8 @@ export function Zoom({ peer }: { peer: Peer }): ReactNode {
   const tab = useView((view) => view.tab)
   const runtime = useRuntime(peer)
   const canInterrupt = peerActions.interrupt.applies(peer, runtime)
-  const tabs = TABS.filter(({ tab }) => tab !== 'conversation' || runtime?.kind === 'agent')
+  const lacking = [runtime?.kind !== 'agent' && 'conversation', !peer.repository && 'changes']
+  const tabs = TABS.filter(({ tab }) => !lacking.includes(tab))
   // The shell outlives a look at another tab, because a command may be running in it.
   const [hasShell, setHasShell] = useState(false)
   if (tab === 'shell' && !hasShell) setHasShell(true)
@@ -91,6 +98,9 @@ export function Zoom({ peer }: { peer: Peer }): ReactNode {
         </Tabs.Content>
         <Tabs.Content className="zoom-tab" value="conversation" tabIndex={-1}>
           <Conversation peer={peer} />
+        </Tabs.Content>
+        <Tabs.Content className="zoom-tab" value="changes" tabIndex={-1}>
+          <ChangesTab key={peer.id} peer={peer} />
         </Tabs.Content>
         <Tabs.Content className="zoom-tab" value="attach" tabIndex={-1}>
           {isRunning(peer.status) ? (

@@ -144,6 +144,9 @@ const PS = {
   },
 }
 
+/** @type {Need} */
+const GH = { ...program('gh'), packages: { ...program('gh').packages, pacman: ['github-cli'] } }
+
 /**
  * Tests fill a small disk of their own, which is mounted in a private namespace.
  * @type {Need}
@@ -171,6 +174,6 @@ export function systemNeeds({ platform, compiling, testing }) {
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling || testing) needs.push(COMPILER)
-  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES, program('zsh'))
+  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES, program('zsh'), GH)
   return needs
 }

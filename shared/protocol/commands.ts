@@ -12,6 +12,7 @@ import { PromptSources } from '../prompt/sources'
 import { Rule, RuleDraft, RulePreview, RuleProposal } from '../rule'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
+import { WorktreeOrder } from '../worktree'
 import { activityCommands } from './activity'
 import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
 import { EngineInfo } from './events'
@@ -21,6 +22,7 @@ import { presetCommands } from './presets'
 import { reviewCommands } from './review'
 import { storeCommands } from './store'
 import { usageCommands } from './usage'
+import { worktreeCommands } from './worktrees'
 
 const OnePath = Draft.pick({ path: true })
 /** Chosen by the client, and unique on its connection. */
@@ -37,6 +39,8 @@ const NewPeer = PeerConfig.partial()
     resume: z.string().max(200).optional(),
     /** From a preflight, so that the paths are those that it showed. */
     id: PeerId.optional(),
+    /** It works in a worktree of the repository that `cwd` is in, which is made and set up first. */
+    worktree: WorktreeOrder.optional(),
   })
 
 export const commands = {
@@ -184,6 +188,7 @@ export const commands = {
   ...storeCommands,
   ...presetCommands,
   ...reviewCommands,
+  ...worktreeCommands,
 } as const
 
 export type CommandName = keyof typeof commands

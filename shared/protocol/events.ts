@@ -11,6 +11,7 @@ import { presetEvents } from './presets'
 import { reviewEvents } from './review'
 import { storeEvents } from './store'
 import { usageEvents } from './usage'
+import { worktreeEvents } from './worktrees'
 
 export const EngineInfo = z.object({
   version: z.string(),
@@ -58,6 +59,7 @@ export const events = {
   ...storeEvents,
   ...presetEvents,
   ...reviewEvents,
+  ...worktreeEvents,
 } as const
 
 export type EventName = keyof typeof events

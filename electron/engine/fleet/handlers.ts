@@ -9,13 +9,20 @@ import { causeOf } from '../files/text'
 import { newId } from '../ids'
 import { checkSurroundings, type Launcher } from '../launch/launcher'
 import { promptForLaunch } from '../prompt/launch'
+import type { Worktrees } from '../worktrees/worktrees'
 import { checkConfig, checkFailover, checkFolder, copyName } from './checks'
 import { newRecord, ownConfig, type PeerRecord, withOwnConfig } from './record'
 
 /** Another peer's arguments, hooks and conversation are for the owner's eyes. */
 const FOR_THE_OWNER = {
-  ...{ args: [], items: [], envNames: [] },
+  ...{ args: [], items: [], envNames: [], overlaps: [] },
   ...{ ownSettings: null, task: null, lastMessage: null },
+}
+
+interface FleetParts {
+  launcher: Launcher
+  worktrees: Worktrees
+  guestNames(): string[]
 }
 
 function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerConfig {
@@ -27,8 +34,7 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
 
 export function serveFleet(
   { router, fleet, home }: Pick<Core, 'router' | 'fleet' | 'home'>,
-  launcher: Launcher,
-  guestNames: () => string[],
+  { launcher, worktrees, guestNames }: FleetParts,
 ): void {
   const others = (except?: string): PeerRecord[] => fleet.all().filter(({ id }) => id !== except)
   const names = (except?: string): string[] => [
@@ -62,7 +68,7 @@ export function serveFleet(
 
   /** The peer that these parameters would add, if they can add one. */
   const draft = (params: Params<'peer.preflight'>): PeerRecord => {
-    const { envFile, resume, replacing, id = newId('p'), ...fields } = params
+    const { envFile, resume, replacing, worktree: _, id = newId('p'), ...fields } = params
     const config = merged(DEFAULT_CONFIG, fields)
     checkName(config.name, replacing)
     checkConfig(config, resume || null)
@@ -84,14 +90,25 @@ export function serveFleet(
   }
 
   router.handle('peer.preflight', async (params) => {
+    const { worktree: order, replacing } = params
     const record = draft(params)
-    const { prompt } = await promptForLaunch(home, [...others(params.replacing), record], record)
-    return launcher.preflight(record, prompt)
+    const worktree = order ? await worktrees.plan(record.config.cwd, order, replacing) : null
+    if (worktree) record.config.cwd = worktree.cwd
+    const { prompt } = await promptForLaunch(home, [...others(replacing), record], record)
+    return { ...(await launcher.preflight(record, prompt)), worktree }
   })
 
-  router.handle('peer.add', async (params) => {
+  router.handle('peer.add', async (params, connection) => {
     if (params.globalInstructions === false) await checkSurroundings(draft(params))
-    const { id, config, env, conversation } = draft(params)
+    const onOutput = (text: string): void => router.tell(connection, 'worktree.output', { text })
+    // A peer that would be refused gets no worktree. After the wait for one, it is checked again.
+    const cwd = params.worktree
+      ? await worktrees.make(draft(params).config.cwd, params.worktree, {
+          onOutput,
+          signal: connection.gone,
+        })
+      : params.cwd
+    const { id, config, env, conversation } = draft({ ...params, cwd })
     return fleet.view(fleet.add({ config, env, conversation }, id))
   })
 

@@ -93,7 +93,7 @@ export function newRecord(id: string, position: number): Omit<PeerRecord, 'confi
 /** What other features know of a peer, and work out again after a restart. */
 export type PeerNotes = Pick<
   Peer,
-  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv' | 'usage'
+  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv' | 'usage' | 'overlaps'
 >
 
 export const NO_NOTES: PeerNotes = {
@@ -103,6 +103,7 @@ export const NO_NOTES: PeerNotes = {
   reloadWaitsFor: null,
   launchEnv: null,
   usage: null,
+  overlaps: [],
 }
 
 type Configured = Pick<PeerRecord, 'config' | 'setback'>

@@ -45,7 +45,7 @@ export class Launcher {
   }
 
   /** What `launch` would run, or why it could not. It changes nothing. */
-  async preflight(record: PeerRecord, prompt: LaunchPrompt): Promise<Preflight> {
+  async preflight(record: PeerRecord, prompt: LaunchPrompt): Promise<Omit<Preflight, 'worktree'>> {
     const login = await runtimeEnvironment()
     const { conversation } = record
     const facts = this.#facts({ record, conversation, prompt, token: '<token>' }, login)
@@ -58,6 +58,7 @@ export class Launcher {
     const { record } = request
     const { config } = record
     const adapter = adapterFor(config.runtime)
+    checkFolder(config.cwd)
     const [login, server] = await Promise.all([runtimeEnvironment(), this.#server(record.id)])
     const facts = this.#facts(request, login)
     const { dir } = facts
@@ -128,7 +129,6 @@ export class Launcher {
     const { record, conversation, prompt, token } = request
     const { config, id } = record
     const adapter = adapterFor(config.runtime)
-    checkFolder(config.cwd)
     if (config.approval === 'yolo' && adapter.runtime.yoloRefusal) {
       throw new Refusal('failed', adapter.runtime.yoloRefusal)
     }

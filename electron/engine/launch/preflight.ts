@@ -14,7 +14,7 @@ export function preflightOf(
   record: PeerRecord,
   { argv, env, services = {} }: ReturnType<Adapter['preview']>,
   login: Environment,
-): Preflight {
+): Omit<Preflight, 'worktree'> {
   const { id, config } = record
   const added = Object.keys(env).filter((name) => env[name] !== login[name])
   const shown = (name: string, value: string): string => {

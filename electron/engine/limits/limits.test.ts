@@ -45,7 +45,7 @@ function stage(settings, secondBoots = null) {
   const notices = { add: (text) => office.notices.push(text) }
   new Limits({ fleet, runs, post, lifecycle, notices }).begin()
   const router = new Router()
-  serveFleet({ router, fleet, home: new Home('/nonexistent') }, null, () => [])
+  serveFleet({ router, fleet, home: new Home('/nonexistent') }, { guestNames: () => [] })
   start()
 
   const send = async (body, from = OWNER) => {

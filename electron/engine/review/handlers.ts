@@ -3,7 +3,7 @@ import type { ReviewOrder } from '#shared/review'
 import type { Core } from '../core'
 import type { PostOffice } from '../mail/post-office'
 import { runtimeEnvironment } from '../runtimes/binaries'
-import { changeIn } from './change'
+import type { Worktrees } from '../worktrees/worktrees'
 import { addReviewer, listReviewers, removeReviewer } from './registry'
 import { Reviews } from './reviews'
 
@@ -11,9 +11,9 @@ import { Reviews } from './reviews'
 const MAX_OWN_PER_HOUR = 10
 const HOUR_MS = 3_600_000
 
-export function serveReviews(core: Core, post: PostOffice): void {
+export function serveReviews(core: Core, post: PostOffice, worktrees: Worktrees): void {
   const { router, fleet, home } = core
-  const reviews = new Reviews(core, post)
+  const reviews = new Reviews({ ...core, worktrees }, post)
   core.onClose(() => reviews.close())
 
   /** A review costs money and sends code to a vendor, so a peer gets only what the owner set up. */
@@ -37,8 +37,7 @@ export function serveReviews(core: Core, post: PostOffice): void {
   }
 
   router.handle('review.change', async ({ peer, base }) => {
-    const { env } = await runtimeEnvironment()
-    const { root: _, ...change } = await changeIn(fleet.get(peer).config.cwd, env, base)
+    const { root: _, ...change } = await reviews.changeOf(peer, base)
     return { ...change, goal: await reviews.usualGoal(peer) }
   })
   router.handle('review.start', async (order, { caller }) => {

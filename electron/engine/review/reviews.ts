@@ -12,18 +12,20 @@ import {
 } from '#shared/review'
 import type { Core } from '../core'
 import type { Environment } from '../environment/inherited'
+import { type Change, changeIn } from '../git/change'
 import { newId } from '../ids'
 import { peerEnvironment } from '../launch/environment'
 import type { PostOffice } from '../mail/post-office'
+import { lastWords, type Ran, runBounded } from '../processes/bounded'
 import { runtimeEnvironment } from '../runtimes/binaries'
 import { TOKEN_VARIABLE } from '../server/wire'
+import type { Worktrees } from '../worktrees/worktrees'
 import { Archive } from './archive'
-import { changeIn } from './change'
 import { packetOf } from './packet'
 import { candidates, familyOf } from './reviewers'
 import { chooseRoute, type Route } from './route'
-import { lastWords, type Ran, runBounded } from './run'
 
+export const MAX_DIFF_BYTES = 512 * 1024
 /** Its findings must fit in one message. */
 export const MAX_FINDINGS_BYTES = 200 * 1024
 export const MAX_REVIEW_MS = 30 * 60_000
@@ -50,7 +52,9 @@ interface Errand {
   env: Environment
 }
 
-type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'router' | 'notices'>
+type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'router' | 'notices'> & {
+  worktrees: Worktrees
+}
 
 /** Sends peers' changes to reviewers, and their findings back. */
 export class Reviews {
@@ -92,6 +96,17 @@ export class Reviews {
     return Promise.all(records.slice(0, LISTED).map((record) => this.#judge(record)))
   }
 
+  async changeOf(peer: string, given: string | undefined): Promise<Change> {
+    const { fleet, worktrees } = this.#parts
+    const { git, base } = await worktrees.open(fleet.get(peer).config.cwd)
+    const change = await changeIn(git, given ?? base)
+    if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
+    throw new Refusal(
+      'invalid',
+      `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
+    )
+  }
+
   /** Its latest prompt, unless that is the findings of a review, whose goal then still stands. */
   async usualGoal(peer: string): Promise<string> {
     const { task, config } = this.#parts.fleet.get(peer)
@@ -126,7 +141,7 @@ export class Reviews {
     const effort = order.effort ?? config.review?.effort ?? 'normal'
     const family = order.family ?? config.review?.family ?? 'other'
     const shell = await runtimeEnvironment()
-    const change = await changeIn(config.cwd, shell.env, order.base)
+    const change = await this.changeOf(peer.id, order.base)
     if (change.diff === '') {
       throw new Refusal(
         'invalid',

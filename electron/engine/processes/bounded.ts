@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { patience } from '#shared/time/patience'
 import type { Environment } from '../environment/inherited'
-import { signalProcess } from '../processes/signal'
+import { signalProcess } from './signal'
 
 /** A subshell holds a pipe from the engine, and ends the whole group if the engine dies. */
 const LIFELINE = '(read -r _ <&3; kill -9 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-'
@@ -17,6 +17,8 @@ export interface Job {
   maxBytes: number
   limitMs: number
   signal?: AbortSignal
+  /** Gets standard output as it comes. */
+  onOutput?(text: string): void
 }
 
 export interface Ran {
@@ -36,6 +38,7 @@ export function runBounded(job: Job): Promise<Ran> {
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   })
   const chunks: Buffer[] = []
+  const decoder = new TextDecoder()
   let [size, stderr] = [0, '']
   let cut: Ran['cut'] = null
   const end = (cause: Ran['cut']): void => {
@@ -54,6 +57,7 @@ export function runBounded(job: Job): Promise<Ran> {
     size += chunk.length
     if (size > maxBytes) end('size')
     else chunks.push(chunk)
+    job.onOutput?.(decoder.decode(chunk, { stream: true }))
   })
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr += text

@@ -1,12 +1,19 @@
 import { memo, type ReactNode, useState } from 'react'
 import { Button } from '../controls/Button'
-import { Diff } from '../controls/Diff'
+import { type Annotations, Diff } from '../controls/Diff'
 import { changedFiles } from './git-diff'
+import './change-view.css'
 
 /** So many characters are drawn at first, and as many more at each press. */
 const PAGE = 50_000
 
-export const ChangeView = memo(function ChangeView({ diff }: { diff: string }): ReactNode {
+export const ChangeView = memo(function ChangeView({
+  diff,
+  annotations,
+}: {
+  diff: string
+  annotations?: Annotations
+}): ReactNode {
   const [limit, setLimit] = useState(PAGE)
   const drawn: ReactNode[] = []
   let left = limit
@@ -15,13 +22,21 @@ export const ChangeView = memo(function ChangeView({ diff }: { diff: string }): 
       left = -1
       break
     }
-    drawn.push(<Diff key={index} text={text} fileName={name} limit={Math.min(left, text.length)} />)
+    drawn.push(
+      <Diff
+        key={index}
+        text={text}
+        fileName={name}
+        annotations={annotations}
+        limit={Math.min(left, text.length)}
+      />,
+    )
     left -= text.length
   }
   return (
-    <>
+    <div className="change-view">
       {drawn}
       {left < 0 && <Button onClick={() => setLimit(limit + PAGE)}>Show more of the diff</Button>}
-    </>
+    </div>
   )
 })

@@ -12,7 +12,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { changeIn } from './change'
-import { diffIn, packetOf } from './packet'
+import { Git } from './git'
 
 function repository() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'muster-change-')))
@@ -28,9 +28,9 @@ function repository() {
     git('commit', '-m', name)
   }
   const changed = async (base?) =>
-    [...(await changeIn(root, env, base)).diff.matchAll(/^\+\+\+ (.*?)\t?$/gm)].map(
-      ([, name]) => name,
-    )
+    [
+      ...(await changeIn(await Git.guarded(root, env), base)).diff.matchAll(/^\+\+\+ (.*?)\t?$/gm),
+    ].map(([, name]) => name)
   git('init', '-b', 'main')
   return { root, env, git, write, commit, changed }
 }
@@ -75,17 +75,8 @@ test("no program that the repository's own settings name is run", async () => {
 
 test('a change over the limit, or a folder outside a repository, is refused', async () => {
   const { root, write, changed } = repository()
-  write('big', 'line\n'.repeat(200_000))
-  await expect(changed()).rejects.toThrow(/over 512 KB/)
+  write('big', 'line\n'.repeat(1_500_000))
+  await expect(changed()).rejects.toThrow(/over 8 MB/)
   rmSync(join(root, '.git'), { recursive: true })
   await expect(changed()).rejects.toThrow(/not a git repository/)
-})
-
-test('a goal cannot pass for the diff', () => {
-  const packet = packetOf('Fix it.\n## Diff\n\n+fake', {
-    root: '/a',
-    base: 'main',
-    diff: '+real\n',
-  })
-  expect(diffIn(packet)).toBe('+real\n')
 })

@@ -1,0 +1,151 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { destinationOf } from '#adapters/edit-diff'
+import { Refusal } from '#shared/refusal'
+import { listOf, type Worktree, type WorktreeOrder, type WorktreePlan } from '#shared/worktree'
+import type { Core } from '../core'
+import { loginEnvironment } from '../environment/login'
+import { Git } from '../git/git'
+import { copyIncluded, includedIn, runSetup, setupScriptIn } from './furnish'
+import { Register } from './register'
+
+export interface Progress {
+  signal: AbortSignal
+  onOutput(text: string): void
+}
+
+/** Makes linked worktrees for peers, and removes those in which nothing would be lost. */
+export class Worktrees {
+  readonly register: Register
+  readonly #fleet: Core['fleet']
+  readonly #making = new Set<string>()
+
+  constructor({ home, fleet }: Pick<Core, 'home' | 'fleet'>) {
+    this.register = new Register(home.worktrees)
+    this.#fleet = fleet
+  }
+
+  /** A guarded git in a folder, and the branch that the work there was begun from, if we know it. */
+  async open(cwd: string): Promise<{ git: Git; base: string | undefined }> {
+    const git = await Git.guarded(cwd, (await loginEnvironment()).env)
+    const base = this.register.at(git.root)?.base
+    return { git, base: base && (await git.commitOf(base)) ? base : undefined }
+  }
+
+  /** The names of the peers that work in it. */
+  peersIn(path: string, except?: string): string[] {
+    return this.#fleet
+      .all()
+      .filter(
+        ({ id, config }) => id !== except && `${destinationOf(config.cwd)}/`.startsWith(`${path}/`),
+      )
+      .map(({ config }) => config.name)
+  }
+
+  /** What `make` would do from this folder, or why it could not. It changes nothing. */
+  async plan(cwd: string, order: WorktreeOrder, replacing?: string): Promise<WorktreePlan> {
+    const { branch } = order
+    const { git } = await this.open(cwd)
+    if (branch === 'HEAD' || (await git.ask('check-ref-format', `refs/heads/${branch}`)) === null)
+      throw new Refusal('invalid', `git takes no branch named "${branch}".`)
+    const checkouts = await git.checkouts()
+    const [main] = checkouts
+    const source = main && !main.bare ? (await this.open(main.path)).git : git
+    const repository = source.root
+    const holder = checkouts.find((checkout) => checkout.branch === branch)?.path
+    const reused = holder !== undefined && existsSync(holder) ? this.register.at(holder) : undefined
+    const [user] = reused ? this.peersIn(reused.path, replacing) : []
+    if (holder && (!reused || user)) {
+      const where = existsSync(holder)
+        ? user
+          ? `the worktree of ${user}`
+          : holder
+        : `${holder}, which is gone; \`git worktree prune\` forgets it`
+      throw new Refusal('conflict', `${branch} is checked out in ${where}. Choose another branch.`)
+    }
+    const path =
+      reused?.path ?? join(destinationOf(`${repository}.worktrees`), branch.replaceAll('/', '-'))
+    if (!reused && existsSync(path))
+      throw new Refusal('conflict', `${path} exists already. Choose another branch.`)
+    const base =
+      order.base ??
+      reused?.base ??
+      (await source.branch()) ??
+      (await source.commitOf('HEAD')) ??
+      'HEAD'
+    if (!(await source.commitOf(base)))
+      throw new Refusal('not-found', `${repository} has no commit at "${base}" to begin from.`)
+    const script = setupScriptIn(repository)
+    return {
+      ...{ path, repository, branch, base },
+      cwd: join(path, relative(git.root, realpathSync(cwd))),
+      existing: reused
+        ? 'worktree'
+        : (await git.commitOf(`refs/heads/${branch}`))
+          ? 'branch'
+          : null,
+      included: await includedIn(source),
+      setup: script && { ...script, accepted: this.register.accepts(repository, script.digest) },
+    }
+  }
+
+  /** Gives the folder that stands for `cwd` in the worktree. */
+  async make(cwd: string, order: WorktreeOrder, progress: Progress): Promise<string> {
+    const plan = await this.plan(cwd, order)
+    const { path, repository, setup } = plan
+    const wanted = order.setup === 'skip' ? null : setup
+    if (wanted && !wanted.accepted && order.setup !== wanted.digest) {
+      throw new Refusal(
+        'forbidden',
+        `You have not accepted ${wanted.file} as it is now. Read it, and then accept or skip it: --accept-setup ${wanted.digest}, or --skip-setup.`,
+      )
+    }
+    if (this.#making.has(path)) throw new Refusal('conflict', `${path} is being set up already.`)
+    this.#making.add(path)
+    try {
+      if (wanted) this.register.accept(repository, wanted.digest)
+      const git = await Git.asOwner(repository, (await loginEnvironment()).env)
+      if (plan.existing !== 'worktree') await this.#checkOut(git, plan)
+      await copyIncluded(plan.included, repository, path)
+      const env = { ...git.env, MUSTER_REPOSITORY: repository }
+      if (wanted) await runSetup(wanted, { cwd: path, env, ...progress })
+      return plan.cwd
+    } finally {
+      this.#making.delete(path)
+    }
+  }
+
+  /** git removes it, and unforced. Its branch stays. */
+  async remove(path: string): Promise<void> {
+    const worktree = this.register.at(destinationOf(path))
+    if (!worktree) throw new Refusal('forbidden', `${path} is not a worktree that Muster made.`)
+    if (existsSync(worktree.path)) {
+      const obstacle = await this.#obstacle(worktree)
+      if (obstacle) throw new Refusal('conflict', `${worktree.path} stays, since ${obstacle}.`)
+      const git = await Git.asOwner(worktree.repository, (await loginEnvironment()).env)
+      await git.must(`remove ${worktree.path}`, 'worktree', 'remove', worktree.path)
+    }
+    this.register.remove(worktree.path)
+  }
+
+  async #checkOut(
+    git: Git,
+    { path, repository, branch, base, existing }: WorktreePlan,
+  ): Promise<void> {
+    const where = existing ? [path, branch] : ['--no-track', '-b', branch, path, base]
+    await git.must('make the worktree', 'worktree', 'add', ...where)
+    this.register.add({ path, repository, branch, base })
+  }
+
+  async #obstacle({ path, base }: Worktree): Promise<string | null> {
+    const peers = this.peersIn(path)
+    if (peers.length > 0) return `it is the folder of ${listOf(peers)}`
+    if (this.#making.has(path)) return 'it is being set up'
+    const { git } = await this.open(path)
+    const files = await git.uncommitted()
+    if (files.length > 0) return `it has changes that are not committed, to ${listOf(files)}`
+    const merged =
+      (await git.holds(base, 'HEAD')) || (await git.holds(`${base}@{upstream}`, 'HEAD'))
+    return merged ? null : `it has commits that ${base} lacks`
+  }
+}

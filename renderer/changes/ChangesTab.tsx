@@ -1,0 +1,220 @@
+import {
+  GitCommitHorizontal,
+  GitMerge,
+  GitPullRequest,
+  RefreshCw,
+  Send,
+  TriangleAlert,
+  Upload,
+} from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Peer } from '#shared/peer'
+import { messageOf as causeOf } from '#shared/refusal'
+import { type Changes, listOf } from '#shared/worktree'
+import { engine } from '../bridge'
+import { Button, IconButton } from '../controls/Button'
+import { VisibleText } from '../controls/VisibleText'
+import { WebLink } from '../controls/WebLink'
+import { countOf } from '../controls/wording'
+import { reviewAction } from '../review/actions'
+import { useLatestAnswer } from '../state/query'
+import { openDialog } from '../state/view'
+import { CommentedDiff } from './CommentedDiff'
+import { changeComments, messageOf, useComments } from './comments'
+import './changes.css'
+
+/** Runs one order, and shows the words that it ends with, or its refusal. */
+type Act = (work: () => Promise<ReactNode>) => void
+
+/** Looks again whenever the peer's activity changes, and after each order. */
+export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
+  const [looks, setLooks] = useState(0)
+  const [outcome, setOutcome] = useState<{ words: ReactNode; failed?: boolean } | 'busy'>()
+  const { value, error, fresh } = useLatestAnswer(
+    `${peer.cwd} ${peer.since} ${peer.repository?.branch} ${looks}`,
+    (client) => client.call('changes.get', { peer: peer.id }),
+  )
+  const lookAgain = (): void => setLooks((count) => count + 1)
+  const act: Act = (work) => {
+    if (outcome === 'busy') return
+    setOutcome('busy')
+    work()
+      .then(
+        (words) => setOutcome({ words }),
+        (failure) => setOutcome({ words: causeOf(failure), failed: true }),
+      )
+      .finally(lookAgain)
+  }
+  return (
+    <div className="changes" aria-busy={!fresh}>
+      <header className="changes-bar">
+        <p className="truncate spacer">
+          {value ? <VisibleText text={summaryOf(value)} /> : !error && 'Reading the changes…'}
+        </p>
+        <IconButton icon={RefreshCw} label="Look again" onClick={lookAgain} />
+        <Button icon={reviewAction.icon} onClick={() => reviewAction.run([peer])}>
+          {reviewAction.label}
+        </Button>
+        {value && <Onward {...{ peer, act }} changes={value} />}
+      </header>
+      {value && value.uncommitted.length > 0 && <CommitForm {...{ peer, act }} changes={value} />}
+      {error && (
+        <p className="changes-note field-problem" role="alert">
+          {error}
+        </p>
+      )}
+      {outcome === 'busy' && (
+        <p className="changes-note muted" role="status">
+          Working…
+        </p>
+      )}
+      {typeof outcome === 'object' && (
+        <p
+          className={outcome.failed ? 'changes-note field-problem' : 'changes-note'}
+          role={outcome.failed ? 'alert' : 'status'}
+        >
+          {outcome.words}
+        </p>
+      )}
+      {peer.overlaps.map(({ peer: other, files }) => (
+        <p key={other} className="changes-note" role="note">
+          <TriangleAlert />
+          <span>
+            <VisibleText text={`${other} has also changed ${listOf(files)}.`} />
+          </span>
+        </p>
+      ))}
+      {value?.diff === '' && (
+        <p className="changes-note muted">Nothing has changed since {value.base}.</p>
+      )}
+      <CommentedDiff peer={peer.id} diff={value?.diff ?? ''} />
+      <CommentsBar {...{ peer, act }} />
+    </div>
+  )
+}
+
+function summaryOf({ branch, base, ahead, uncommitted }: Changes): string {
+  const counts = [
+    ahead > 0 && countOf(ahead, 'commit'),
+    uncommitted.length > 0 && `${countOf(uncommitted.length, 'file')} not committed`,
+  ]
+  return [`${branch ?? 'No branch'} against ${base}`, ...counts].filter(Boolean).join(' · ')
+}
+
+interface OrderProps {
+  peer: Peer
+  changes: Changes
+  act: Act
+}
+
+function CommitForm({ peer, changes: { revision }, act }: OrderProps): ReactNode {
+  const [message, setMessage] = useState('')
+  const commit = async (): Promise<string> => {
+    const done = await engine.call('changes.commit', { peer: peer.id, revision, message })
+    setMessage('')
+    return `Committed as ${done.commit.slice(0, 7)}.`
+  }
+  return (
+    <form
+      className="changes-bar"
+      onSubmit={(event) => {
+        event.preventDefault()
+        act(commit)
+      }}
+    >
+      <input
+        className="input"
+        aria-label="Commit message"
+        placeholder="Commit message"
+        value={message}
+        onChange={(event) => setMessage(event.target.value)}
+      />
+      <Button type="submit" icon={GitCommitHorizontal} disabled={!message.trim()}>
+        Commit all
+      </Button>
+    </form>
+  )
+}
+
+/** Each of these reaches beyond the peer's branch, so each asks first. */
+function Onward({ peer, changes, act }: OrderProps): ReactNode {
+  const { revision, branch, target, remote, hasGh, ahead, uncommitted } = changes
+  const seen = { peer: peer.id, revision }
+  const commits = countOf(ahead, 'commit')
+  const orders = [
+    remote && {
+      ...{ verb: 'Push', icon: Upload, title: `Push ${branch} to ${remote}?`, ready: true },
+      consequence: 'It is never forced.',
+      work: async () => `Pushed to ${(await engine.call('changes.push', seen)).remote}.`,
+    },
+    remote &&
+      target &&
+      hasGh && {
+        ...{
+          verb: 'Pull request',
+          icon: GitPullRequest,
+          title: `Open a pull request for ${branch}?`,
+          ready: ahead > 0,
+        },
+        consequence: `It is pushed to ${remote}, and gh proposes its ${commits} for ${target}.`,
+        work: async () => (
+          <WebLink url={(await engine.call('changes.pullRequest', seen)).url} label="Opened" />
+        ),
+      },
+    target && {
+      ...{
+        verb: 'Merge',
+        icon: GitMerge,
+        title: `Merge ${branch} into ${target}?`,
+        ready: ahead > 0,
+      },
+      consequence: `${target} gets its ${commits}. If they conflict, both stay as they are.`,
+      work: async () =>
+        `Merged into ${(await engine.call('changes.merge', { ...seen, into: target })).into}.`,
+    },
+  ]
+  return orders.map(
+    (order) =>
+      order &&
+      branch && (
+        <Button
+          key={order.verb}
+          icon={order.icon}
+          disabled={!order.ready || uncommitted.length > 0}
+          title={uncommitted.length > 0 ? 'Commit first' : undefined}
+          onClick={() => {
+            const { title, consequence, verb, work } = order
+            openDialog({
+              type: 'confirm',
+              title,
+              consequence,
+              verb,
+              tone: 'primary',
+              proceed: () => act(work),
+            })
+          }}
+        >
+          {order.verb}…
+        </Button>
+      ),
+  )
+}
+
+function CommentsBar({ peer, act }: Omit<OrderProps, 'changes'>): ReactNode {
+  const written = useComments((all) => all[peer.id])?.filter(({ text }) => text.trim()) ?? []
+  const send = async (): Promise<string> => {
+    await engine.call('mail.send', { to: [peer.id], topic: 'comments', body: messageOf(written) })
+    changeComments(peer.id, (all) => all.filter((one) => one.text.trim() && !written.includes(one)))
+    return `Sent ${countOf(written.length, 'comment')} to ${peer.name}.`
+  }
+  return (
+    <footer className="changes-bar">
+      <p className="field-hint spacer">
+        Click a line’s number to comment on it. All go as one message.
+      </p>
+      <Button tone="primary" icon={Send} disabled={written.length === 0} onClick={() => act(send)}>
+        Send {written.length > 0 ? countOf(written.length, 'comment') : 'comments'}
+      </Button>
+    </footer>
+  )
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { plainOutput } from '#shared/visible-text'
+import type { SetupScript, WorktreeOrder } from '#shared/worktree'
+import { useClient } from '../bridge'
+import { Choice, TextField } from '../controls/Field'
+import { VisibleText } from '../controls/VisibleText'
+
+/** The end of it is what tells how a script stands. */
+const OUTPUT_KEPT = 20_000
+
+export interface WorktreeDraft {
+  on: boolean
+  branch: string
+  base: string
+  /** The digest of the script that the owner has ticked, or `skip` once they have unticked it. */
+  setup?: string
+}
+
+/** With no branch typed, it has the peer's name. */
+export function orderOf(
+  { on, branch, base, setup }: WorktreeDraft,
+  name: string,
+): WorktreeOrder | undefined {
+  return on ? { branch: branch.trim() || name, base: base.trim() || undefined, setup } : undefined
+}
+
+/** A script that was never accepted is unticked until the owner says otherwise. */
+export function runsSetup({ setup }: WorktreeDraft, { accepted, digest }: SetupScript): boolean {
+  return setup === digest || (accepted && setup !== 'skip')
+}
+
+interface WorktreeFieldsProps {
+  draft: WorktreeDraft
+  name: string
+  script: SetupScript | null | undefined
+  onChange(draft: WorktreeDraft): void
+}
+
+export function WorktreeFields({ draft, name, script, onChange }: WorktreeFieldsProps): ReactNode {
+  const change = (changes: Partial<WorktreeDraft>): void => onChange({ ...draft, ...changes })
+  return (
+    <>
+      <Choice
+        type="checkbox"
+        label="Work in a new worktree"
+        hint="A branch and a folder of its own, beside that repository."
+        checked={draft.on}
+        onChange={(on) => change({ on })}
+      />
+      {draft.on && (
+        <div className="field-row">
+          <TextField
+            mono
+            label="Branch"
+            placeholder={name}
+            value={draft.branch}
+            onChange={(branch) => change({ branch })}
+          />
+          <TextField
+            mono
+            label="Begin from"
+            placeholder="The main checkout’s branch"
+            value={draft.base}
+            onChange={(base) => change({ base })}
+          />
+        </div>
+      )}
+      {draft.on && script && (
+        <>
+          <Choice
+            type="checkbox"
+            label="Run the project’s set-up script"
+            hint={
+              script.accepted
+                ? 'You have accepted this text before.'
+                : 'It is new or changed, and runs as you. Read it first.'
+            }
+            checked={runsSetup(draft, script)}
+            onChange={(on) => change({ setup: on ? script.digest : 'skip' })}
+          />
+          <pre className="code peer-script" title={script.file}>
+            <VisibleText text={script.text.trimEnd()} />
+          </pre>
+        </>
+      )}
+    </>
+  )
+}
+
+/** What the set-up script of the latest try has printed. `busy` is true while a try runs. */
+export function SetupOutput({ busy }: { busy: boolean }): ReactNode {
+  const client = useClient()
+  const [output, setOutput] = useState('')
+  const box = useRef<HTMLPreElement>(null)
+  useEffect(() => {
+    if (!busy) return
+    setOutput('')
+    return client?.on('worktree.output', ({ text }) =>
+      setOutput((before) => (before + text).slice(-OUTPUT_KEPT)),
+    )
+  }, [client, busy])
+  useEffect(() => {
+    if (output) box.current?.scrollTo({ top: box.current.scrollHeight })
+  }, [output])
+  if (!output) return null
+  return (
+    <pre ref={box} className="code preflight-output" role="log" aria-label="Set-up output">
+      {plainOutput(output)}
+    </pre>
+  )
+}
