@@ -44,6 +44,8 @@ export type WorktreePlan = z.infer<typeof WorktreePlan>
 export const Changes = z.object({
   root: z.string(),
   branch: z.string().nullable(),
+  /** Null before the first commit. */
+  head: z.string().nullable(),
   /** What the diff is against, in words. */
   base: z.string(),
   diff: z.string(),

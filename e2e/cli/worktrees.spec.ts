@@ -37,9 +37,9 @@ test('a worktree gets the included files, and runs only the set-up script that w
   const script = 'cat .env\r\necho "$MUSTER_REPOSITORY" >made\r\ntest -e "$HOME/ready"\r\n'
   const { root, git, add } = await shop(sandbox, {
     ...{ '.gitignore': '.env\n*.key\nmade\n', '.muster/setup.sh': script, 'api/x': '' },
-    '.worktreeinclude': '\ufeff.env\r\napi/*.key\r\n',
+    '.worktreeinclude': '\ufeff.env\r\napi/*.key\r\nexposed\r\n',
   })
-  for (const name of ['.env', 'api/a b.key', 'other.key'])
+  for (const name of ['.env', 'api/a b.key', 'other.key', 'exposed'])
     writeFileSync(join(root, name), 'SECRET=1\n')
   const tree = `${root}.worktrees/feature-one`
   const refused = await add('one', 'feature/one')
@@ -55,7 +55,7 @@ test('a worktree gets the included files, and runs only the set-up script that w
 
   const accept = ['--accept-setup', /--accept-setup (\w+)/.exec(refused.stderr)[1]]
   expect((await add('one', 'feature/one', accept)).stderr).toMatch(
-    /^SECRET=1\nmuster: .*failed with status 1/,
+    /^Not copied.*: exposed\nSECRET=1\nmuster: .*failed with status 1/,
   )
   expect(await sandbox.json(['ls'])).toEqual([])
   writeFileSync(join(sandbox.home, 'ready'), '')
@@ -66,6 +66,7 @@ test('a worktree gets the included files, and runs only the set-up script that w
     true,
     false,
   ])
+  expect(await git(tree, 'status', '-s')).toBe('')
   expect(await git(tree, 'branch', '--show-current')).toBe('feature/one')
   expectRefusal(await add('two', 'feature/one'), /the worktree of one/)
 
@@ -141,6 +142,58 @@ test('work is committed and merged, and a conflict or work in the way leaves bot
     false,
   ])
   expect(await git(root, 'branch', '--list', 'work/three')).toBe('work/three')
+})
+
+test('the base stays what it was, and nothing is merged elsewhere or removed with work inside', async ({
+  sandbox,
+}) => {
+  const { root, git, add } = await shop(sandbox, { '.gitignore': 'ignored/\n' })
+  const first = await git(root, 'rev-parse', 'HEAD')
+  await git(root, 'remote', 'add', 'origin', join(sandbox.root, 'remote.git'))
+  await git(root, 'commit', '--allow-empty', '-m', 'Later')
+  for (const name of ['release', 'theirs'])
+    await git(root, 'update-ref', `refs/remotes/origin/${name}`, first)
+  await git(root, 'branch', 'idle')
+  const working = async (name, ...flags) => {
+    const peer = new CliPeer(
+      sandbox,
+      name,
+      JSON.parse((await add(name, name, flags)).stdout).cwd,
+      '',
+    )
+    writeFileSync(peer.file(name), 'work\n')
+    await peer.do('commit', '-m', name)
+    return peer
+  }
+  expect(await git((await working('theirs')).cwd, 'rev-parse', 'HEAD~1')).toBe(first)
+  expectRefusal(
+    await (await working('fix', '--base', 'origin/release')).run('merge'),
+    /no local branch release/,
+  )
+
+  const here = await working('here', '--base', 'HEAD')
+  expect(await here.do('changes')).toMatchObject({ target: 'main', ahead: 1 })
+  expect((await here.do('merge', '--into', 'idle')).commit).toBe(
+    await git(root, 'rev-parse', 'idle'),
+  )
+  await git(
+    root,
+    '-c',
+    'sequence.editor=sed -i s/^pick/edit/',
+    'rebase',
+    '-i',
+    '--keep-empty',
+    'HEAD~1',
+  )
+  expectRefusal(await here.run('merge'), /Cannot move main/)
+  await git(root, 'rebase', '--abort')
+  await here.do('merge')
+  await here.do('rm')
+  await git(here.cwd, 'init', 'ignored/deep/clone')
+  expectRefusal(
+    await sandbox.muster(['worktrees', 'rm', 'here']),
+    /holds another repository.*ignored.deep.clone/,
+  )
 })
 
 test('a branch is pushed unforced, and the real gh opens its pull request', async ({ sandbox }) => {

@@ -90,12 +90,12 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
       const id = reserved.current
       const answer = await client.call('peer.preflight', { ...params, id, replacing: tried })
       reserved.current = answer.id
-      return answer
+      return { ...answer, folder: params.cwd }
     },
     { afterMs: PREFLIGHT_AFTER_MS },
   )
 
-  const script = preflight.value?.worktree?.setup
+  const script = preflight.value?.folder === config.cwd ? preflight.value.worktree?.setup : null
 
   const addAndStart = async (): Promise<string> => {
     // It throws if the owner's tiers could not be read, and the built-in ones stood in.

@@ -68,7 +68,8 @@ export async function changeIn(git: Git, base?: string): Promise<Change> {
     const files = await newFiles(git)
     await writeFile(list, files.join('\0'))
     const named = [`--pathspec-from-file=${list}`, '--pathspec-file-nul']
-    if (files.length > 0) await apart.must('read new files', 'add', '--intent-to-add', ...named)
+    if (files.length > 0)
+      await apart.must('read new files', 'add', '--intent-to-add', '--sparse', ...named)
     const diff = await apart.must(
       `take the diff since ${words}`,
       ...DIFF,

@@ -113,6 +113,23 @@ export class Git {
     return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`)
   }
 
+  /** A name that means the same later, and in any worktree: a branch's, or else the commit's id. */
+  async lastingName(name: string): Promise<string | null> {
+    const full = await this.ask(
+      'rev-parse',
+      '--verify',
+      '--quiet',
+      '--symbolic-full-name',
+      '--end-of-options',
+      name,
+    )
+    return /^refs\/(?:heads|remotes)\/(.+)$/.exec(full ?? '')?.[1] ?? this.commitOf(name)
+  }
+
+  async remotes(): Promise<string[]> {
+    return (await this.ask('remote'))?.split('\n').filter(Boolean) ?? []
+  }
+
   async holds(commit: string, ancestor: string): Promise<boolean> {
     return (await this.ask('merge-base', '--is-ancestor', ancestor, commit)) !== null
   }

@@ -4,14 +4,18 @@ import { lastWords } from '../processes/bounded'
 import { Git } from './git'
 
 /**
- * Merges the branch that `git` has checked out into another, and gives that one's new commit. The
+ * Merges a branch, as of its commit `theirs`, into another, and gives that one's new commit. The
  * merge is made in memory, so a conflict touches no file, index or branch.
  */
-export async function mergeInto(git: Git, branch: string, target: string): Promise<string> {
+export async function mergeInto(
+  git: Git,
+  branch: string,
+  theirs: string,
+  target: string,
+): Promise<string> {
   const ref = `refs/heads/${target}`
-  const [theirs, ours] = [await git.commitOf('HEAD'), await git.commitOf(ref)]
-  if (!theirs || !ours)
-    throw new Refusal('not-found', `There is no branch ${theirs ? target : branch}.`)
+  const ours = await git.commitOf(ref)
+  if (!ours) throw new Refusal('not-found', `There is no local branch ${target}. Make it first.`)
   if (await git.holds(ours, theirs))
     throw new Refusal('conflict', `${target} has all of ${branch} already.`)
   const merged = (await git.holds(theirs, ours))
@@ -24,7 +28,16 @@ export async function mergeInto(git: Git, branch: string, target: string): Promi
     const there = await Git.asOwner(checkout.path, git.env)
     await there.must(what, 'merge', '--ff-only', '--no-autostash', '--no-overwrite-ignore', merged)
   } else {
-    await git.must(what, 'update-ref', '-m', `merge ${branch}`, ref, merged, ours)
+    // Unlike `update-ref`, it refuses a branch that is being rebased. It too only goes forward.
+    await git.must(
+      what,
+      'fetch',
+      '--no-write-fetch-head',
+      '--no-tags',
+      '--no-recurse-submodules',
+      '.',
+      `${merged}:${ref}`,
+    )
   }
   return merged
 }

@@ -12,6 +12,8 @@ import type { Worktrees } from './worktrees'
 
 const GH = { maxBytes: 64 * 1024, limitMs: 120_000 }
 
+type Standing = Omit<Changes, 'base' | 'diff' | 'revision'>
+
 /** What the owner acts on: a folder, and the revision of its changes that they saw, if any. */
 export interface Subject {
   cwd: string
@@ -30,22 +32,24 @@ export class Delivery {
 
   async changes(cwd: string): Promise<Changes> {
     const { git, base: begun } = await this.#worktrees.open(cwd)
-    const [branch, head] = [await git.branch(), await git.commitOf('HEAD')]
+    const standing = await this.#standing(git)
     const { base, diff } = await changeIn(git, begun)
-    const target = await targetOf(git, branch, begun)
-    const ahead = target && (await git.ask('rev-list', '--count', `refs/heads/${target}..HEAD`))
-    return {
-      ...{ root: git.root, branch, base, target, diff, ahead: Number(ahead) },
-      revision: createHash('sha256').update(`${branch}\n${head}\n${diff}`).digest('hex'),
-      uncommitted: await git.uncommitted(),
-      remote: await remoteOf(git, branch),
-      hasGh: findProgram('gh', git.env) !== null,
-    }
+    const revision = createHash('sha256')
+      .update(`${standing.branch}\n${standing.head}\n${diff}`)
+      .digest('hex')
+    return { ...standing, base, diff, revision }
   }
 
   commit(subject: Subject, message: string): Promise<string> {
     return this.#act(subject, async (git, { uncommitted }) => {
       if (uncommitted.length === 0) throw new Refusal('conflict', 'There is nothing to commit.')
+      // The diff shows nothing of one, and git would commit only a pointer to it.
+      const nested = uncommitted.filter((path) => path.endsWith('/'))
+      if (nested.length > 0)
+        throw new Refusal(
+          'conflict',
+          `${listOf(nested)} is a repository of its own. Ignore it, or move it.`,
+        )
       // Adding them would mark them as resolved.
       const unresolved = await git.paths(
         'read the status',
@@ -56,7 +60,7 @@ export class Delivery {
       )
       if (unresolved.length > 0)
         throw new Refusal('conflict', `A conflict in ${listOf(unresolved)} is not resolved yet.`)
-      await git.must('add the files', 'add', '--all')
+      await git.must('add the files', 'add', '--all', '--sparse')
       await git.must('commit', 'commit', '--message', message)
       return (await git.commitOf('HEAD')) ?? ''
     })
@@ -66,7 +70,8 @@ export class Delivery {
     return this.#act(subject, async (git, changes) => {
       const target = into ?? changes.target
       if (!target) throw new Refusal('invalid', 'It has no branch to be merged into. Name one.')
-      return { commit: await mergeInto(git, committedBranch(changes), target), into: target }
+      const [branch, head] = committed(changes)
+      return { commit: await mergeInto(git, branch, head, target), into: target }
     })
   }
 
@@ -100,38 +105,52 @@ export class Delivery {
 
   async #act<T>(
     { cwd, revision }: Subject,
-    job: (git: Git, changes: Changes) => Promise<T>,
+    job: (git: Git, standing: Standing) => Promise<T>,
   ): Promise<T> {
     const git = await Git.asOwner(cwd, (await loginEnvironment()).env)
     const repository = (await git.checkouts())[0]?.path ?? git.root
     const turns = this.#turns.get(repository) ?? new Serial()
     this.#turns.set(repository, turns)
     return turns.run(async () => {
+      if (revision === undefined)
+        return job(git, await this.#standing((await this.#worktrees.open(cwd)).git))
       const changes = await this.changes(cwd)
-      if (revision !== undefined && revision !== changes.revision)
-        throw new Refusal('conflict', 'The work has changed since you saw it. Look again.')
-      return job(git, changes)
+      if (revision === changes.revision) return job(git, changes)
+      throw new Refusal('conflict', 'The work has changed since you saw it. Look again.')
     })
+  }
+
+  async #standing(git: Git): Promise<Standing> {
+    const [branch, head] = [await git.branch(), await git.commitOf('HEAD')]
+    const base = this.#worktrees.register.at(git.root)?.base ?? (await trunkOf(git))
+    const name = base && (await branchNamed(git, base))
+    const target = name === branch ? null : name
+    const ahead = target && (await git.ask('rev-list', '--count', `${base}..HEAD`, '--'))
+    return {
+      ...{ root: git.root, branch, head, target, ahead: Number(ahead) },
+      uncommitted: await git.uncommitted(),
+      remote: await remoteOf(git, branch),
+      hasGh: findProgram('gh', git.env) !== null,
+    }
   }
 }
 
-/** The local branch that this one is for. */
-async function targetOf(git: Git, branch: string | null, base?: string): Promise<string | null> {
+async function trunkOf(git: Git): Promise<string | null> {
   const remoteHead = await git.ask('symbolic-ref', '--short', 'refs/remotes/origin/HEAD')
-  const names = [
-    base,
-    base?.replace(/^[^/]+\//, ''),
-    remoteHead?.replace(/^origin\//, ''),
-    'main',
-    'master',
-  ]
-  for (const name of names)
-    if (name && (await git.commitOf(`refs/heads/${name}`))) return name === branch ? null : name
+  for (const name of [remoteHead?.replace(/^origin\//, ''), 'main', 'master'])
+    if (name && (await git.commitOf(`refs/heads/${name}`))) return name
   return null
 }
 
+/** Without its remote. Null for a commit, or a branch that has gone. */
+async function branchNamed(git: Git, base: string): Promise<string | null> {
+  if (await git.commitOf(`refs/heads/${base}`)) return base
+  const remote = (await git.remotes()).find((name) => base.startsWith(`${name}/`))
+  return remote ? base.slice(remote.length + 1) : null
+}
+
 async function remoteOf(git: Git, branch: string | null): Promise<string | null> {
-  const remotes = (await git.ask('remote'))?.split('\n').filter(Boolean) ?? []
+  const remotes = await git.remotes()
   const keys = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`]
   for (const key of remotes.length > 1 ? keys : []) {
     const chosen = await git.ask('config', key)
@@ -140,20 +159,21 @@ async function remoteOf(git: Git, branch: string | null): Promise<string | null>
   return remotes.find((name) => name === 'origin') ?? remotes[0] ?? null
 }
 
-/** The diff that the owner saw is all that goes onward, and no less. */
-function committedBranch({ branch, uncommitted }: Changes): string {
+/** What the owner saw goes onward: no less, and no commit that the peer has made since. */
+function committed({ branch, head, uncommitted }: Standing): [branch: string, head: string] {
   if (!branch) throw new Refusal('conflict', 'It is on no branch. Switch it to one first.')
-  if (uncommitted.length === 0) return branch
+  if (head && uncommitted.length === 0) return [branch, head]
   throw new Refusal(
     'conflict',
     `The changes to ${listOf(uncommitted)} are not committed. Commit them first.`,
   )
 }
 
-async function push(git: Git, changes: Changes): Promise<{ remote: string; branch: string }> {
-  const [branch, { remote }] = [committedBranch(changes), changes]
+async function push(git: Git, changes: Standing): Promise<{ remote: string; branch: string }> {
+  const [[branch, head], { remote }] = [committed(changes), changes]
   if (!remote) throw new Refusal('not-found', 'The repository has no remote to push to.')
-  const ref = `refs/heads/${branch}`
-  await git.must(`push ${branch}`, 'push', '--set-upstream', '--', remote, `${ref}:${ref}`)
+  await git.must(`push ${branch}`, 'push', '--', remote, `${head}:refs/heads/${branch}`)
+  if (!(await git.ask('config', `branch.${branch}.remote`)))
+    await git.ask('branch', `--set-upstream-to=${remote}/${branch}`, branch)
   return { remote, branch }
 }

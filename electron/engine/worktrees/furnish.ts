@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { existsSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -40,8 +40,26 @@ export async function includedIn(source: Git): Promise<string[]> {
   }
 }
 
-/** It replaces no file, and follows no link of the branch's out of the worktree. */
-export async function copyIncluded(paths: string[], from: string, to: string): Promise<void> {
+/**
+ * It replaces no file, and follows no link of the branch's out of the worktree. A file that the branch
+ * does not ignore is taken out again, since it would be committed and reviewed. Gives those.
+ */
+export async function copyIncluded(
+  paths: string[],
+  from: string,
+  worktree: Git,
+): Promise<string[]> {
+  const fresh = paths.filter(
+    (path) => !lstatSync(join(worktree.root, path), { throwIfNoEntry: false }),
+  )
+  await copy(fresh, from, worktree.root)
+  const exposed = new Set(await worktree.uncommitted())
+  const refused = fresh.filter((path) => exposed.has(path))
+  for (const path of refused) await rm(join(worktree.root, path))
+  return refused
+}
+
+async function copy(paths: string[], from: string, to: string): Promise<void> {
   for (const path of paths) {
     const target = join(to, path)
     try {

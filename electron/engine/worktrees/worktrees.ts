@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
 import { Refusal } from '#shared/refusal'
@@ -67,23 +67,18 @@ export class Worktrees {
       reused?.path ?? join(destinationOf(`${repository}.worktrees`), branch.replaceAll('/', '-'))
     if (!reused && existsSync(path))
       throw new Refusal('conflict', `${path} exists already. Choose another branch.`)
-    const base =
-      order.base ??
-      reused?.base ??
-      (await source.branch()) ??
-      (await source.commitOf('HEAD')) ??
-      'HEAD'
-    if (!(await source.commitOf(base)))
-      throw new Refusal('not-found', `${repository} has no commit at "${base}" to begin from.`)
+    const base = await source.lastingName(order.base ?? reused?.base ?? 'HEAD')
+    if (!base)
+      throw new Refusal(
+        'not-found',
+        `${repository} has no commit at "${order.base ?? 'HEAD'}" to begin from.`,
+      )
+    const known = (await git.commitOf(`refs/heads/${branch}`)) ?? (await remoteBranch(git, branch))
     const script = setupScriptIn(repository)
     return {
       ...{ path, repository, branch, base },
       cwd: join(path, relative(git.root, realpathSync(cwd))),
-      existing: reused
-        ? 'worktree'
-        : (await git.commitOf(`refs/heads/${branch}`))
-          ? 'branch'
-          : null,
+      existing: reused ? 'worktree' : known ? 'branch' : null,
       included: await includedIn(source),
       setup: script && { ...script, accepted: this.register.accepts(repository, script.digest) },
     }
@@ -106,7 +101,11 @@ export class Worktrees {
       if (wanted) this.register.accept(repository, wanted.digest)
       const git = await Git.asOwner(repository, (await loginEnvironment()).env)
       if (plan.existing !== 'worktree') await this.#checkOut(git, plan)
-      await copyIncluded(plan.included, repository, path)
+      const left = await copyIncluded(plan.included, repository, (await this.open(path)).git)
+      if (left.length > 0)
+        progress.onOutput(`Not copied, since the branch does not ignore it: ${listOf(left)}\n`)
+      // The folder may be untracked, or newer than the base.
+      mkdirSync(plan.cwd, { recursive: true })
       const env = { ...git.env, MUSTER_REPOSITORY: repository }
       if (wanted) await runSetup(wanted, { cwd: path, env, ...progress })
       return plan.cwd
@@ -132,9 +131,16 @@ export class Worktrees {
     git: Git,
     { path, repository, branch, base, existing }: WorktreePlan,
   ): Promise<void> {
-    const where = existing ? [path, branch] : ['--no-track', '-b', branch, path, base]
-    await git.must('make the worktree', 'worktree', 'add', ...where)
-    this.register.add({ path, repository, branch, base })
+    const local = await git.commitOf(`refs/heads/${branch}`)
+    const remote = existing && !local ? await remoteBranch(git, branch) : null
+    const begin = [remote ? '--track' : '--no-track', '-b', branch, path, remote ?? base]
+    try {
+      await git.must('make the worktree', 'worktree', 'add', ...(local ? [path, branch] : begin))
+    } finally {
+      // It is there also if only a hook has failed.
+      if ((await git.checkouts()).some((one) => one.path === path))
+        this.register.add({ path, repository, branch, base })
+    }
   }
 
   async #obstacle({ path, base }: Worktree): Promise<string | null> {
@@ -144,8 +150,28 @@ export class Worktrees {
     const { git } = await this.open(path)
     const files = await git.uncommitted()
     if (files.length > 0) return `it has changes that are not committed, to ${listOf(files)}`
+    // git would delete these as ignored files, with whatever work they hold.
+    const ignored = await git.paths(
+      'list ignored files',
+      'ls-files',
+      '-z',
+      '--others',
+      '--ignored',
+      '--exclude-standard',
+      '--',
+      ':(glob)**/',
+    )
+    const nested = ignored.filter((entry) => entry.endsWith('/'))
+    if (nested.length > 0) return `it holds another repository or worktree, ${listOf(nested)}`
     const merged =
       (await git.holds(base, 'HEAD')) || (await git.holds(`${base}@{upstream}`, 'HEAD'))
     return merged ? null : `it has commits that ${base} lacks`
   }
+}
+
+/** The branch of that name on the first remote that has one. */
+async function remoteBranch(git: Git, branch: string): Promise<string | null> {
+  for (const remote of await git.remotes())
+    if (await git.commitOf(`refs/remotes/${remote}/${branch}`)) return `${remote}/${branch}`
+  return null
 }
