@@ -3,11 +3,9 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
-import type { LaunchContext, LaunchFacts, Program } from '../contract'
+import type { LaunchContext, Program } from '../contract'
 import { plainRows } from '../screen'
 import { Channel } from './channel'
-import { commonFlags } from './overrides'
-import { agentFlags } from './setup'
 
 const PID_FILE = 'app-server.pid'
 const PANE_PID_FILE = 'tui.pid'
@@ -19,16 +17,10 @@ const LISTEN_WAIT = { limitMs: 30_000, everyMs: 50 }
 /** tmux keeps neither the pid nor the last words of a service. */
 const RECORDING = `echo $$ >"$0/${PID_FILE}"; exec "$@" 2>"$0/${LOG_FILE}"`
 
-export function appServerCommand(launch: LaunchFacts): string[] {
-  const { config, executable, serviceSocket } = launch
-  const listen = ['--listen', `unix://${serviceSocket}`]
-  return [executable, 'app-server', ...listen, ...agentFlags(launch), ...commonFlags(config)]
-}
-
 /** Starts the launch's app-server, and gives an open channel to it. */
-export async function startAppServer(launch: LaunchContext): Promise<Channel> {
+export async function startAppServer(launch: LaunchContext, command: string[]): Promise<Channel> {
   const { dir, serviceSocket } = launch
-  const argv = ['/bin/sh', '-c', RECORDING, dir, ...appServerCommand(launch)]
+  const argv = ['/bin/sh', '-c', RECORDING, dir, ...command]
   await launch.startService('app-server', { argv, env: {} })
   const deadline = clock.running() + LISTEN_WAIT.limitMs
   for (;;) {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { Adapter, LaunchContext, LaunchFacts, Program } from '../contract'
-import { appServerCommand, endAppServer, endable, startAppServer } from './app-server'
+import { endAppServer, endable, startAppServer } from './app-server'
 import { lostBase } from './base-instructions'
 import type { Channel } from './channel'
 import { type Served, writeNotes } from './launch-notes'
@@ -25,6 +25,12 @@ function tui({ config, executable }: LaunchFacts, args: string[]): Program {
 
 function attachedTui(launch: LaunchFacts, thread: string): Program {
   return tui(launch, ['resume', thread, '--remote', `unix://${launch.serviceSocket}`])
+}
+
+function appServerCommand(launch: LaunchFacts): string[] {
+  const { config, executable, serviceSocket } = launch
+  const listen = ['--listen', `unix://${serviceSocket}`]
+  return [executable, 'app-server', ...listen, ...agentFlags(launch), ...commonFlags(config)]
 }
 
 export const previewLaunch: Adapter['preview'] = (launch) => ({
@@ -52,7 +58,7 @@ export async function planLaunch(launch: LaunchContext): Promise<Program> {
 
 async function serve(launch: LaunchContext): Promise<Served> {
   const { name, cwd } = launch.config
-  const channel = await startAppServer(launch)
+  const channel = await startAppServer(launch, appServerCommand(launch))
   try {
     // With a file that it cannot parse, the server runs on defaults and would seem logged out.
     await channel.call('config/read', {})
