@@ -5,8 +5,8 @@ import fc from 'fast-check'
 import { spawn } from 'node-pty'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { TmuxPane } from './pane'
-import { readExit, SESSION, spawnService } from './spawn'
-import { SCALE, TMUXES, testPane } from './test-pane'
+import { readExit, SESSION, spawnPane, spawnService } from './spawn'
+import { SCALE, TMUXES, testPane, testServer } from './test-pane'
 
 const ignore = { snapshot() {}, output() {} }
 
@@ -66,6 +66,20 @@ describe.each(TMUXES)('$version', ({ binary }) => {
     await pane.close()
     await server.run(['send-keys', 'Enter'])
     await expect.poll(() => readExit(dir)).toMatchObject({ status: 5 })
+  })
+
+  test('a program that is gone before its logger starts is recorded with no engine', async () => {
+    const dirs = []
+    for (let round = 0; round < 10 * SCALE; round++) {
+      const { server, dir } = await testServer(binary)
+      const argv = ['/bin/sh', '-c', 'exit 5']
+      const unlogged = {
+        run: (...all) => server.run(...all.filter(([name]) => name !== 'pipe-pane')),
+      }
+      await spawnPane(unlogged, { argv, size: { cols: 80, rows: 24 }, dir })
+      dirs.push(dir)
+    }
+    await expect.poll(() => dirs.map((dir) => readExit(dir)?.status)).toEqual(dirs.map(() => 5))
   })
 
   test('typing and pasting into a dead pane leave the server well', async () => {

@@ -66,6 +66,9 @@ export async function spawnPane(
     ['set-hook', ...target, 'client-attached', lendSize],
     ['set-hook', ...target, 'client-resized', lendSize],
     startLog(`=${SESSION}:`, { dir: pane.dir, ended: PANE_FILE }),
+    // tmux can miss an exit that comes before the logger holds the terminal. Any child that ends
+    // makes it look again.
+    ['run-shell', '-b', '-d', '1', 'true'],
   )
   // Without it, tmux is asked.
   await write(PANE_FILE, `${identity}\n`).catch(() => {})

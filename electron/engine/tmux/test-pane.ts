@@ -24,12 +24,14 @@ export const TMUXES = binaries.map((binary) => ({
 /** How many times more a big scenario does under `npm run test:long`. */
 export const SCALE = process.env.MUSTER_TEST_LONG ? 10 : 1
 
-/** A shell script in a real pane, in a folder of its own. All of it ends with the test. */
-export async function testPane(
-  binary: string,
-  script: string,
-  size: PaneSize = { cols: 80, rows: 24 },
-): Promise<{ pane: TmuxPane; server: TmuxServer; dir: string; serverPid: number }> {
+interface TestServer {
+  server: TmuxServer
+  dir: string
+  serverPid: number
+}
+
+/** A real server, in a folder of its own. All of it ends with the test. */
+export async function testServer(binary: string): Promise<TestServer> {
   const dir = mkdtempSync(join(tmpdir(), 'muster-tmux-'))
   const peer = newId('p')
   const server = new TmuxServer(binary, join(dir, 'sock'))
@@ -37,7 +39,16 @@ export async function testPane(
     await new ProcessTree(peer).end()
     rmSync(dir, { recursive: true, force: true })
   })
-  const serverPid = await server.start({ [PEER_MARK]: peer })
+  return { server, dir, serverPid: await server.start({ [PEER_MARK]: peer }) }
+}
+
+/** A shell script in a pane of such a server. */
+export async function testPane(
+  binary: string,
+  script: string,
+  size: PaneSize = { cols: 80, rows: 24 },
+): Promise<TestServer & { pane: TmuxPane }> {
+  const { server, dir, serverPid } = await testServer(binary)
   await spawnPane(server, { argv: ['/bin/sh', '-c', `cd "$0"; ${script}`, dir], size, dir })
   const pane = await TmuxPane.open(server, dir)
   onTestFinished(() => pane.close())
