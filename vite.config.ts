@@ -104,6 +104,7 @@ export default defineConfig({
     main: bundle('electron/main.ts', 'desktop.cjs'),
     // The engine reads this as text and evaluates it on a thread.
     history: bundle('electron/engine/history/worker.ts', 'history.cjs'),
+    desk: bundle('electron/engine/desk/thread/worker.ts', 'desk.cjs'),
     store: bundle('electron/engine/store/thread/worker.ts', 'store.cjs'),
     // A sandboxed preload script has no `node:module`, which the Node platform would load.
     preload: bundle('electron/preload.ts', 'preload.cjs', 'browser'),

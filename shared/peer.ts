@@ -190,6 +190,8 @@ export const Peer = PeerConfig.extend({
   launchEnv: z.enum(['new', 'accepted', 'changed', 'unreadable']).nullable(),
   repository: Repository.nullable(),
   overlaps: z.array(Overlap),
+  /** The address of the seat that it fills on the Desk. */
+  seat: z.string().nullable(),
   /** The start of the latest prompt. */
   task: z.string().nullable(),
   /** The start of the latest reply. */

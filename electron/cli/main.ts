@@ -22,6 +22,7 @@ const GROUPS = [
   async () => (await import('./prompt')).addPromptCommands,
   async () => (await import('./library')).addLibraryCommands,
   async () => (await import('./presets')).addPresetCommands,
+  async () => (await import('./desk/commands')).addDeskCommands,
   async () => (await import('./changes')).addChangeCommands,
   async () => (await import('./review')).addReviewCommands,
   async () => (await import('./receipts')).addReceiptCommands,

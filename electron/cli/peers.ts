@@ -37,6 +37,7 @@ export function row(peer: Peer): object {
     limit,
     usage,
     overlaps: peer.overlaps,
+    seat: peer.seat,
   }
 }
 

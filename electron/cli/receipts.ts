@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import { Receipt, type Verification } from '#shared/receipt'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import { ReviewId } from '#shared/review'
-import { causeOf, codeOf } from '../engine/files/text'
+import { withLock } from '../engine/files/lock'
 import { resolveHome } from '../engine/home'
 import {
   EMPTY_LEDGER,
@@ -30,8 +29,6 @@ interface EmitOptions {
   effort?: string
   fallback?: string
 }
-
-const LOCK = { tries: 250, everyMs: 20 }
 
 /** A review's id, a folder that holds a ledger, or the file. */
 function ledgerFile(given: string): string {
@@ -67,28 +64,6 @@ async function readReceipt(file: string): Promise<Receipt> {
   const receipt = parseAs(Receipt, 'a receipt', await readInput(file, 'receipt'), source)
   for (const part of [receipt.packet, receipt.output]) part.path = resolve(dirname(file), part.path)
   return receipt
-}
-
-/** Reviewers that run side by side fold at the same time. */
-async function withLock(file: string, job: () => void): Promise<void> {
-  const lock = `${file}.lock`
-  for (let tries = 1; ; tries++) {
-    try {
-      mkdirSync(lock)
-      break
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST')
-        throw new Refusal('failed', `Cannot write in ${dirname(file)}: ${causeOf(error)}.`)
-      if (tries === LOCK.tries)
-        throw new Refusal('conflict', `Another fold holds ${lock}. If none runs, remove that.`)
-      await sleep(LOCK.everyMs)
-    }
-  }
-  try {
-    job()
-  } finally {
-    rmdirSync(lock)
-  }
 }
 
 function printVerification(options: JsonOption, verification: Verification): void {
@@ -133,7 +108,8 @@ export function addReceiptCommands(program: Command): void {
         if (!options.plan && files.length === 0) command.error('error: give --plan, or receipts')
         const file = ledgerFile(given)
         const added = await Promise.all(files.map(readReceipt))
-        await withLock(file, () => {
+        // Reviewers that run side by side fold at the same time.
+        await withLock(`${file}.lock`, () => {
           const before = existsSync(file) ? readLedger(file) : EMPTY_LEDGER
           writeLedger(file, fold(before, options.plan ?? [], added))
         })

@@ -9,6 +9,7 @@ import { standingAnswer } from './approvals/policy'
 import { ApprovalStore } from './approvals/store'
 import { keepBudget } from './budget/budget'
 import type { Core } from './core'
+import { serveDesk } from './desk/handlers'
 import { loginEnvironment } from './environment/login'
 import { Fleet } from './fleet/fleet'
 import { serveFleet } from './fleet/handlers'
@@ -169,6 +170,7 @@ async function assemble(
   serveFleet(core, { launcher, worktrees, guestNames })
   servePresets(core)
   serveReviews(core, post, worktrees)
+  serveDesk(core, { post, worktrees })
   onClose(serveIapeer(router, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   const usage = startHistory(core, lifecycle)

@@ -43,6 +43,15 @@ export class Home {
     return join(this.root, 'reviewers.json')
   }
 
+  /** Where the Desk is, unless the file below names another folder. */
+  get desk(): string {
+    return join(this.root, 'desk')
+  }
+
+  get deskPointer(): string {
+    return join(this.root, 'desk.json')
+  }
+
   get worktrees(): string {
     return join(this.root, 'worktrees.json')
   }

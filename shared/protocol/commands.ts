@@ -15,6 +15,7 @@ import { Settings } from '../settings'
 import { WorktreeOrder } from '../worktree'
 import { activityCommands } from './activity'
 import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
+import { deskCommands } from './desk'
 import { EngineInfo } from './events'
 import { historyCommands } from './history'
 import { mailCommands } from './mail'
@@ -189,6 +190,7 @@ export const commands = {
   ...presetCommands,
   ...reviewCommands,
   ...worktreeCommands,
+  ...deskCommands,
 } as const
 
 export type CommandName = keyof typeof commands

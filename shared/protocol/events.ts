@@ -5,6 +5,7 @@ import { Rule } from '../rule'
 import { Runtime } from '../runtime'
 import { Settings } from '../settings'
 import { activityEvents } from './activity'
+import { deskEvents } from './desk'
 import { historyEvents } from './history'
 import { mailEvents } from './mail'
 import { presetEvents } from './presets'
@@ -60,6 +61,7 @@ export const events = {
   ...presetEvents,
   ...reviewEvents,
   ...worktreeEvents,
+  ...deskEvents,
 } as const
 
 export type EventName = keyof typeof events

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { AbsolutePath, FlagValue, word } from '../words'
-import { Changes, Worktree } from '../worktree'
+import { Changes, SetupScript, Worktree } from '../worktree'
 import { Done, None, OnePeer, owner } from './declare'
 
 /** With a `revision`, nothing is done unless the changes are still those. */
@@ -8,6 +8,8 @@ const Seen = OnePeer.extend({ revision: z.string().optional() })
 
 export const worktreeCommands = {
   'worktree.list': owner(None, z.array(Worktree.extend({ peers: z.array(z.string()) }))),
+  /** The set-up script of a main checkout. */
+  'worktree.script': owner(z.object({ repository: AbsolutePath }), SetupScript.nullable()),
   /** Only one that Muster made, that is no peer's, and whose work is all committed and merged. */
   'worktree.remove': owner(z.object({ path: AbsolutePath }), Done),
 

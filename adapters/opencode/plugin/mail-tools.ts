@@ -1,7 +1,14 @@
 import type { Config, Permissions } from './gating'
 
 /** Named one by one, since a wildcard would cover the tools of a server called `muster_x` too. */
-const TOOLS = ['send_to_peer', 'list_peers', 'read_mail', 'control_peer', 'request_review']
+const TOOLS = [
+  'send_to_peer',
+  'list_peers',
+  'read_mail',
+  'control_peer',
+  'request_review',
+  'desk_*',
+]
 
 /**
  * Lets every agent call the mail tools unasked, whatever a wildcard of the user's says. A denial

@@ -9,7 +9,7 @@ import { NO_NOTES, newRecord, type PeerNotes, PeerRecord, toPeer } from './recor
 
 /** What the owner sets, and a launch, can be refused. The rest has happened to the peer already. */
 function isChoice(before: PeerRecord, after: PeerRecord): boolean {
-  const chosen = ['config', 'env', 'imported', 'pinned', 'muted', 'position'] as const
+  const chosen = ['config', 'env', 'imported', 'seat', 'pinned', 'muted', 'position'] as const
   const launched = after.launch !== null && after.launch.id !== before.launch?.id
   return launched || chosen.some((field) => !isDeepStrictEqual(before[field], after[field]))
 }

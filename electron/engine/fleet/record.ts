@@ -39,6 +39,7 @@ export const PeerRecord = z.object({
     })
     .nullable()
     .default(null),
+  seat: z.string().nullable().default(null),
   status: PeerStatus,
   since: z.number(),
   conversation: z
@@ -75,6 +76,7 @@ export function newRecord(id: string, position: number): Omit<PeerRecord, 'confi
     position,
     env: {},
     imported: null,
+    seat: null,
     conversation: null,
     status: { state: 'asleep' },
     since: Date.now(),

@@ -20,7 +20,7 @@ export interface Change {
 }
 
 /** The commit that the work began from: where the branch left its trunk, or else what is pushed. */
-async function baseOf(git: Git, given: string | undefined): Promise<[string, string]> {
+export async function baseOf(git: Git, given: string | undefined): Promise<[string, string]> {
   const named = (name: string, commit: string): [string, string] => [
     `${name} (${commit.slice(0, 7)})`,
     commit,
@@ -81,6 +81,10 @@ export async function changeIn(git: Git, base?: string): Promise<Change> {
   } finally {
     await rm(scratch, { recursive: true, force: true })
   }
+}
+
+export function changeBetween(git: Git, from: string, to: string): Promise<string> {
+  return git.must(`take the diff of ${to.slice(0, 7)}`, ...DIFF, '--find-renames', from, to, '--')
 }
 
 /** The paths of that change. A renamed file counts under both names. */

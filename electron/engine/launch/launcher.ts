@@ -81,7 +81,10 @@ export class Launcher {
       return ['/usr/bin/env', '-i', '/bin/sh', path]
     }
     const writeFiles = async (): Promise<string[]> => {
-      await Promise.all([writeFile(facts.prompt.file, facts.prompt.text), installBridge(facts)])
+      await Promise.all([
+        writeFile(facts.prompt.file, facts.prompt.text),
+        installBridge(facts, record.seat !== null),
+      ])
       const program = await adapter.plan({
         ...facts,
         async startService(name, service) {

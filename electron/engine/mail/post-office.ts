@@ -77,6 +77,11 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
     return this.#parts.store.entry(id)
   }
 
+  /** The copies of what a party has sent under a key. */
+  sentWith(sender: string, key: string): Heading[] {
+    return this.#parts.store.sentWith(sender, key)
+  }
+
   /** Stores a first task without waking its peer. Trying a start again does not double it. */
   storeTask(peer: string, body: string): Message {
     const { store, fleet, directory, dispatch } = this.#parts

@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { LaunchFacts } from '#adapters/contract'
-import type { PeerConfig } from '#shared/peer'
 import { MCP_PATH } from '../server/wire'
 import script from './bridge.sh?raw'
 import { SERVER_NAME } from './name'
+import type { ToolUser } from './tools'
 
 /** Every client that is in use can fall back to this version. */
 const GREETING = {
@@ -17,9 +17,9 @@ const GREETING = {
 async function rehearse(
   method: string,
   params: Record<string, unknown>,
-  config: PeerConfig,
+  user: Pick<ToolUser, 'config' | 'seated'>,
 ): Promise<string> {
-  const nobody = { engine: { call: () => Promise.reject() }, peer: '', config, key: undefined }
+  const nobody = { engine: { call: () => Promise.reject() }, peer: '', ...user, key: undefined }
   const { answer } = await import('./server')
   const reply = await answer({ jsonrpc: '2.0', id: 1, method, params }, nobody)
   return JSON.stringify('result' in reply ? reply.result : null)
@@ -39,12 +39,18 @@ export function bridgeCommand(
 }
 
 /** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
-export async function installBridge({ dir, config, hooks }: LaunchFacts): Promise<void> {
+export async function installBridge(
+  { dir, config, hooks }: LaunchFacts,
+  seated = false,
+): Promise<void> {
   const credential = `Authorization: Bearer ${hooks.token}\n`
   await Promise.all([
     writeFile(join(dir, SCRIPT_FILE), script),
-    writeFile(join(dir, 'mcp.greeting'), await rehearse('initialize', GREETING, config)),
-    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {}, config)),
+    writeFile(
+      join(dir, 'mcp.greeting'),
+      await rehearse('initialize', GREETING, { config, seated }),
+    ),
+    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {}, { config, seated })),
     writeFile(join(dir, 'mcp.credential'), credential, { mode: 0o600 }),
   ])
 }

@@ -25,6 +25,7 @@ export async function serveMcp(
   const request = requestIn(parseBoundedJson(line, MAX_CALL_VALUES))
   if (!request) return ''
   const engine = new Client(directLink(router, { role: 'peer', peer }))
-  const user = { engine, peer, config: fleet.get(peer).config, key }
+  const { config, seat } = fleet.get(peer)
+  const user = { engine, peer, config, seated: seat !== null, key }
   return JSON.stringify(await answer(request, user).finally(() => engine.close()))
 }

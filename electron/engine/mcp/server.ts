@@ -6,6 +6,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server'
 import { VERSION } from '../build'
+import { registerDeskTools } from './desk-tools'
 import { SERVER_NAME } from './name'
 import { INSTRUCTIONS, registerTools, type ToolUser } from './tools'
 
@@ -22,6 +23,7 @@ export async function answer(request: JSONRPCMessage, user: ToolUser): Promise<J
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   )
   registerTools(server, user)
+  if (user.seated) registerDeskTools(server, user)
   const answered = new Promise<JSONRPCMessage>((resolve, reject) => {
     const transport: Transport = {
       start: async () => {},

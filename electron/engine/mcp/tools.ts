@@ -18,6 +18,8 @@ export interface ToolUser {
   engine: Pick<Client, 'call'>
   peer: string
   config: Pick<PeerConfig, 'cwd' | 'review'>
+  /** Whether it fills a seat on the Desk. */
+  seated: boolean
   key: string | undefined
 }
 

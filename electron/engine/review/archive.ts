@@ -24,6 +24,27 @@ const OUTPUT_FILE = 'findings.md'
 
 const Stored = ReviewRecord.extend({ version: z.literal(1) })
 
+type Texts = { packet: string; findings: string }
+type Facts = Pick<Receipt, 'exit' | 'model' | 'effort' | 'fallback'>
+
+function receiptFor(method: string, { packet, findings }: Texts, facts: Facts): Receipt {
+  return {
+    ...{ version: 1, method, at: Date.now(), ...facts },
+    packet: { path: PACKET_FILE, sha256: sha256(packet) },
+    output: { path: OUTPUT_FILE, sha256: sha256(findings) },
+  }
+}
+
+/** The files of a folder that `muster receipts verify` can check, for a review that is kept elsewhere. */
+export function evidenceOf(method: string, texts: Texts, facts: Facts): Record<string, string> {
+  const ledger = fold(EMPTY_LEDGER, [method], [receiptFor(method, texts, facts)])
+  return {
+    [PACKET_FILE]: texts.packet,
+    [OUTPUT_FILE]: texts.findings,
+    [LEDGER_FILE]: `${JSON.stringify(ledger, null, 2)}\n`,
+  }
+}
+
 /** Reviews as plain files, a folder each, so that other tools can check them and take part. */
 export class Archive {
   readonly #root: string
@@ -43,19 +64,10 @@ export class Archive {
     this.save(record)
   }
 
-  async finish(
-    { id, reviewer }: ReviewRecord,
-    texts: { packet: string; findings: string },
-    facts: Pick<Receipt, 'exit' | 'model' | 'effort' | 'fallback'>,
-  ): Promise<void> {
+  async finish({ id, reviewer }: ReviewRecord, texts: Texts, facts: Facts): Promise<void> {
     await writeFile(this.#file(id, OUTPUT_FILE), texts.findings)
-    const receipt: Receipt = {
-      ...{ version: 1, method: reviewer, at: Date.now(), ...facts },
-      packet: { path: PACKET_FILE, sha256: sha256(texts.packet) },
-      output: { path: OUTPUT_FILE, sha256: sha256(texts.findings) },
-    }
     const file = this.#file(id, LEDGER_FILE)
-    writeLedger(file, fold(readLedger(file), [], [receipt]))
+    writeLedger(file, fold(readLedger(file), [], [receiptFor(reviewer, texts, facts)]))
   }
 
   save(record: ReviewRecord): void {

@@ -31,6 +31,8 @@ export interface Circumstances {
   effort: ReviewSetup['effort']
   /** The working tree. */
   folder: string
+  /** For a built-in one, in place of the tier that the effort gives. */
+  binding?: Binding | undefined
 }
 
 /** The built-in ones first. */
@@ -66,7 +68,10 @@ function builtIn(adapter: Adapter, circumstances: Circumstances): Candidate | nu
       const path = locate()
       if ((await inspectBinary(binary, path, login.env)).loggedIn === false)
         throw new Error(`${runtime.label} is not logged in`)
-      const binding = bindingsFor(readCatalog(home.presets), runtime)[TIERS[effort]] ?? UNBOUND
+      const binding =
+        circumstances.binding ??
+        bindingsFor(readCatalog(home.presets), runtime)[TIERS[effort]] ??
+        UNBOUND
       const { argv, env } = await reviewer.command({ ...binding, folder }, (...args) =>
         outputOf(path, args, login.env),
       )

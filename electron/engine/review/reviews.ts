@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { MUSTER } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import {
@@ -14,29 +11,17 @@ import type { Core } from '../core'
 import type { Environment } from '../environment/inherited'
 import { type Change, changeIn } from '../git/change'
 import { newId } from '../ids'
-import { peerEnvironment } from '../launch/environment'
 import type { PostOffice } from '../mail/post-office'
-import { lastWords, type Ran, runBounded } from '../processes/bounded'
-import { runtimeEnvironment } from '../runtimes/binaries'
-import { TOKEN_VARIABLE } from '../server/wire'
 import type { Worktrees } from '../worktrees/worktrees'
 import { Archive } from './archive'
+import { consult, reviewerLogin } from './consult'
 import { packetOf } from './packet'
 import { candidates, familyOf } from './reviewers'
 import { chooseRoute, type Route } from './route'
 
 export const MAX_DIFF_BYTES = 512 * 1024
-/** Its findings must fit in one message. */
-export const MAX_FINDINGS_BYTES = 200 * 1024
-export const MAX_REVIEW_MS = 30 * 60_000
 export const MAX_RUNNING = 8
 const LISTED = 20
-
-const CUTS: Record<NonNullable<Ran['cut']>, string> = {
-  size: 'It printed over 200 KB.',
-  time: 'It took over 30 minutes.',
-  abort: 'It was cancelled.',
-}
 
 interface Running {
   peer: string
@@ -54,6 +39,20 @@ interface Errand {
 
 type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'router' | 'notices'> & {
   worktrees: Worktrees
+}
+
+export async function changeToReview(
+  worktrees: Worktrees,
+  cwd: string,
+  given?: string,
+): Promise<Change> {
+  const { git, base } = await worktrees.open(cwd)
+  const change = await changeIn(git, given ?? base)
+  if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
+  throw new Refusal(
+    'invalid',
+    `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
+  )
 }
 
 /** Sends peers' changes to reviewers, and their findings back. */
@@ -96,15 +95,9 @@ export class Reviews {
     return Promise.all(records.slice(0, LISTED).map((record) => this.#judge(record)))
   }
 
-  async changeOf(peer: string, given: string | undefined): Promise<Change> {
+  changeOf(peer: string, base: string | undefined): Promise<Change> {
     const { fleet, worktrees } = this.#parts
-    const { git, base } = await worktrees.open(fleet.get(peer).config.cwd)
-    const change = await changeIn(git, given ?? base)
-    if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
-    throw new Refusal(
-      'invalid',
-      `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
-    )
+    return changeToReview(worktrees, fleet.get(peer).config.cwd, base)
   }
 
   /** Its latest prompt, unless that is the findings of a review, whose goal then still stands. */
@@ -140,7 +133,6 @@ export class Reviews {
     const { config } = peer
     const effort = order.effort ?? config.review?.effort ?? 'normal'
     const family = order.family ?? config.review?.family ?? 'other'
-    const shell = await runtimeEnvironment()
     const change = await this.changeOf(peer.id, order.base)
     if (change.diff === '') {
       throw new Refusal(
@@ -148,9 +140,7 @@ export class Reviews {
         `${config.name} has changed nothing since ${change.base}. For work that is committed there, give an earlier base.`,
       )
     }
-    // With a credential that is nobody's, a `muster` command that it runs is refused.
-    const env = { ...peerEnvironment(shell.env, peer), [TOKEN_VARIABLE]: 'reviewer' }
-    const login = { ...shell, env }
+    const login = await reviewerLogin(peer.env)
     // While it is failed over, either of two families may have written the change.
     const route = await chooseRoute(
       candidates({ home, settings: settings.current, login, effort, folder: change.root }),
@@ -164,7 +154,7 @@ export class Reviews {
     }
     const packet = packetOf(goal, change)
     await this.#archive.begin(record, packet)
-    return { record, route, packet, env }
+    return { record, route, packet, env: login.env }
   }
 
   /** Sees a review through. One whose receipt cannot be stored has none, and so has failed. */
@@ -186,25 +176,9 @@ export class Reviews {
   async #dispatch(errand: Errand, signal: AbortSignal): Promise<string | null> {
     const { record, route, packet, env } = errand
     const { dispatch, fallback } = route
-    // In the peer's folder, its settings files would apply to the reviewer.
-    const cwd = await mkdtemp(join(tmpdir(), 'muster-review-'))
-    const ran = await runBounded({
-      ...{ argv: dispatch.argv, cwd, env: { ...env, ...dispatch.env }, input: packet, signal },
-      ...{ maxBytes: MAX_FINDINGS_BYTES, limitMs: MAX_REVIEW_MS },
-    })
-    await rm(cwd, { recursive: true, force: true })
-    const { findings, failure, ...stated } = dispatch.read(ran)
-    await this.#archive.finish(
-      record,
-      { packet, findings },
-      {
-        ...{ exit: ran.exit, fallback },
-        model: dispatch.model && (stated.model ?? dispatch.model),
-        effort: stated.effort === undefined ? dispatch.effort : stated.effort,
-      },
-    )
-    if (ran.cut) return CUTS[ran.cut]
-    return ran.exit === 0 ? null : failure?.slice(0, 500) || lastWords(ran) || null
+    const { findings, failure, facts } = await consult(dispatch, { packet, env, signal })
+    await this.#archive.finish(record, { packet, findings }, { ...facts, fallback })
+    return failure
   }
 
   /** From Muster and not the owner, since a model wrote it. */

@@ -22,6 +22,7 @@ export function serveWorktrees(core: Core): Worktrees {
   router.handle('worktree.list', () =>
     worktrees.register.all().map((one) => ({ ...one, peers: worktrees.peersIn(one.path) })),
   )
+  router.handle('worktree.script', ({ repository }) => worktrees.scriptOf(repository))
   router.handle('worktree.remove', ({ path }) => worktrees.remove(path))
 
   router.handle('changes.get', async ({ peer }) => {

@@ -14,6 +14,9 @@ export interface Progress {
   onOutput(text: string): void
 }
 
+/** With `path` it goes there, and not beside the repository. */
+type Order = WorktreeOrder & { path?: string }
+
 /** Makes linked worktrees for peers, and removes those in which nothing would be lost. */
 export class Worktrees {
   readonly register: Register
@@ -42,8 +45,13 @@ export class Worktrees {
       .map(({ config }) => config.name)
   }
 
+  scriptOf(repository: string): WorktreePlan['setup'] {
+    const script = setupScriptIn(repository)
+    return script && { ...script, accepted: this.register.accepts(repository, script.digest) }
+  }
+
   /** What `make` would do from this folder, or why it could not. It changes nothing. */
-  async plan(cwd: string, order: WorktreeOrder, replacing?: string): Promise<WorktreePlan> {
+  async plan(cwd: string, order: Order, replacing?: string): Promise<WorktreePlan> {
     const { branch } = order
     const { git } = await this.open(cwd)
     if (branch === 'HEAD' || (await git.ask('check-ref-format', `refs/heads/${branch}`)) === null)
@@ -64,7 +72,9 @@ export class Worktrees {
       throw new Refusal('conflict', `${branch} is checked out in ${where}. Choose another branch.`)
     }
     const path =
-      reused?.path ?? join(destinationOf(`${repository}.worktrees`), branch.replaceAll('/', '-'))
+      reused?.path ??
+      order.path ??
+      join(destinationOf(`${repository}.worktrees`), branch.replaceAll('/', '-'))
     if (!reused && existsSync(path))
       throw new Refusal('conflict', `${path} exists already. Choose another branch.`)
     const base = await source.lastingName(order.base ?? reused?.base ?? 'HEAD')
@@ -74,18 +84,17 @@ export class Worktrees {
         `${repository} has no commit at "${order.base ?? 'HEAD'}" to begin from.`,
       )
     const known = (await git.commitOf(`refs/heads/${branch}`)) ?? (await remoteBranch(git, branch))
-    const script = setupScriptIn(repository)
     return {
       ...{ path, repository, branch, base },
       cwd: join(path, relative(git.root, realpathSync(cwd))),
       existing: reused ? 'worktree' : known ? 'branch' : null,
       included: await includedIn(source),
-      setup: script && { ...script, accepted: this.register.accepts(repository, script.digest) },
+      setup: this.scriptOf(repository),
     }
   }
 
   /** Gives the folder that stands for `cwd` in the worktree. */
-  async make(cwd: string, order: WorktreeOrder, progress: Progress): Promise<string> {
+  async make(cwd: string, order: Order, progress: Progress): Promise<string> {
     const plan = await this.plan(cwd, order)
     const { path, repository, setup } = plan
     const wanted = order.setup === 'skip' ? null : setup
@@ -119,7 +128,7 @@ export class Worktrees {
     const worktree = this.register.at(destinationOf(path))
     if (!worktree) throw new Refusal('forbidden', `${path} is not a worktree that Muster made.`)
     if (existsSync(worktree.path)) {
-      const obstacle = await this.#obstacle(worktree)
+      const obstacle = await this.obstacleTo(worktree)
       if (obstacle) throw new Refusal('conflict', `${worktree.path} stays, since ${obstacle}.`)
       const git = await Git.asOwner(worktree.repository, (await loginEnvironment()).env)
       await git.must(`remove ${worktree.path}`, 'worktree', 'remove', worktree.path)
@@ -143,10 +152,12 @@ export class Worktrees {
     }
   }
 
-  async #obstacle({ path, base }: Worktree): Promise<string | null> {
-    const peers = this.peersIn(path)
+  /** Why it cannot be removed, even once the peer `leaving` has gone, or null. */
+  async obstacleTo({ path, branch, base }: Worktree, leaving?: string): Promise<string | null> {
+    const peers = this.peersIn(path, leaving)
     if (peers.length > 0) return `it is the folder of ${listOf(peers)}`
     if (this.#making.has(path)) return 'it is being set up'
+    if (!existsSync(path)) return `${path} has gone, so nothing shows that its work is merged`
     const { git } = await this.open(path)
     const files = await git.uncommitted()
     if (files.length > 0) return `it has changes that are not committed, to ${listOf(files)}`
@@ -163,9 +174,12 @@ export class Worktrees {
     )
     const nested = ignored.filter((entry) => entry.endsWith('/'))
     if (nested.length > 0) return `it holds another repository or worktree, ${listOf(nested)}`
-    const merged =
-      (await git.holds(base, 'HEAD')) || (await git.holds(`${base}@{upstream}`, 'HEAD'))
-    return merged ? null : `it has commits that ${base} lacks`
+    // The worktree may have been switched away from its branch.
+    for (const tip of ['HEAD', (await git.commitOf(`refs/heads/${branch}`)) ?? 'HEAD']) {
+      if (!(await git.holds(base, tip)) && !(await git.holds(`${base}@{upstream}`, tip)))
+        return `it has commits that ${base} lacks`
+    }
+    return null
   }
 }
 

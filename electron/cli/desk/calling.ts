@@ -1,0 +1,39 @@
+import type { Command } from 'commander'
+import type { Board } from '#shared/desk/pages'
+import { describeProblem } from '#shared/desk/records'
+import type { CommandName, Params, Result } from '#shared/protocol/commands'
+import { withEngine } from '../connection'
+import { dataCommand, type JsonOption, print, warn } from '../output'
+
+/** Makes one call, and prints its result. */
+export async function run<N extends CommandName>(
+  { json }: JsonOption,
+  name: N,
+  params: Params<N>,
+  text: (result: Result<N>) => string,
+): Promise<Result<N>> {
+  const result = await withEngine((engine) => engine.call(name, params))
+  print({ json }, result, text(result))
+  return result
+}
+
+export function warnOfProblems({ dir, problems }: Board): void {
+  warn(problems.map((problem) => `${dir}/${describeProblem(problem)}`))
+}
+
+export interface ActingOptions extends JsonOption {
+  as?: string
+}
+
+/** A command that is done by a party of the Desk. */
+export function actingCommand(desk: Command, usage: string, description: string): Command {
+  return dataCommand(desk, usage, description).option(
+    '--as <seat>',
+    'as the owner, act for this seat',
+  )
+}
+
+export const repeated = (value: string, earlier: string[] | false = []): string[] => [
+  ...(earlier || []),
+  value,
+]
