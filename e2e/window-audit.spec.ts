@@ -140,7 +140,7 @@ test('another tab draws no pane and resizes none, and is remembered', async ({
     await ui.window.press('nextTab')
     await expect(view.audit).toContainText('No agent has asked for anything yet')
     await expect(ui.page.locator('.xterm')).toHaveCount(0)
-    for (const tab of ['Prompts', 'Mail', 'Activity']) {
+    for (const tab of ['Prompts', 'Mail', 'Desk', 'Activity']) {
       await ui.window.press('nextTab')
       await expect(view.tab(tab)).toHaveAttribute('aria-selected', 'true')
     }

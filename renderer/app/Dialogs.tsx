@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { onDemand } from '../controls/on-demand'
 import { SearchDialog } from '../conversation/SearchDialog'
 import { ConfirmDialog } from '../dialogs/ConfirmDialog'
+import { FormDialog } from '../dialogs/FormDialog'
 import { MessageDialog } from '../dialogs/MessageDialog'
 import { RenameDialog } from '../dialogs/RenameDialog'
 import { ShortcutsDialog } from '../dialogs/ShortcutsDialog'
@@ -77,6 +78,8 @@ export function Dialogs(): ReactNode {
       return <HistoryDialog path={dialog.path} />
     case 'prompt-name':
       return <NameDialog {...dialog} />
+    case 'form':
+      return <FormDialog {...dialog} />
     case 'confirm':
       return <ConfirmDialog {...dialog} />
   }

@@ -1,4 +1,12 @@
-import { Activity, Layers, LayoutGrid, type LucideIcon, Mail, ShieldCheck } from 'lucide-react'
+import {
+  Activity,
+  Layers,
+  LayoutGrid,
+  type LucideIcon,
+  Mail,
+  ShieldCheck,
+  SquareKanban,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ActivityTab } from '../activity/ActivityTab'
 import { useWaitingCount } from '../approvals/CardList'
@@ -11,6 +19,7 @@ import { Main } from './Main'
 
 const PromptsTab = onDemand(async () => (await import('../prompts/PromptsTab')).PromptsTab, Main)
 const MailTab = onDemand(async () => (await import('../mail/MailTab')).MailTab, Main)
+const DeskTab = onDemand(async () => (await import('../desk/DeskTab')).DeskTab, Main)
 
 interface TabEntry {
   label: string
@@ -40,5 +49,6 @@ export const TOP_TABS: Record<TopTab, TabEntry> = {
     View: MailTab,
     count: { use: useUnreadCount, tone: 'unread' },
   },
+  desk: { label: 'Desk', icon: SquareKanban, holds: 'seats, tasks and reviews', View: DeskTab },
   activity: { label: 'Activity', icon: Activity, holds: 'timeline and replay', View: ActivityTab },
 }

@@ -21,6 +21,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     launchEnv: null,
     repository: null,
     overlaps: [],
+    seat: null,
     task: null,
     lastMessage: null,
     unread: 0,

@@ -10,8 +10,8 @@ export interface Answer<T> {
 }
 
 interface QueryOptions {
-  /** It asks again at this event. */
-  on?: EventName
+  /** It asks again at these events. */
+  on?: EventName | EventName[]
   /** For a key that changes as the owner types. */
   afterMs?: number
 }
@@ -24,6 +24,7 @@ export function useLatestAnswer<T>(
 ): Answer<T> & { fresh: boolean } {
   const client = useClient()
   const [answer, setAnswer] = useState<Answer<T> & { key: string }>()
+  const events = [on ?? []].flat().join(' ')
   const askNow = useEffectEvent(ask)
   useEffect(() => {
     if (!client || key === null) return
@@ -38,14 +39,25 @@ export function useLatestAnswer<T>(
       shown = turn
       setAnswer(next)
     }
-    const stop = on && client.on(on, refresh)
+    // A burst of events costs one more question, and not one each.
+    let queued = false
+    let latest = Promise.resolve()
+    const refreshSoon = (): void => {
+      if (queued) return
+      queued = true
+      latest = latest.then(() => {
+        queued = false
+        return refresh()
+      })
+    }
+    const stops = events.split(' ').map((name) => client.on(name as EventName, refreshSoon))
     const timer = afterMs ? setTimeout(refresh, afterMs) : void refresh()
     return () => {
       shown = Number.POSITIVE_INFINITY
       clearTimeout(timer)
-      stop?.()
+      for (const stop of stops) stop()
     }
-  }, [client, key, on, afterMs])
+  }, [client, key, events, afterMs])
   return { ...answer, fresh: answer?.key === key }
 }
 

@@ -4,7 +4,7 @@ export const SIDEBAR_WIDTH = { min: 168, max: 360 }
 export const APPROVALS_WIDTH = { min: 280, max: 720 }
 
 /** In the order of the top bar. `app/top-tabs.ts` says what each one shows. */
-export const TopTab = z.enum(['fleet', 'approvals', 'prompts', 'mail', 'activity'])
+export const TopTab = z.enum(['fleet', 'approvals', 'prompts', 'mail', 'desk', 'activity'])
 export type TopTab = z.infer<typeof TopTab>
 
 const within = ({ min, max }: { min: number; max: number }): z.ZodNumber =>

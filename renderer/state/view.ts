@@ -7,6 +7,7 @@ import type { Peer } from '#shared/peer'
 import type { PromptChange } from '#shared/prompt/change'
 import type { Scope } from '#shared/prompt/files'
 import type { Rule, RuleProposal } from '#shared/rule'
+import type { Form } from '../dialogs/FormDialog'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
 import type { NumberKey } from '../settings/numbers'
@@ -49,6 +50,7 @@ export type OpenDialog =
       name?: string
       scope?: Scope | undefined
     }
+  | ({ type: 'form' } & Form)
   | ({ type: 'confirm' } & Confirmation)
 
 export type ZoomTab = 'pane' | 'conversation' | 'changes' | PtyKind
