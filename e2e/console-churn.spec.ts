@@ -89,6 +89,8 @@ test(`the console opens and closes ${ROUNDS} times while peers start and exit`, 
   sandbox,
   backstage,
 }) => {
+  // What catches a hang must grow with the rounds, each of which starts Electron.
+  test.setTimeout(test.info().timeout + ROUNDS * 30_000)
   const servers = new Servers(sandbox)
   const add = (name: string, script: string): Promise<Peer> =>
     backstage.add({
