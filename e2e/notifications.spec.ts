@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './desktop/test'
+import { IN_LONG_RUN } from './harness/size'
 import type { AppWindow } from './harness/window'
 import { callEngine, muster, startScript, untilEngineAnswers } from './harness/window-peers'
 import { bash, say, sequence } from './model'
@@ -142,47 +143,47 @@ test('notifications and the tray lead to what waits and to who finished', async 
   })
 })
 
-test('the window is never left out of reach', async ({
-  desktop: { env, panel },
-  open,
-  sandbox,
-}) => {
-  await test.step('with no tray, closing quits', async () => {
+test(
+  'the window is never left out of reach',
+  IN_LONG_RUN,
+  async ({ desktop: { env, panel }, open, sandbox }) => {
+    await test.step('with no tray, closing quits', async () => {
+      const window = await open({ env })
+      await untilEngineAnswers(sandbox)
+      await close(window)
+      await window.ended
+    })
+
     const window = await open({ env })
-    await untilEngineAnswers(sandbox)
-    await close(window)
-    await window.ended
-  })
+    const hide = async (): Promise<void> => {
+      await expect.poll(() => panel.labels()).toEqual(CALM)
+      await close(window)
+      await expect.poll(() => native(window)).toMatchObject({ shown: false })
+    }
+    await startScript(sandbox, 'shell', 'echo still here; exec cat')
 
-  const window = await open({ env })
-  const hide = async (): Promise<void> => {
-    await expect.poll(() => panel.labels()).toEqual(CALM)
-    await close(window)
-    await expect.poll(() => native(window)).toMatchObject({ shown: false })
-  }
-  await startScript(sandbox, 'shell', 'echo still here; exec cat')
+    await test.step('a second start shows it, and so does the end of the panel', async () => {
+      await panel.start()
+      await hide()
+      expect((await sandbox.muster([], { env })).code).toBe(0)
+      await expect.poll(() => window.paneText('shell')).toContain('still here')
+      await hide()
+      await panel.stop()
+      await expect.poll(() => native(window)).toMatchObject({ shown: true })
+    })
 
-  await test.step('a second start shows it, and so does the end of the panel', async () => {
-    await panel.start()
-    await hide()
-    expect((await sandbox.muster([], { env })).code).toBe(0)
-    await expect.poll(() => window.paneText('shell')).toContain('still here')
-    await hide()
-    await panel.stop()
-    await expect.poll(() => native(window)).toMatchObject({ shown: true })
-  })
-
-  await test.step('Quit in the tray hands the fleet over', async () => {
-    await panel.start()
-    await hide()
-    // The app may be gone before it answers.
-    await panel.choose('Quit').catch(() => null)
-    await window.ended
-    await untilEngineAnswers(sandbox)
-    expect(await callEngine(sandbox, 'engine.info', {})).toMatchObject({ host: 'background' })
-    expect(await sandbox.json(['ls'])).toMatchObject([{ name: 'shell', state: 'live' }])
-  })
-})
+    await test.step('Quit in the tray hands the fleet over', async () => {
+      await panel.start()
+      await hide()
+      // The app may be gone before it answers.
+      await panel.choose('Quit').catch(() => null)
+      await window.ended
+      await untilEngineAnswers(sandbox)
+      expect(await callEngine(sandbox, 'engine.info', {})).toMatchObject({ host: 'background' })
+      expect(await sandbox.json(['ls'])).toMatchObject([{ name: 'shell', state: 'live' }])
+    })
+  },
+)
 
 test('the owner unmutes a peer, sets the timeout, and turns off notifications and hiding', async ({
   desktop: { env, panel },

@@ -107,48 +107,50 @@ test('a trust dialog is answered on its card, and the first task waits for it', 
   await expect.poll(() => ui.window.terminal('shop', 'full').text()).toContain('Select model')
 })
 
-test('an agent is messaged, read, interrupted, compacted, cleared and started fresh', async ({
-  ui,
-  backstage,
-  sandbox,
-}) => {
-  const api = await backstage.claude('api')
-  const session = async (): Promise<unknown> => (await backstage.peer('api'))?.sessionId
-  const message = async (text: string): Promise<void> => {
-    await ui.act('api', 'Send a message…')
-    await ui.fill({ Message: text })
-    await ui.submit('Send')
-  }
+test(
+  'an agent is messaged, read, interrupted, compacted, cleared and started fresh',
+  IN_LONG_RUN,
+  async ({ ui, backstage, sandbox }) => {
+    const api = await backstage.claude('api')
+    const session = async (): Promise<unknown> => (await backstage.peer('api'))?.sessionId
+    const message = async (text: string): Promise<void> => {
+      await ui.act('api', 'Send a message…')
+      await ui.fill({ Message: text })
+      await ui.submit('Send')
+    }
 
-  await ui.window.press('toggleView')
-  await message(say('All green'))
-  await expect(ui.list).toContainText('All green')
-  await expect(ui.list.getByRole('img', { name: '1 unread' })).toBeVisible()
-  await ui.list.getByText('All green').click()
-  await expect.poll(async () => (await backstage.peer('api'))?.unread).toBe(0)
+    await ui.window.press('toggleView')
+    await message(say('All green'))
+    await expect(ui.list).toContainText('All green')
+    await expect(ui.list.getByRole('img', { name: '1 unread' })).toBeVisible()
+    await ui.list.getByText('All green').click()
+    await expect.poll(async () => (await backstage.peer('api'))?.unread).toBe(0)
 
-  await message(hold('Thinking'))
-  await expect.poll(() => sandbox.model.held).toBe(1)
-  await ui.act('api', 'Stop')
-  await expect(ui.dialog).toContainText('cut short')
-  await ui.submit('Cancel')
-  await ui.act('api', 'Interrupt')
-  await expect(ui.row('api')).toContainText('idle')
+    await message(hold('Thinking'))
+    await expect.poll(() => sandbox.model.held).toBe(1)
+    await ui.act('api', 'Stop')
+    await expect(ui.dialog).toContainText('cut short')
+    await ui.submit('Cancel')
+    await ui.act('api', 'Interrupt')
+    await expect(ui.row('api')).toContainText('idle')
 
-  await ui.act('api', 'Compact')
-  await expect.poll(() => sandbox.model.requests.map(({ purpose }) => purpose)).toContain('summary')
-  await expect(ui.row('api')).toContainText('idle')
+    await ui.act('api', 'Compact')
+    await expect
+      .poll(() => sandbox.model.requests.map(({ purpose }) => purpose))
+      .toContain('summary')
+    await expect(ui.row('api')).toContainText('idle')
 
-  await ui.act('api', 'Clear…')
-  await ui.submit('Clear')
-  await expect.poll(session).not.toBe(api.sessionId)
+    await ui.act('api', 'Clear…')
+    await ui.submit('Clear')
+    await expect.poll(session).not.toBe(api.sessionId)
 
-  const cleared = await session()
-  await ui.act('api', 'Start fresh…')
-  await ui.submit('Start fresh')
-  await expect.poll(session).not.toBe(cleared)
-  await expect(ui.row('api')).toContainText('idle')
-})
+    const cleared = await session()
+    await ui.act('api', 'Start fresh…')
+    await ui.submit('Start fresh')
+    await expect.poll(session).not.toBe(cleared)
+    await expect(ui.row('api')).toContainText('idle')
+  },
+)
 
 test('a peer sleeps with its last screen, and is renamed, duplicated and removed', async ({
   ui,

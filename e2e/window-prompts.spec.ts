@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { dirname, join } from 'node:path'
 import { addPeer } from './cli/fleet'
 import { RUNTIMES } from './conformance/runtimes'
+import { IN_LONG_RUN } from './harness/size'
 import { callEngine, muster, untilEngineAnswers } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { PromptsPage } from './pages/prompts-page'
@@ -15,71 +16,72 @@ function put(path, content) {
 const read = (path) => readFileSync(path, 'utf8')
 const globalFile = (sandbox, name) => join(sandbox.home, '.iapeer', name)
 
-test('a global edit reaches the model of every runtime, in the same conversation', async ({
-  ui,
-  sandbox,
-}) => {
-  test.slow()
-  put(globalFile(sandbox, 'IAPEER.md'), '# Team rules\n')
-  put(globalFile(sandbox, 'fragments/memory.md'), 'Orders live in Postgres.\n')
-  await untilEngineAnswers(sandbox)
-  const requestWith = async (text) => {
-    const find = () => sandbox.model.turns.find((turn) => turn.userTexts.join().includes(text))
-    await expect.poll(find).toBeDefined()
-    return find()
-  }
-  const peers = []
-  for (const runtime of Object.keys(RUNTIMES)) {
-    const cwd = sandbox.repo(runtime, { files: { 'CLAUDE.md': 'Hello.', 'AGENTS.md': 'Hello.' } })
-    peers.push(await addPeer(sandbox, runtime, cwd, ['--runtime', runtime, '--trust']))
-  }
-  for (const peer of peers) {
-    await peer.do('start')
-    await peer.tell(`Earlier words for ${peer.name}`)
-    await requestWith(`Earlier words for ${peer.name}`)
-  }
+test(
+  'a global edit reaches the model of every runtime, in the same conversation',
+  IN_LONG_RUN,
+  async ({ ui, sandbox }) => {
+    test.slow()
+    put(globalFile(sandbox, 'IAPEER.md'), '# Team rules\n')
+    put(globalFile(sandbox, 'fragments/memory.md'), 'Orders live in Postgres.\n')
+    await untilEngineAnswers(sandbox)
+    const requestWith = async (text) => {
+      const find = () => sandbox.model.turns.find((turn) => turn.userTexts.join().includes(text))
+      await expect.poll(find).toBeDefined()
+      return find()
+    }
+    const peers = []
+    for (const runtime of Object.keys(RUNTIMES)) {
+      const cwd = sandbox.repo(runtime, { files: { 'CLAUDE.md': 'Hello.', 'AGENTS.md': 'Hello.' } })
+      peers.push(await addPeer(sandbox, runtime, cwd, ['--runtime', runtime, '--trust']))
+    }
+    for (const peer of peers) {
+      await peer.do('start')
+      await peer.tell(`Earlier words for ${peer.name}`)
+      await requestWith(`Earlier words for ${peer.name}`)
+    }
 
-  const view = new PromptsPage(ui)
-  await view.choose(null)
-  await view.open('global/IAPEER.md')
-  const rule = '- Say "café" & <never> guess $HOME or `pwd` \\n.'
-  await view.append(`\n${rule}\n`)
-  const previewed = new Map()
-  for (const { name } of peers) {
-    await view.choose(name)
-    await expect(view.outline.getByRole('region', { name: 'Loaded by the runtime' })).toContainText(
-      /(CLAUDE|AGENTS)\.md/,
-    )
-    await expect(view.preview.getByRole('radio', { name: 'Adds to' })).toBeChecked()
-    previewed.set(name, await view.previewedText())
-    expect(previewed.get(name)).toContain(`# Team rules\n\n${rule}\n`)
-  }
-  await view.propose()
-  await expect(ui.dialog).toContainText('3 peers; 3 are running on the old one')
-  await view.next('Apply')
-  await ui.submit('Reload 3 peers')
+    const view = new PromptsPage(ui)
+    await view.choose(null)
+    await view.open('global/IAPEER.md')
+    const rule = '- Say "café" & <never> guess $HOME or `pwd` \\n.'
+    await view.append(`\n${rule}\n`)
+    const previewed = new Map()
+    for (const { name } of peers) {
+      await view.choose(name)
+      await expect(
+        view.outline.getByRole('region', { name: 'Loaded by the runtime' }),
+      ).toContainText(/(CLAUDE|AGENTS)\.md/)
+      await expect(view.preview.getByRole('radio', { name: 'Adds to' })).toBeChecked()
+      previewed.set(name, await view.previewedText())
+      expect(previewed.get(name)).toContain(`# Team rules\n\n${rule}\n`)
+    }
+    await view.propose()
+    await expect(ui.dialog).toContainText('3 peers; 3 are running on the old one')
+    await view.next('Apply')
+    await ui.submit('Reload 3 peers')
 
-  for (const peer of peers) {
-    await peer.becomes({ state: 'live', prompt: { drifted: false } })
-    await peer.tell(`Later words for ${peer.name}`)
-    const { system, history } = await requestWith(`Later words for ${peer.name}`)
-    expect(system).toContain(previewed.get(peer.name))
-    const prompts = history.filter(({ kind }) => kind === 'prompt').map(({ text }) => text)
-    expect(prompts.join()).toContain(`Earlier words for ${peer.name}`)
-  }
+    for (const peer of peers) {
+      await peer.becomes({ state: 'live', prompt: { drifted: false } })
+      await peer.tell(`Later words for ${peer.name}`)
+      const { system, history } = await requestWith(`Later words for ${peer.name}`)
+      expect(system).toContain(previewed.get(peer.name))
+      const prompts = history.filter(({ kind }) => kind === 'prompt').map(({ text }) => text)
+      expect(prompts.join()).toContain(`Earlier words for ${peer.name}`)
+    }
 
-  const [first] = peers
-  await view.choose(first.name)
-  await view.preview.getByRole('radio', { name: 'Replaces' }).click()
-  await expect
-    .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].promptMode)
-    .toBe('replace')
-  await expect(view.preview).toContainText(`${first.name} runs on its earlier settings.`)
-  await buttonIn(view.preview, 'Reload').click()
-  await expect
-    .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].restartNeeded)
-    .toBe(false)
-})
+    const [first] = peers
+    await view.choose(first.name)
+    await view.preview.getByRole('radio', { name: 'Replaces' }).click()
+    await expect
+      .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].promptMode)
+      .toBe('replace')
+    await expect(view.preview).toContainText(`${first.name} runs on its earlier settings.`)
+    await buttonIn(view.preview, 'Reload').click()
+    await expect
+      .poll(async () => (await callEngine(sandbox, 'peer.list', {}))[0].restartNeeded)
+      .toBe(false)
+  },
+)
 
 test('an outside edit between Preview and Apply loses neither version', async ({
   ui,

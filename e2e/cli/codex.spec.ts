@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, callTool, hold, say, sequence, together, writeFile } from '../model'
 import { codexConfigFile } from '../world/codex-config'
@@ -178,69 +179,76 @@ test('MCP calls and forms get cards, which the end of the app-server withdraws a
   expect(await ada.row()).toMatchObject({ sessionId })
 })
 
-test('questions, wider permissions, plans and subagents get cards', async ({ sandbox }) => {
-  let engine = await sandbox.serve()
-  const features = '$&\ndefault_mode_request_user_input = true\nrequest_permissions_tool = true'
-  writeFileSync(codexConfigFile(sandbox.home), userConfig(sandbox).replace('[features]', features))
-  const ada = await started(addCodex(sandbox, ['--trust', '--model', 'scripted-two']))
-  const { sessionId } = await ada.row()
-  const options = ['Red', 'Blue'].map((label) => ({ label, description: 'A colour' }))
-  const questions = [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }]
-  for (const [verdict, flag, words] of [
-    ['allow', '--answer', 'Teal'],
-    ['deny', '--reason', 'choose yourself'],
-  ]) {
-    await ada.tell(callTool('request_user_input', { questions }))
-    const question = await ada.request()
-    expect(question).toMatchObject({ kind: 'question', summary: 'Which colour?' })
-    await sandbox.json([verdict, question.id, flag, words])
-    await expect.poll(() => sandbox.model.toolResults.at(-1)?.text).toContain(words)
-  }
-
-  const outside = folder(sandbox, 'outside')
-  const widen = callTool('request_permissions', {
-    permissions: { file_system: { write: [outside] } },
-  })
-  for (const verdict of ['allow', 'deny']) {
-    await ada.tell(
-      sequence(widen, sandboxed(`touch ${outside}/${verdict}`), say(`after ${verdict}`)),
+test(
+  'questions, wider permissions, plans and subagents get cards',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    let engine = await sandbox.serve()
+    const features = '$&\ndefault_mode_request_user_input = true\nrequest_permissions_tool = true'
+    writeFileSync(
+      codexConfigFile(sandbox.home),
+      userConfig(sandbox).replace('[features]', features),
     )
-    const request = await ada.request()
-    expect(request.content).toContain(outside)
-    await sandbox.json([verdict, request.id])
-    await ada.shows(`after ${verdict}`)
-    expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
-  }
+    const ada = await started(addCodex(sandbox, ['--trust', '--model', 'scripted-two']))
+    const { sessionId } = await ada.row()
+    const options = ['Red', 'Blue'].map((label) => ({ label, description: 'A colour' }))
+    const questions = [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }]
+    for (const [verdict, flag, words] of [
+      ['allow', '--answer', 'Teal'],
+      ['deny', '--reason', 'choose yourself'],
+    ]) {
+      await ada.tell(callTool('request_user_input', { questions }))
+      const question = await ada.request()
+      expect(question).toMatchObject({ kind: 'question', summary: 'Which colour?' })
+      await sandbox.json([verdict, question.id, flag, words])
+      await expect.poll(() => sandbox.model.toolResults.at(-1)?.text).toContain(words)
+    }
 
-  // The TUI ignores the key until it has drawn the turn's end.
-  await ada.becomes({ activity: 'idle' })
-  await expect.poll(() => ada.screen()).not.toContain('to interrupt')
-  await ada.keys('BTab')
-  await ada.shows('Plan mode')
-  const propose = (plan) => say(`<proposed_plan>\n${plan}</proposed_plan>\n`)
-  const tallerThanThePane = `# Paint it teal\n${'- Add a **coat**\n'.repeat(80)}`
-  await ada.tell(propose(tallerThanThePane))
-  const first = await ada.request()
-  expect(first).toMatchObject({ kind: 'plan', content: tallerThanThePane })
-  await sandbox.json(['deny', first.id, '--reason', `Make it red ${propose('# Paint it red\n')}`])
-  const plan = await ada.request()
-  expect(plan).toMatchObject({ kind: 'plan', content: '# Paint it red\n' })
-  await engine.kill()
-  engine = await sandbox.serve()
-  await ada.becomes({ activity: 'needs-you' })
-  await sandbox.json(['allow', plan.id])
-  await expect.poll(() => sandbox.model.userTexts.at(-1)).toMatch(/implement the plan/i)
-  await ada.becomes({ activity: 'idle', leniency: null })
+    const outside = folder(sandbox, 'outside')
+    const widen = callTool('request_permissions', {
+      permissions: { file_system: { write: [outside] } },
+    })
+    for (const verdict of ['allow', 'deny']) {
+      await ada.tell(
+        sequence(widen, sandboxed(`touch ${outside}/${verdict}`), say(`after ${verdict}`)),
+      )
+      const request = await ada.request()
+      expect(request.content).toContain(outside)
+      await sandbox.json([verdict, request.id])
+      await ada.shows(`after ${verdict}`)
+      expect(existsSync(join(outside, verdict))).toBe(verdict === 'allow')
+    }
 
-  await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: bash('touch delegated') }))
-  const { id, subagent } = await ada.request()
-  expect(subagent).toEqual(expect.any(String))
-  await engine.kill()
-  await sandbox.serve()
-  await ada.becomes({ activity: 'needs-you', sessionId })
-  await sandbox.json(['allow', id])
-  await expect.poll(() => existsSync(ada.file('delegated'))).toBe(true)
-})
+    // The TUI ignores the key until it has drawn the turn's end.
+    await ada.becomes({ activity: 'idle' })
+    await expect.poll(() => ada.screen()).not.toContain('to interrupt')
+    await ada.keys('BTab')
+    await ada.shows('Plan mode')
+    const propose = (plan) => say(`<proposed_plan>\n${plan}</proposed_plan>\n`)
+    const tallerThanThePane = `# Paint it teal\n${'- Add a **coat**\n'.repeat(80)}`
+    await ada.tell(propose(tallerThanThePane))
+    const first = await ada.request()
+    expect(first).toMatchObject({ kind: 'plan', content: tallerThanThePane })
+    await sandbox.json(['deny', first.id, '--reason', `Make it red ${propose('# Paint it red\n')}`])
+    const plan = await ada.request()
+    expect(plan).toMatchObject({ kind: 'plan', content: '# Paint it red\n' })
+    await engine.kill()
+    engine = await sandbox.serve()
+    await ada.becomes({ activity: 'needs-you' })
+    await sandbox.json(['allow', plan.id])
+    await expect.poll(() => sandbox.model.userTexts.at(-1)).toMatch(/implement the plan/i)
+    await ada.becomes({ activity: 'idle', leniency: null })
+
+    await ada.tell(callTool('multi_agent_v1.spawn_agent', { message: bash('touch delegated') }))
+    const { id, subagent } = await ada.request()
+    expect(subagent).toEqual(expect.any(String))
+    await engine.kill()
+    await sandbox.serve()
+    await ada.becomes({ activity: 'needs-you', sessionId })
+    await sandbox.json(['allow', id])
+    await expect.poll(() => existsSync(ada.file('delegated'))).toBe(true)
+  },
+)
 
 test('trust is left to the owner, and a missing login fails the start', async ({ sandbox }) => {
   await sandbox.serve()

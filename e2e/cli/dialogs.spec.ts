@@ -70,47 +70,51 @@ test("a yolo peer's boot dialogs go to the owner, and its upsell does not", asyn
   ])
 })
 
-test('in a conversation, only a dialog that no hook reports gets a card', async ({ sandbox }) => {
-  await sandbox.serve()
-  const quote = [
-    '─'.repeat(60),
-    ' Try the new fullscreen renderer?',
-    '',
-    ' ❯ 1. Yes, try it',
-    '   2. Not now',
-    '',
-    ' enter to confirm · esc to cancel',
-  ]
-  const [parrot, asker, ada] = await Promise.all(
-    ['parrot', 'asker', 'ada'].map((name) => started(addClaude(sandbox, name))),
-  )
-  writeFileSync(parrot.file('quote'), [quote[1], quote[3], quote[4]].join('\n'))
-  await parrot.tell(sequence(bash('cat quote'), say(fenced(...quote))))
-  await parrot.shows(/Try the new.*\n[\s\S]*esc to cancel/)
-  expect(sandbox.model.toolResults.at(-1).text).toContain('Yes, try it')
-  await asker.tell(bash('touch asked'))
-  await asker.shows('Do you want to proceed?')
+test(
+  'in a conversation, only a dialog that no hook reports gets a card',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    await sandbox.serve()
+    const quote = [
+      '─'.repeat(60),
+      ' Try the new fullscreen renderer?',
+      '',
+      ' ❯ 1. Yes, try it',
+      '   2. Not now',
+      '',
+      ' enter to confirm · esc to cancel',
+    ]
+    const [parrot, asker, ada] = await Promise.all(
+      ['parrot', 'asker', 'ada'].map((name) => started(addClaude(sandbox, name))),
+    )
+    writeFileSync(parrot.file('quote'), [quote[1], quote[3], quote[4]].join('\n'))
+    await parrot.tell(sequence(bash('cat quote'), say(fenced(...quote))))
+    await parrot.shows(/Try the new.*\n[\s\S]*esc to cancel/)
+    expect(sandbox.model.toolResults.at(-1).text).toContain('Yes, try it')
+    await asker.tell(bash('touch asked'))
+    await asker.shows('Do you want to proceed?')
 
-  // Against a gateway, auto mode stops at a dialog that has keys in place of a list.
-  for (const mode of ['accept edits on', 'plan mode on', 'auto mode on']) {
-    await ada.keys('BTab')
-    await ada.shows(mode)
-  }
-  await ada.tell(bash('python3 -c 1; touch made'))
-  const gateway = await dialog(ada, "Auto mode can't check actions in this session")
-  expect(await ada.row()).toMatchObject({ activity: 'needs-you', detail: gateway.summary })
-  await choose(ada, gateway, 'stay in auto mode')
-  // No hook fires for the prompt that follows either, and its cursor starts on No.
-  const prompt = await dialog(ada, 'Bash command')
-  expect(prompt.content).toContain('touch made')
-  expect(existsSync(ada.file('made'))).toBe(false)
-  await choose(ada, prompt, 'Yes')
-  await ada.becomes({ activity: 'idle' })
-  expect(existsSync(ada.file('made'))).toBe(true)
-  // These two screens have been still for longer than that one was.
-  expect(await deciders(parrot)).toEqual([])
-  expect(await deciders(asker)).toHaveLength(1)
-})
+    // Against a gateway, auto mode stops at a dialog that has keys in place of a list.
+    for (const mode of ['accept edits on', 'plan mode on', 'auto mode on']) {
+      await ada.keys('BTab')
+      await ada.shows(mode)
+    }
+    await ada.tell(bash('python3 -c 1; touch made'))
+    const gateway = await dialog(ada, "Auto mode can't check actions in this session")
+    expect(await ada.row()).toMatchObject({ activity: 'needs-you', detail: gateway.summary })
+    await choose(ada, gateway, 'stay in auto mode')
+    // No hook fires for the prompt that follows either, and its cursor starts on No.
+    const prompt = await dialog(ada, 'Bash command')
+    expect(prompt.content).toContain('touch made')
+    expect(existsSync(ada.file('made'))).toBe(false)
+    await choose(ada, prompt, 'Yes')
+    await ada.becomes({ activity: 'idle' })
+    expect(existsSync(ada.file('made'))).toBe(true)
+    // These two screens have been still for longer than that one was.
+    expect(await deciders(parrot)).toEqual([])
+    expect(await deciders(asker)).toHaveLength(1)
+  },
+)
 
 test('Codex keeps its model, and with no channel its requests are dialogs', async ({ sandbox }) => {
   const codex = join(sandbox.root, 'codex-without-server')

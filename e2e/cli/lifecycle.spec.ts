@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RUNTIMES } from '../conformance/runtimes'
-import { LONG } from '../harness/size'
+import { IN_LONG_RUN, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { callTool, hold, say } from '../model'
 import { signal } from '../world/processes'
@@ -145,58 +145,60 @@ test('an always-on program is restarted, and a stop in the pause is final', asyn
   expect(readFileSync(worker.file('runs'), 'utf8')).toBe(runs)
 })
 
-test('an idle agent sleeps, but not while it works, asks, runs a command, is attached or holds a draft', async ({
-  sandbox,
-}) => {
-  const engine = await sandbox.serve()
-  const ada = await started(addClaude(sandbox, 'ada'))
-  const shell = await started(addCommand(sandbox, 'shell', 'exec cat'))
-  const { pid, sessionId } = await ada.row()
-  // Each obstacle is in place before the last one goes, and is then left alone with an overdue peer.
-  const staysUp = async () => {
-    await sleep(1500)
-    expect(await ada.row()).toMatchObject({ state: 'live', pid })
-  }
+test(
+  'an idle agent sleeps, but not while it works, asks, runs a command, is attached or holds a draft',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const engine = await sandbox.serve()
+    const ada = await started(addClaude(sandbox, 'ada'))
+    const shell = await started(addCommand(sandbox, 'shell', 'exec cat'))
+    const { pid, sessionId } = await ada.row()
+    // Each obstacle is in place before the last one goes, and is then left alone with an overdue peer.
+    const staysUp = async () => {
+      await sleep(1500)
+      expect(await ada.row()).toMatchObject({ state: 'live', pid })
+    }
 
-  await ada.tell(hold('at work'))
-  await ada.becomes({ activity: 'working' })
-  await expect.poll(() => sandbox.model.held).toBe(1)
-  await change(sandbox, { sleepAfter: 0.001 })
-  await staysUp()
+    await ada.tell(hold('at work'))
+    await ada.becomes({ activity: 'working' })
+    await expect.poll(() => sandbox.model.held).toBe(1)
+    await change(sandbox, { sleepAfter: 0.001 })
+    await staysUp()
 
-  const command = 'touch begun; until [ -e over ]; do sleep 0.1; done'
-  await ada.send(callTool('Bash', { command, run_in_background: true }))
-  sandbox.model.release()
-  const request = await ada.request()
-  await staysUp()
+    const command = 'touch begun; until [ -e over ]; do sleep 0.1; done'
+    await ada.send(callTool('Bash', { command, run_in_background: true }))
+    sandbox.model.release()
+    const request = await ada.request()
+    await staysUp()
 
-  await sandbox.json(['allow', request.id])
-  await ada.shows('Done.')
-  await ada.becomes({ activity: 'idle' })
-  await staysUp()
+    await sandbox.json(['allow', request.id])
+    await ada.shows('Done.')
+    await ada.becomes({ activity: 'idle' })
+    await staysUp()
 
-  const outer = (...args) => sandbox.run('tmux', ['-f', '/dev/null', ...args])
-  await outer('new-session', '-d', '-s', 'desk', 'node', sandbox.cli, 'attach', 'ada')
-  await expect.poll(() => ada.tmux('list-clients', '-F', '#{client_control_mode}')).toContain('0')
-  const turns = sandbox.model.turns.length
-  writeFileSync(ada.file('over'), '')
-  // Claude takes a turn of its own when the command ends.
-  await expect.poll(() => sandbox.model.turns.length).toBeGreaterThan(turns)
-  await ada.becomes({ activity: 'idle' })
-  await staysUp()
+    const outer = (...args) => sandbox.run('tmux', ['-f', '/dev/null', ...args])
+    await outer('new-session', '-d', '-s', 'desk', 'node', sandbox.cli, 'attach', 'ada')
+    await expect.poll(() => ada.tmux('list-clients', '-F', '#{client_control_mode}')).toContain('0')
+    const turns = sandbox.model.turns.length
+    writeFileSync(ada.file('over'), '')
+    // Claude takes a turn of its own when the command ends.
+    await expect.poll(() => sandbox.model.turns.length).toBeGreaterThan(turns)
+    await ada.becomes({ activity: 'idle' })
+    await staysUp()
 
-  await ada.keys('-l', 'half a thought')
-  await ada.shows('half a thought')
-  await outer('kill-session', '-t', '=desk')
-  await engine.kill()
-  await sandbox.serve()
-  await staysUp()
+    await ada.keys('-l', 'half a thought')
+    await ada.shows('half a thought')
+    await outer('kill-session', '-t', '=desk')
+    await engine.kill()
+    await sandbox.serve()
+    await staysUp()
 
-  await ada.keys('C-u')
-  await ada.becomes({ state: 'asleep', sessionId })
-  expect(isAlive(pid)).toBe(false)
-  expect(await shell.row()).toMatchObject({ state: 'live' })
-})
+    await ada.keys('C-u')
+    await ada.becomes({ state: 'asleep', sessionId })
+    expect(isAlive(pid)).toBe(false)
+    expect(await shell.row()).toMatchObject({ state: 'live' })
+  },
+)
 
 for (const runtime of LONG ? Object.keys(RUNTIMES) : ['claude']) {
   test(`an ephemeral ${runtime} peer takes each message in a fresh session, and then sleeps`, async ({

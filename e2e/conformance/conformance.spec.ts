@@ -134,41 +134,43 @@ for (const runtime of Object.keys(RUNTIMES)) {
       },
     )
 
-    test('messages arrive once, in order and as text, and spare a draft and a turn', async ({
-      sandbox,
-    }) => {
-      const { env, signal } = freezable(sandbox, runtime)
-      await sandbox.serve({ env })
-      const ada = await agent(sandbox)
-      const long = 'a line of the long message, é\n'.repeat(300).trimEnd()
-      signal('SIGSTOP')
-      const id = await ada.send(long)
-      await ada.send('behind the long one')
-      expect((await ada.message(id)).status).toMatch(/queued|delivering/)
-      signal('SIGCONT')
-      await expect.poll(() => received(sandbox, 'behind the long one')).toBe(1)
-      expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
-      await ada.becomes({ activity: 'idle' })
+    test(
+      'messages arrive once, in order and as text, and spare a draft and a turn',
+      inLongRunIf(runtime === 'opencode'),
+      async ({ sandbox }) => {
+        const { env, signal } = freezable(sandbox, runtime)
+        await sandbox.serve({ env })
+        const ada = await agent(sandbox)
+        const long = 'a line of the long message, é\n'.repeat(300).trimEnd()
+        signal('SIGSTOP')
+        const id = await ada.send(long)
+        await ada.send('behind the long one')
+        expect((await ada.message(id)).status).toMatch(/queued|delivering/)
+        signal('SIGCONT')
+        await expect.poll(() => received(sandbox, 'behind the long one')).toBe(1)
+        expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
+        await ada.becomes({ activity: 'idle' })
 
-      await ada.keys('-l', 'half a sentence')
-      await ada.shows('half a sentence')
-      const bodies = [long, '!touch bang', '/clear']
-      for (const body of bodies.slice(1)) await ada.tell(body)
-      await expect.poll(() => bodies.map((body) => received(sandbox, body))).toEqual([1, 1, 1])
-      await ada.shows('half a sentence')
-      expect(received(sandbox, 'half a sentence')).toBe(0)
-      expect(existsSync(ada.file('bang'))).toBe(false)
+        await ada.keys('-l', 'half a sentence')
+        await ada.shows('half a sentence')
+        const bodies = [long, '!touch bang', '/clear']
+        for (const body of bodies.slice(1)) await ada.tell(body)
+        await expect.poll(() => bodies.map((body) => received(sandbox, body))).toEqual([1, 1, 1])
+        await ada.shows('half a sentence')
+        expect(received(sandbox, 'half a sentence')).toBe(0)
+        expect(existsSync(ada.file('bang'))).toBe(false)
 
-      await ada.tell(hold('at work'))
-      await expect.poll(() => sandbox.model.held).toBe(1)
-      await ada.becomes({ activity: 'working' })
-      for (const word of ['first', 'second']) await ada.send(`the ${word} of two`)
-      expect(sandbox.model.held).toBe(1)
-      sandbox.model.release()
-      await expect
-        .poll(() => sandbox.model.userTexts.join().match(/\w+(?= of two)/g))
-        .toEqual(['first', 'second'])
-    })
+        await ada.tell(hold('at work'))
+        await expect.poll(() => sandbox.model.held).toBe(1)
+        await ada.becomes({ activity: 'working' })
+        for (const word of ['first', 'second']) await ada.send(`the ${word} of two`)
+        expect(sandbox.model.held).toBe(1)
+        sandbox.model.release()
+        await expect
+          .poll(() => sandbox.model.userTexts.join().match(/\w+(?= of two)/g))
+          .toEqual(['first', 'second'])
+      },
+    )
 
     test(
       'it interrupts, compacts, clears, and resumes by exact id with its model',

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, limitedUntil, say, sequence } from '../model'
 import { claudeSubscription } from '../world/claude-config'
@@ -36,35 +37,39 @@ test('a limit is told once, holds mail across engines, and ends at the time that
   }
 })
 
-test('a message that was not begun fails over, and the peer goes back at the reset', async ({
-  sandbox,
-}) => {
-  await sandbox.serve()
-  const ada = await addAgent(sandbox, 'codex', 'ada', [
-    '--failover',
-    'claude',
-    '--tier',
-    'workhorse',
-  ])
-  const { sessionId } = await ada.do('start')
-  const until = soon(20)
-  sandbox.model.limit('/v1/responses', until)
-  await ada.send(bash('touch by-the-second'))
-  await ada.send('the next in line')
-  const request = await ada.request()
-  expect(await ada.row()).toMatchObject({ runtime: 'claude', failedOverFrom: 'codex' })
-  await sandbox.json(['allow', request.id])
-  await expect.poll(() => existsSync(ada.file('by-the-second'))).toBe(true)
-  await expect.poll(() => turnWith(sandbox, 'the next in line')?.model).toContain('claude-sonnet')
+test(
+  'a message that was not begun fails over, and the peer goes back at the reset',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    await sandbox.serve()
+    const ada = await addAgent(sandbox, 'codex', 'ada', [
+      '--failover',
+      'claude',
+      '--tier',
+      'workhorse',
+    ])
+    const { sessionId } = await ada.do('start')
+    const until = soon(20)
+    sandbox.model.limit('/v1/responses', until)
+    await ada.send(bash('touch by-the-second'))
+    await ada.send('the next in line')
+    const request = await ada.request()
+    expect(await ada.row()).toMatchObject({ runtime: 'claude', failedOverFrom: 'codex' })
+    await sandbox.json(['allow', request.id])
+    await expect.poll(() => existsSync(ada.file('by-the-second'))).toBe(true)
+    await expect.poll(() => turnWith(sandbox, 'the next in line')?.model).toContain('claude-sonnet')
 
-  await expect.poll(() => turnWith(sandbox, 'Do not act on it'), { timeout: 90_000 }).toBeDefined()
-  await ada.becomes({ runtime: 'codex', sessionId, activity: 'idle', failedOverFrom: null })
+    await expect
+      .poll(() => turnWith(sandbox, 'Do not act on it'), { timeout: 90_000 })
+      .toBeDefined()
+    await ada.becomes({ runtime: 'codex', sessionId, activity: 'idle', failedOverFrom: null })
 
-  // Work has begun on this one, so it stays where it is.
-  await ada.tell(sequence(bash('touch begun'), limitedUntil(soon(3600), say('never'))))
-  await sandbox.json(['allow', (await ada.request()).id])
-  await ada.becomes({ activity: 'limited' })
-  const held = await ada.send('waits for the reset')
-  await expect.poll(async () => (await ada.message(held)).reason).toContain('limit resets')
-  expect(await ada.row()).toMatchObject({ runtime: 'codex', sessionId })
-})
+    // Work has begun on this one, so it stays where it is.
+    await ada.tell(sequence(bash('touch begun'), limitedUntil(soon(3600), say('never'))))
+    await sandbox.json(['allow', (await ada.request()).id])
+    await ada.becomes({ activity: 'limited' })
+    const held = await ada.send('waits for the reset')
+    await expect.poll(async () => (await ada.message(held)).reason).toContain('limit resets')
+    expect(await ada.row()).toMatchObject({ runtime: 'codex', sessionId })
+  },
+)

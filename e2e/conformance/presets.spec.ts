@@ -78,7 +78,7 @@ for (const [runtime, sent] of Object.entries(SENT)) {
 
   test(
     `${runtime}: each preset's model, effort and tools reach the model, also after a resume`,
-    slow,
+    inLongRunIf(runtime !== 'claude'),
     async ({ sandbox }) => {
       await serve(sandbox)
       const balanced = await launch(sandbox, runtime, 'balanced', [])

@@ -1,33 +1,38 @@
 import { existsSync } from 'node:fs'
 import { addPeer } from '../cli/fleet'
+import { IN_LONG_RUN } from '../harness/size'
 import { untilEngineAnswers } from '../harness/window-peers'
 import { bash, mailTool } from '../model'
 import { MailPage } from '../pages/mail-page'
 import { expect, test } from '../pages/test'
 import { addAgent, RUNTIMES } from './runtimes'
 
-test('every runtime waits at once, and each is settled by a click', async ({ ui, sandbox }) => {
-  await untilEngineAnswers(sandbox)
-  const peers = []
-  for (const runtime of Object.keys(RUNTIMES)) {
-    const peer = await addPeer(sandbox, runtime, sandbox.repo(runtime), [
-      '--runtime',
-      runtime,
-      '--trust',
-    ])
-    await peer.do('start')
-    await peer.tell(bash('touch made'))
-    await expect(ui.card(runtime).getByTestId('content')).toContainText('touch made')
-    peers.push(peer)
-  }
-  await expect(ui.page.getByTestId('card')).toHaveCount(peers.length)
+test(
+  'every runtime waits at once, and each is settled by a click',
+  IN_LONG_RUN,
+  async ({ ui, sandbox }) => {
+    await untilEngineAnswers(sandbox)
+    const peers = []
+    for (const runtime of Object.keys(RUNTIMES)) {
+      const peer = await addPeer(sandbox, runtime, sandbox.repo(runtime), [
+        '--runtime',
+        runtime,
+        '--trust',
+      ])
+      await peer.do('start')
+      await peer.tell(bash('touch made'))
+      await expect(ui.card(runtime).getByTestId('content')).toContainText('touch made')
+      peers.push(peer)
+    }
+    await expect(ui.page.getByTestId('card')).toHaveCount(peers.length)
 
-  for (const [index, peer] of peers.entries()) {
-    const made = () => peers.map((other) => existsSync(other.file('made')))
-    await ui.allow(peer.name)
-    await expect.poll(made).toEqual(peers.map((_, other) => other <= index))
-  }
-})
+    for (const [index, peer] of peers.entries()) {
+      const made = () => peers.map((other) => existsSync(other.file('made')))
+      await ui.allow(peer.name)
+      await expect.poll(made).toEqual(peers.map((_, other) => other <= index))
+    }
+  },
+)
 
 test("Claude's tool call wakes a sleeping Codex, whose reply arrives, and the window shows it all", async ({
   ui,
