@@ -206,7 +206,7 @@ test('the top bar fits the window at every width', async ({ ui, backstage }) => 
   await expect(ui.row('one')).toBeVisible()
   const bar = ui.page.getByRole('banner')
   // Each is the narrowest width of a layout.
-  for (const width of [1260, 1120, 900, 640]) {
+  for (const width of [1320, 1180, 960, 780, 640]) {
     await ui.window.resize(width, 700)
     await expect.poll(() => ui.page.evaluate(() => innerWidth)).toBe(width)
     await expect(bar.getByRole('button', { name: 'New peer' }), `at ${width}`).toBeInViewport({
