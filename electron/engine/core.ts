@@ -1,8 +1,8 @@
 import type { Fleet } from './fleet/fleet'
 import type { Home } from './home'
 import type { Runs } from './lifecycle/runs'
+import type { Hub } from './server/hub'
 import type { Notices } from './server/notices'
-import type { Router } from './server/router'
 import type { SettingsFile } from './settings/settings-file'
 import type { Database } from './store/database'
 import type { Disk } from './store/disk'
@@ -11,7 +11,7 @@ import type { Reader } from './store/reader'
 /** What every feature of the engine may stand on. */
 export interface Core {
   home: Home
-  router: Router
+  hub: Hub
   database: Database
   reader: Reader
   disk: Disk

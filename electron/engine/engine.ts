@@ -39,8 +39,8 @@ import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
 import { Credentials } from './server/credentials'
+import { Hub } from './server/hub'
 import { Notices } from './server/notices'
-import { Router } from './server/router'
 import { listenOnSocket } from './server/socket-server'
 import { serveSettings } from './settings/handlers'
 import { SettingsFile } from './settings/settings-file'
@@ -97,13 +97,13 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
 async function assemble(
   { home, host }: EngineOptions,
   { store, close, onClose }: { store: Store; close(): Promise<void>; onClose: OnClose },
-): Promise<Router> {
+): Promise<Hub> {
   onClose(keepJumps(home))
   const disk = new Disk(home.root)
-  const router = new Router((error) => explainFailure(store, disk, error))
+  const hub = new Hub((error) => explainFailure(store, disk, error))
   // Later, so that the caller gets its answer first.
-  router.handle('engine.shutdown', () => void setImmediate(close))
-  const notices = new Notices(router)
+  hub.handle('engine.shutdown', () => void setImmediate(close))
+  const notices = new Notices(hub)
   const notify = notices.add
   const database = await startStore({ store, disk, notify, onClose })
   const settings = new SettingsFile(home.settings, notify)
@@ -119,7 +119,7 @@ async function assemble(
   onClose(() => reader.close())
   const core: Core = {
     home,
-    router,
+    hub,
     database,
     reader,
     disk,
@@ -151,19 +151,19 @@ async function assemble(
   followConversations(fleet, runs)
   onClose(followRepositories(fleet))
 
-  serveOverview(router, { home, host, fleet, inbox, settings, notices })
-  serveSettings(router, settings)
+  serveOverview(hub, { home, host, fleet, inbox, settings, notices })
+  serveSettings(hub, settings)
   serveStore(core, store)
-  servePanes(router, { fleet, runs, lastScreens, feedOf })
-  serveApprovals(router, inbox)
-  serveRules(router, { rulebook, referee, inbox, fleet })
+  servePanes(hub, { fleet, runs, lastScreens, feedOf })
+  serveApprovals(hub, inbox)
+  serveRules(hub, { rulebook, referee, inbox, fleet })
 
   let stopListening = (): void => {}
   // Clients go last, so that one that sees its link close finds the peers free for the next engine.
   onClose(() => stopListening())
   onClose(() => lifecycle.close())
   // These close before the lifecycle, whose refusals they would take for failures.
-  onClose(servePrompts(router, { home, database, fleet, runs, lifecycle, notify }))
+  onClose(servePrompts(hub, { home, database, fleet, runs, lifecycle, notify }))
   const { post, guests, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
   onClose(keepRoster({ roster: store.roster, disk, fleet, rulebook, guests }))
   const worktrees = serveWorktrees(core)
@@ -171,7 +171,7 @@ async function assemble(
   servePresets(core)
   serveReviews(core, post, worktrees)
   serveDesk(core, { post, worktrees })
-  onClose(serveIapeer(router, fleet, guestNames))
+  onClose(serveIapeer(hub, fleet, guestNames))
   const beginSupervising = startSupervision(core, { lifecycle, post, feedOf })
   const usage = startHistory(core, lifecycle)
   const limits = new Limits({ ...core, lifecycle, post })
@@ -182,7 +182,7 @@ async function assemble(
   onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({
     path: home.engineSocket,
-    router,
+    hub,
     credentials: new Credentials(home, fleet, guestWith),
     serveMcp: (call) => serveMcp(core, call),
     serveHook: async (peer, path, signal) => {
@@ -194,5 +194,5 @@ async function assemble(
   beginSupervising()
   limits.begin()
   post.begin()
-  return router
+  return hub
 }

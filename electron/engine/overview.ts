@@ -7,8 +7,8 @@ import { buildId, VERSION } from './build'
 import type { Fleet } from './fleet/fleet'
 import type { Home } from './home'
 import { inspectRuntimes } from './runtimes/binaries'
+import type { Hub } from './server/hub'
 import type { Notices } from './server/notices'
-import type { Router } from './server/router'
 import type { SettingsFile } from './settings/settings-file'
 import { findTmux } from './tmux/install'
 
@@ -25,7 +25,7 @@ interface OverviewParts {
 }
 
 /** What a client needs before anything else: the engine, the machine, and the state to start from. */
-export function serveOverview(router: Router, parts: OverviewParts): void {
+export function serveOverview(hub: Hub, parts: OverviewParts): void {
   const { home, host, fleet, inbox, settings, notices } = parts
   const engine: EngineInfo = {
     version: VERSION,
@@ -37,21 +37,21 @@ export function serveOverview(router: Router, parts: OverviewParts): void {
     runtimes: adapters.map(({ runtime }) => runtime),
   }
 
-  router.handle('engine.info', () => engine)
-  router.handle('runtime.inspect', () => inspectRuntimes(settings.current))
-  router.handle('fleet.subscribe', (_, connection) => {
-    router.subscribe(connection)
-    router.tell(connection, 'fleet.reset', {
+  hub.handle('engine.info', () => engine)
+  hub.handle('runtime.inspect', () => inspectRuntimes(settings.current))
+  hub.handle('fleet.subscribe', (_, connection) => {
+    hub.subscribe(connection)
+    hub.tell(connection, 'fleet.reset', {
       engine,
       settings: settings.current,
       peers: fleet.views(),
       approvals: [...inbox.pending(), ...inbox.latestSettled(SETTLED_SHOWN)],
     })
-    for (const notice of notices.recent) router.tell(connection, 'notice', notice)
+    for (const notice of notices.recent) hub.tell(connection, 'notice', notice)
     findTmux().then(
-      ({ version }) => router.tell(connection, 'tmux.found', { version }),
+      ({ version }) => hub.tell(connection, 'tmux.found', { version }),
       (error: unknown) => {
-        router.tell(connection, 'tmux.found', { version: null })
+        hub.tell(connection, 'tmux.found', { version: null })
         notices.add(messageOf(error))
       },
     )

@@ -3,7 +3,7 @@ import type { Link } from '#shared/protocol/frames'
 import { messageOf } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { directLink } from './server/direct-link'
-import type { Router } from './server/router'
+import type { Hub } from './server/hub'
 import type { Store } from './store/store'
 
 /** What keeps a database from opening again, such as a full disk, may pass. */
@@ -11,10 +11,10 @@ const RETRY_MS = 2000
 
 export type OnClose = (closer: () => unknown) => void
 /** Makes the features. They close in the reverse order. */
-export type Assemble = (onClose: OnClose) => Promise<Router>
+export type Assemble = (onClose: OnClose) => Promise<Hub>
 
 interface Sitting {
-  router: Router
+  hub: Hub
   close(): Promise<void>
   closed: Promise<void>
 }
@@ -46,7 +46,7 @@ export class Sittings {
   connect(): Link | null {
     if (this.#failure) throw this.#failure
     const sitting = this.#current
-    return sitting && directLink(sitting.router, { role: 'owner' }, sitting.closed)
+    return sitting && directLink(sitting.hub, { role: 'owner' }, sitting.closed)
   }
 
   close(): Promise<void> {
@@ -80,7 +80,7 @@ export class Sittings {
       return closed
     }
     try {
-      return { router: await this.#assemble((closer) => closers.push(closer)), close, closed }
+      return { hub: await this.#assemble((closer) => closers.push(closer)), close, closed }
     } catch (error) {
       await close()
       throw error

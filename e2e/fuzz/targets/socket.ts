@@ -6,7 +6,7 @@ import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../../../electron/engine/core'
 import { serveMcp } from '../../../electron/engine/mcp/calls'
-import { Router } from '../../../electron/engine/server/router'
+import { Hub } from '../../../electron/engine/server/hub'
 import { listenOnSocket } from '../../../electron/engine/server/socket-server'
 import { decodeClientFrame, decodeFrame, encodeFrame } from '../../../electron/engine/server/wire'
 import type { Dice } from '../dice'
@@ -35,16 +35,16 @@ const FRAMES = [
   { type: 'input', peer },
 ].map((frame) => JSON.stringify(frame))
 
-/** A router whose every handler only notes that it was reached. */
-function recordingRouter(reached: string[]): Router {
-  const router = new Router()
+/** A hub whose every handler only notes that it was reached. */
+function recordingHub(reached: string[]): Hub {
+  const hub = new Hub()
   for (const name of Object.keys(commands).filter(isCommandName))
-    router.handle(name, () => {
+    hub.handle(name, () => {
       reached.push(name)
       return []
     })
-  router.handleStream(({ type }) => reached.push(type))
-  return router
+  hub.handleStream(({ type }) => reached.push(type))
+  return hub
 }
 
 export const frames: Target = {
@@ -65,7 +65,7 @@ export const frames: Target = {
     const reached: string[] = []
     const answers: EngineFrame[] = []
     const caller = dice.oneIn(2) ? ({ role: 'owner' } as const) : ({ role: 'peer', peer } as const)
-    await recordingRouter(reached)
+    await recordingHub(reached)
       .open(caller, (answer) => answers.push(answer))
       .receive(frame)
     assert.equal(answers.length, ClientFrame.safeParse(frame).data?.type === 'call' ? 1 : 0)
@@ -106,7 +106,7 @@ const server = once(async (dir) => {
   const reached: string[] = []
   const path = join(dir, 'sock')
   await listenOnSocket({
-    ...{ path, router: recordingRouter(reached) },
+    ...{ path, hub: recordingHub(reached) },
     credentials: {
       async identify({ authorization }) {
         if (authorization === TOKEN) return { role: 'peer', peer }
@@ -196,7 +196,7 @@ export const mcp: Target = {
     const reached: string[] = []
     const fleet = { get: () => ({ config: { cwd: '/none' } }) } as unknown as Core['fleet']
     const call = { peer, line: String(input), key: undefined }
-    const answer = await serveMcp({ router: recordingRouter(reached), fleet }, call).catch(
+    const answer = await serveMcp({ hub: recordingHub(reached), fleet }, call).catch(
       (error: unknown) =>
         assert.match(String(error instanceof Refusal || error), /^true|^SyntaxError|^\[|^ZodError/),
     )

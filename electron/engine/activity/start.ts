@@ -8,7 +8,7 @@ import { journalLaunches } from './launches'
 
 /** The journal of what happens in the fleet, and the recordings that its entries lead into. */
 export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): void {
-  const { router, database, reader, fleet, notices, disk } = core
+  const { hub, database, reader, fleet, notices, disk } = core
   const journal = new Journal(database, reader, MAX_ENTRIES, disk.eventually)
   const about = (peer: string | undefined): About => {
     const record = peer === undefined ? undefined : fleet.find(peer)
@@ -24,8 +24,8 @@ export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffic
   })
   notices.follow((notice) => journal.add(noticeDraft(about(notice.peer), notice)))
 
-  journal.on('changed', (entry) => router.broadcast('activity.changed', entry))
-  router.handle('activity.search', (query) => journal.search(query))
-  router.handle('activity.get', ({ id }) => journal.get(id))
+  journal.on('changed', (entry) => hub.broadcast('activity.changed', entry))
+  hub.handle('activity.search', (query) => journal.search(query))
+  hub.handle('activity.get', ({ id }) => journal.get(id))
   startRecordings(core, journal)
 }

@@ -1,11 +1,11 @@
-import type { Router } from '../server/router'
+import type { Hub } from '../server/hub'
 import type { Inbox } from './inbox'
 
-export function serveApprovals(router: Router, inbox: Inbox): void {
-  inbox.on('changed', (approval) => router.broadcast('approval.changed', approval))
-  router.handle('approval.list', () => inbox.pending())
-  router.handle('approval.decide', ({ id, decision, surface = 'api' }) =>
+export function serveApprovals(hub: Hub, inbox: Inbox): void {
+  inbox.on('changed', (approval) => hub.broadcast('approval.changed', approval))
+  hub.handle('approval.list', () => inbox.pending())
+  hub.handle('approval.decide', ({ id, decision, surface = 'api' }) =>
     inbox.decide(id, { decision, by: { type: 'owner', surface } }),
   )
-  router.handle('audit.search', (query) => inbox.search(query))
+  hub.handle('audit.search', (query) => inbox.search(query))
 }

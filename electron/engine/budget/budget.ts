@@ -13,7 +13,7 @@ const WARNINGS: Record<BudgetUse['level'], (figures: string) => string | null> =
 
 /** Tells clients the day's total, warns as it nears the budget, and then holds mail between peers. */
 export function keepBudget(
-  { router, settings, notices }: Core,
+  { hub, settings, notices }: Core,
   { usage, post }: { usage: FleetUsage; post: PostOffice },
 ): void {
   let level: BudgetUse['level'] = 'fine'
@@ -31,9 +31,9 @@ export function keepBudget(
     const betweenPeers = sender !== OWNER && sender !== MUSTER && recipient !== OWNER
     return level === 'spent' && betweenPeers ? "today's budget is spent" : null
   })
-  router.handle('usage.today', () => usage.today())
+  hub.handle('usage.today', () => usage.today())
   usage.on('changed', () => {
-    router.broadcast('usage.changed', usage.today())
+    hub.broadcast('usage.changed', usage.today())
     review()
   })
   settings.on('changed', review)

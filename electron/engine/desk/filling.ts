@@ -18,8 +18,8 @@ import { type Records, stems } from './records'
 import rules from './starters/seat.md?raw'
 
 /** Through the protocol, so that a seat's peer passes every check that any other does. */
-export function asOwner<T>({ router }: Office, job: (engine: Client) => Promise<T>): Promise<T> {
-  const engine = new Client(directLink(router, { role: 'owner' }))
+export function asOwner<T>({ hub }: Office, job: (engine: Client) => Promise<T>): Promise<T> {
+  const engine = new Client(directLink(hub, { role: 'owner' }))
   return job(engine).finally(() => engine.close())
 }
 

@@ -74,7 +74,7 @@ export class FinalReviews {
     const folder = worktreeOf(records, task)
     const commit = await cleanCommit(this.#office, folder)
     if (this.#running.has(ref)) return
-    const announce = (): void => this.#office.router.broadcast('desk.changed', {})
+    const announce = (): void => this.#office.hub.broadcast('desk.changed', {})
     const stop = new AbortController()
     const subject = { records, task, folder, commit, signal: stop.signal }
     const opened = this.#open(subject, (number) => {

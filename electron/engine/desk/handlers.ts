@@ -5,7 +5,7 @@ import type { Task } from '#shared/desk/records'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../core'
-import type { Connection } from '../server/router'
+import type { Connection } from '../server/hub'
 import { adviseModel, adviseSurface, checkFocus, scout } from './advisor'
 import { type Actor, Desk } from './desk'
 import { Filling } from './filling'
@@ -20,8 +20,8 @@ import { addPost, threadOf } from './threads'
 import { changeOf } from './work'
 
 export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>): void {
-  const { router, fleet } = core
-  const desk = new Desk(core.home, () => router.broadcast('desk.changed', {}))
+  const { hub, fleet } = core
+  const desk = new Desk(core.home, () => hub.broadcast('desk.changed', {}))
   const office: Office = { ...core, ...parts, desk }
   const reviews = new FinalReviews(office)
   const [tasks, pages, filling] = [
@@ -44,7 +44,7 @@ export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>)
     return pages.task(await desk.read(), task)
   }
 
-  router.handle('desk.init', async ({ dir }, connection) => {
+  hub.handle('desk.init', async ({ dir }, connection) => {
     const seated = fleet.all().find(({ seat }) => seat)
     if (seated && dir && destinationOf(dir) !== desk.dir)
       throw new Refusal(
@@ -54,52 +54,52 @@ export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>)
     await desk.init(dir, actor(connection))
     return pages.board(await desk.read())
   })
-  router.handle('desk.board', async (_, connection) => pages.board(await read(connection)))
-  router.handle('desk.addProject', (params, connection) =>
+  hub.handle('desk.board', async (_, connection) => pages.board(await read(connection)))
+  hub.handle('desk.addProject', (params, connection) =>
     addProject(office, actor(connection), params),
   )
 
-  router.handle('desk.seat', async ({ seat }, connection) => {
+  hub.handle('desk.seat', async ({ seat }, connection) => {
     const address = seat ?? actor(connection).name
     if (address === OWNER) throw new Refusal('invalid', 'Say which seat.')
     const records = await read(connection)
     return pages.seat(records, records.seat(address))
   })
-  router.handle('desk.spawn', async (params, connection) => {
-    const onOutput = (text: string): void => router.tell(connection, 'worktree.output', { text })
+  hub.handle('desk.spawn', async (params, connection) => {
+    const onOutput = (text: string): void => hub.tell(connection, 'worktree.output', { text })
     return pages.filled(
       await spawn(office, actor(connection), params, { onOutput, signal: connection.gone }),
     )
   })
-  router.handle('desk.launch', async (params, connection) =>
+  hub.handle('desk.launch', async (params, connection) =>
     pages.filled(await filling.launch(actor(connection), params)),
   )
-  router.handle('desk.retire', async ({ seat }, connection) =>
+  hub.handle('desk.retire', async ({ seat }, connection) =>
     pages.filled(await retire(office, actor(connection), seat)),
   )
-  router.handle('desk.checkpoint', async ({ as, text }, connection) =>
+  hub.handle('desk.checkpoint', async ({ as, text }, connection) =>
     pages.filled(await leaveCheckpoint(office, actor(connection, as), text)),
   )
 
-  router.handle('desk.task', async ({ task }, connection) =>
+  hub.handle('desk.task', async ({ task }, connection) =>
     pages.task(...(await taskIn(connection, task))),
   )
-  router.handle('desk.addTask', (params, connection) =>
+  hub.handle('desk.addTask', (params, connection) =>
     page(tasks.add(actor(connection, params.as), params)),
   )
-  router.handle('desk.editTask', (params, connection) =>
+  hub.handle('desk.editTask', (params, connection) =>
     page(tasks.edit(actor(connection, params.as), params)),
   )
-  router.handle('desk.plan', ({ as, task, plan }, connection) =>
+  hub.handle('desk.plan', ({ as, task, plan }, connection) =>
     page(tasks.plan(actor(connection, as), task, plan)),
   )
-  router.handle('desk.prove', (params, connection) =>
+  hub.handle('desk.prove', (params, connection) =>
     page(tasks.prove(actor(connection, params.as), params)),
   )
-  router.handle('desk.move', ({ as, task, move, reason }, connection) =>
+  hub.handle('desk.move', ({ as, task, move, reason }, connection) =>
     page(tasks.move(actor(connection, as), task, move, reason)),
   )
-  router.handle('desk.review', async ({ as, task: given, wait }, connection) => {
+  hub.handle('desk.review', async ({ as, task: given, wait }, connection) => {
     const [records, task] = await taskIn(connection, given)
     // An assignee that could ask again would ask until it was approved.
     if (!coordinates(actor(connection, as).name, task))
@@ -110,15 +110,15 @@ export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>)
     if (!reviews.running(task.ref)) await reviews.begin(records, task)
     return (wait && reviews.running(task.ref)?.ended) || null
   })
-  router.handle('desk.diff', async ({ task }, connection) => {
+  hub.handle('desk.diff', async ({ task }, connection) => {
     const { root: _, ...change } = await changeOf(office, ...(await taskIn(connection, task)))
     return change
   })
 
-  router.handle('desk.thread', async ({ thread }, connection) =>
+  hub.handle('desk.thread', async ({ thread }, connection) =>
     threadOf(office, await read(connection), thread),
   )
-  router.handle('desk.post', (params, connection) => {
+  hub.handle('desk.post', (params, connection) => {
     const { caller } = connection
     return addPost(
       office,
@@ -128,7 +128,7 @@ export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>)
     )
   })
 
-  router.handle('desk.advise', async ({ question, seat, task: given, action }, connection) => {
+  hub.handle('desk.advise', async ({ question, seat, task: given, action }, connection) => {
     if (question === 'model') {
       const records = await read(connection)
       if (seat) return adviseModel(office, records, records.seat(seat))

@@ -4,13 +4,13 @@ import { Refusal } from '#shared/refusal'
 import type { Core } from '../core'
 import type { PeerRecord } from '../fleet/record'
 import type { PostOffice } from '../mail/post-office'
-import type { Caller } from '../server/router'
+import type { Caller } from '../server/hub'
 import type { Worktrees } from '../worktrees/worktrees'
 import type { Actor, Desk } from './desk'
 import type { Records } from './records'
 
 /** What every part of the Desk stands on. */
-export interface Office extends Pick<Core, 'home' | 'fleet' | 'router' | 'settings' | 'notices'> {
+export interface Office extends Pick<Core, 'home' | 'fleet' | 'hub' | 'settings' | 'notices'> {
   desk: Desk
   post: PostOffice
   worktrees: Worktrees

@@ -33,7 +33,7 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
 }
 
 export function serveFleet(
-  { router, fleet, home }: Pick<Core, 'router' | 'fleet' | 'home'>,
+  { hub, fleet, home }: Pick<Core, 'hub' | 'fleet' | 'home'>,
   { launcher, worktrees, guestNames }: FleetParts,
 ): void {
   const others = (except?: string): PeerRecord[] => fleet.all().filter(({ id }) => id !== except)
@@ -56,10 +56,10 @@ export function serveFleet(
       throw new Refusal('not-found', 'A peer that it may control has been removed. Leave that out.')
   }
 
-  fleet.on('changed', (peer) => router.broadcast('peer.changed', fleet.view(peer)))
-  fleet.on('removed', (peer) => router.broadcast('peer.removed', { peer }))
+  fleet.on('changed', (peer) => hub.broadcast('peer.changed', fleet.view(peer)))
+  fleet.on('removed', (peer) => hub.broadcast('peer.removed', { peer }))
 
-  router.handle('peer.list', (_, { caller }) =>
+  hub.handle('peer.list', (_, { caller }) =>
     fleet.views().map((peer) => {
       const own = caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
       return own ? peer : { ...peer, ...FOR_THE_OWNER }
@@ -89,7 +89,7 @@ export function serveFleet(
     return { ...newRecord(id, 0), config, conversation, env: envFile ? readEnvFile(envFile) : {} }
   }
 
-  router.handle('peer.preflight', async (params) => {
+  hub.handle('peer.preflight', async (params) => {
     const { worktree: order, replacing } = params
     const record = draft(params)
     const worktree = order ? await worktrees.plan(record.config.cwd, order, replacing) : null
@@ -98,9 +98,9 @@ export function serveFleet(
     return { ...(await launcher.preflight(record, prompt)), worktree }
   })
 
-  router.handle('peer.add', async (params, connection) => {
+  hub.handle('peer.add', async (params, connection) => {
     if (params.globalInstructions === false) await checkSurroundings(draft(params))
-    const onOutput = (text: string): void => router.tell(connection, 'worktree.output', { text })
+    const onOutput = (text: string): void => hub.tell(connection, 'worktree.output', { text })
     // A peer that would be refused gets no worktree. After the wait for one, it is checked again.
     const cwd = params.worktree
       ? await worktrees.make(draft(params).config.cwd, params.worktree, {
@@ -131,14 +131,14 @@ export function serveFleet(
     return { ...before, ...withOwnConfig(before, config), env }
   }
 
-  router.handle('peer.update', async (params) => {
+  hub.handle('peer.update', async (params) => {
     if (params.changes.globalInstructions === false) await checkSurroundings(revised(params))
     const { config, setback, env } = revised(params)
     fleet.update(params.peer, { config, setback, env })
     return fleet.view(params.peer)
   })
 
-  router.handle('peer.duplicate', ({ peer, name }) => {
+  hub.handle('peer.duplicate', ({ peer, name }) => {
     const original = fleet.get(peer)
     const config = ownConfig(original)
     if (name) checkName(name)
@@ -155,7 +155,7 @@ export function serveFleet(
     return fleet.view(added)
   })
 
-  router.handle('peer.reorder', ({ peers }) => {
+  hub.handle('peer.reorder', ({ peers }) => {
     const order = new Set([
       ...peers.map((id) => fleet.get(id).id),
       ...fleet.all().map(({ id }) => id),
@@ -163,7 +163,7 @@ export function serveFleet(
     for (const [position, id] of [...order].entries()) fleet.update(id, { position })
   })
 
-  router.handle('peer.pin', ({ peer, pinned }) => fleet.update(peer, { pinned }))
-  router.handle('peer.mute', ({ peer, muted }) => fleet.update(peer, { muted }))
-  router.handle('peer.markSeen', ({ peer }) => fleet.update(peer, { unread: 0 }))
+  hub.handle('peer.pin', ({ peer, pinned }) => fleet.update(peer, { pinned }))
+  hub.handle('peer.mute', ({ peer, muted }) => fleet.update(peer, { muted }))
+  hub.handle('peer.markSeen', ({ peer }) => fleet.update(peer, { unread: 0 }))
 }

@@ -7,23 +7,23 @@ import { subjectOf } from './follower'
 import type { HistoryThread } from './thread'
 
 export function serveHistory(
-  { router, fleet }: Core,
+  { hub, fleet }: Core,
   thread: HistoryThread,
   lifecycle: Lifecycle,
 ): void {
-  router.handle('usage.days', ({ days }) => thread.run('days', days))
-  router.handle('history.sessions', async ({ peer }) =>
+  hub.handle('usage.days', ({ days }) => thread.run('days', days))
+  hub.handle('history.sessions', async ({ peer }) =>
     thread.run('sessions', await subjectOf(fleet.get(peer))),
   )
-  router.handle('history.read', async ({ peer, session, from, count }) =>
+  hub.handle('history.read', async ({ peer, session, from, count }) =>
     thread.run('read', await subjectOf(fleet.get(peer)), session, from, count),
   )
-  router.handle('history.search', ({ text, peer, limit }) => {
+  hub.handle('history.search', ({ text, peer, limit }) => {
     const peers = (peer ? [fleet.get(peer)] : fleet.all()).map(({ id }) => id)
     return thread.run('search', { text, peers, limit })
   })
 
-  router.handle('history.resume', async ({ peer, session }) => {
+  hub.handle('history.resume', async ({ peer, session }) => {
     // Asked first, so that a session that cannot be resumed does not cost the one that runs.
     const { runtime, conversation } = await thread.run(
       'resumable',

@@ -14,14 +14,14 @@ export interface FleetUsage {
 }
 
 export function startHistory(core: Core, lifecycle: Lifecycle): FleetUsage {
-  const { home, fleet, router, notices, onClose } = core
+  const { home, fleet, hub, notices, onClose } = core
   const today = new Today(fleet)
   const stored = storedFigures(home.history)
   if (stored) today.show(stored)
 
   const thread = new HistoryThread(home.history, (news) => {
     if (news.type === 'figures') today.show(news.figures)
-    else if (news.type === 'entries') router.broadcast('history.changed', news.change)
+    else if (news.type === 'entries') hub.broadcast('history.changed', news.change)
     else {
       notices.add(news.notice)
       follower.readAll()

@@ -1,27 +1,23 @@
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import { thisHost } from '../prompt/host'
-import type { Router } from '../server/router'
+import type { Hub } from '../server/hub'
 import { accepting, type Imported, readLaunchEnv, reviewOf } from './acceptance'
 import { followLaunchEnvs } from './follow'
 import { outcomeOf, planOf, survey } from './plan'
 
 /** Returns the way to stop. */
-export function serveIapeer(
-  router: Router,
-  fleet: Fleet,
-  guestNames = (): string[] => [],
-): () => void {
+export function serveIapeer(hub: Hub, fleet: Fleet, guestNames = (): string[] => []): () => void {
   const importedPeer = (id: string): Imported => {
     const { config, env, imported } = fleet.get(id)
     if (imported) return { config, env, imported }
     throw new Refusal('invalid', `${config.name} was not imported, so it reads no launch.env.`)
   }
 
-  router.handle('iapeer.plan', async ({ reveal = false }) =>
+  hub.handle('iapeer.plan', async ({ reveal = false }) =>
     planOf(survey((await thisHost()).globalDir, fleet.all(), guestNames()), reveal),
   )
-  router.handle('iapeer.import', async ({ revision, choices }) => {
+  hub.handle('iapeer.import', async ({ revision, choices }) => {
     const now = survey((await thisHost()).globalDir, fleet.all(), guestNames())
     if (planOf(now, false).revision !== revision) {
       throw new Refusal(
@@ -35,11 +31,11 @@ export function serveIapeer(
     })
   })
 
-  router.handle('launchEnv.review', ({ peer: id, reveal = false }) => {
+  hub.handle('launchEnv.review', ({ peer: id, reveal = false }) => {
     const peer = importedPeer(id)
     return reviewOf(peer, readLaunchEnv(peer.config), reveal)
   })
-  router.handle('launchEnv.accept', ({ peer: id, digest }) => {
+  hub.handle('launchEnv.accept', ({ peer: id, digest }) => {
     const peer = importedPeer(id)
     const file = readLaunchEnv(peer.config)
     const accepted = accepting(peer, file)

@@ -2,7 +2,7 @@ import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { PostOffice } from '../mail/post-office'
-import type { Router } from '../server/router'
+import type { Hub } from '../server/hub'
 import type { Disk } from '../store/disk'
 import type { Lifecycle } from './lifecycle'
 import type { Runs } from './runs'
@@ -15,7 +15,7 @@ interface Parts {
   disk: Disk
 }
 
-export function serveLifecycle(router: Router, parts: Parts): void {
+export function serveLifecycle(hub: Hub, parts: Parts): void {
   const { fleet, runs, lifecycle, post, disk } = parts
   const after = async (peer: string, work: Promise<void>): Promise<Peer> => {
     await work
@@ -29,20 +29,20 @@ export function serveLifecycle(router: Router, parts: Parts): void {
     return ended
   }
 
-  router.handle('peer.start', async ({ peer, fresh, task }) => {
+  hub.handle('peer.start', async ({ peer, fresh, task }) => {
     // Stored first, so that a boot dialog or a failed start does not lose it.
     const message = task === undefined ? null : post.storeTask(peer, task)
     await lifecycle.start(peer, fresh)
     if (message) await post.delivered(message.id)
     return fleet.view(peer)
   })
-  router.handle('peer.restart', ({ peer, fresh }) => after(peer, lifecycle.restart(peer, fresh)))
-  router.handle('peer.sleep', ({ peer }) => end(peer, 'asleep'))
-  router.handle('peer.stop', ({ peer }) => end(peer, 'stopped'))
-  router.handle('engine.windDown', () => lifecycle.windDown())
-  router.handle('peer.remove', ({ peer }) => lifecycle.remove(peer))
+  hub.handle('peer.restart', ({ peer, fresh }) => after(peer, lifecycle.restart(peer, fresh)))
+  hub.handle('peer.sleep', ({ peer }) => end(peer, 'asleep'))
+  hub.handle('peer.stop', ({ peer }) => end(peer, 'stopped'))
+  hub.handle('engine.windDown', () => lifecycle.windDown())
+  hub.handle('peer.remove', ({ peer }) => lifecycle.remove(peer))
 
-  router.handle('peer.control', async ({ peer, control }) => {
+  hub.handle('peer.control', async ({ peer, control }) => {
     const record = fleet.get(peer)
     const { name, runtime } = record.config
     const act = runs.require(record).session.controls[control]

@@ -15,10 +15,10 @@ interface Supervised {
 
 /** Gives the step to take once running peers are found again and the socket listens. */
 export function startSupervision(
-  { router, fleet, runs, settings, notices, disk, onClose }: Core,
+  { hub, fleet, runs, settings, notices, disk, onClose }: Core,
   { lifecycle, post, feedOf }: Supervised,
 ): () => void {
-  serveLifecycle(router, { fleet, runs, lifecycle, post, disk })
+  serveLifecycle(hub, { fleet, runs, lifecycle, post, disk })
   const idleSleep = new IdleSleep({
     ...{ fleet, runs, settings, lifecycle, feedOf },
     mailOf: (peer) => mailStanding(post.waiting(peer)),

@@ -7,7 +7,7 @@ import { Home } from '../home'
 import { untilReady } from '../lifecycle/readiness'
 import { AGENTS, TestOffice } from '../mail/test-office'
 import { directLink } from '../server/direct-link'
-import { Router } from '../server/router'
+import { Hub } from '../server/hub'
 import { RESET_SLACK_MS } from './decide'
 import { Limits } from './limits'
 
@@ -44,8 +44,8 @@ function stage(settings, secondBoots = null) {
   }
   const notices = { add: (text) => office.notices.push(text) }
   new Limits({ fleet, runs, post, lifecycle, notices }).begin()
-  const router = new Router()
-  serveFleet({ router, fleet, home: new Home('/nonexistent') }, { guestNames: () => [] })
+  const hub = new Hub()
+  serveFleet({ hub, fleet, home: new Home('/nonexistent') }, { guestNames: () => [] })
   start()
 
   const send = async (body, from = OWNER) => {
@@ -60,7 +60,7 @@ function stage(settings, secondBoots = null) {
     await settle()
   }
   const sleep = () => end('done').then(() => settle())
-  const owner = new Client(directLink(router, { role: 'owner' }))
+  const owner = new Client(directLink(hub, { role: 'owner' }))
   const heard = () => agent.record.at(-1)
   return { office, agent, store, lifecycle, owner, record, start, sleep, send, limit, heard }
 }

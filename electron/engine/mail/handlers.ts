@@ -3,7 +3,7 @@ import type { Heading, Message } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { checkFolder } from '../fleet/checks'
-import type { Caller, Router } from '../server/router'
+import type { Caller, Hub } from '../server/hub'
 import type { MailParts } from './assemble'
 
 /** Each takes half a millisecond, and keystrokes get a turn between one lot and the next. */
@@ -13,86 +13,86 @@ function partyOf(caller: Caller): string {
   return caller.role === 'owner' ? OWNER : caller.role === 'peer' ? caller.peer : caller.guest
 }
 
-export function serveMail(router: Router, parts: MailParts): void {
-  serveMessages(router, parts)
-  serveMailboxes(router, parts)
-  serveGuests(router, parts)
+export function serveMail(hub: Hub, parts: MailParts): void {
+  serveMessages(hub, parts)
+  serveMailboxes(hub, parts)
+  serveGuests(hub, parts)
 }
 
-function serveMessages(router: Router, parts: MailParts): void {
+function serveMessages(hub: Hub, parts: MailParts): void {
   const { store, ledger, intake, archive, directory, pingPong } = parts
   const withBodies = (headings: Heading[]): Message[] => headings.map((one) => store.withBody(one))
 
-  store.on('changed', (message) => router.broadcast('message.changed', message))
-  pingPong.on('held', () => router.broadcast('mail.changed', {}))
-  pingPong.on('released', () => router.broadcast('mail.changed', {}))
+  store.on('changed', (message) => hub.broadcast('message.changed', message))
+  pingPong.on('held', () => hub.broadcast('mail.changed', {}))
+  pingPong.on('released', () => hub.broadcast('mail.changed', {}))
 
-  router.handle('mail.send', (letter, { caller }) => intake.send(partyOf(caller), letter))
-  router.handle('mail.control', (order, { caller }) => intake.control(partyOf(caller), order))
-  router.handle('mail.parties', () => directory.all())
-  router.handle('mail.list', (page, { caller }) =>
+  hub.handle('mail.send', (letter, { caller }) => intake.send(partyOf(caller), letter))
+  hub.handle('mail.control', (order, { caller }) => intake.control(partyOf(caller), order))
+  hub.handle('mail.parties', () => directory.all())
+  hub.handle('mail.list', (page, { caller }) =>
     archive.latest(caller.role === 'owner' ? null : partyOf(caller), page).reverse(),
   )
-  router.handle('mail.read', ({ id, ...page }, { caller }) => {
+  hub.handle('mail.read', ({ id, ...page }, { caller }) => {
     const party = partyOf(caller)
     if (id === undefined) return withBodies(archive.latest(party, page))
     const entry = store.find(id)
     if (entry && [OWNER, entry.sender, entry.recipient].includes(party)) return withBodies([entry])
     throw new Refusal('not-found', `There is no message ${id} that you can read.`)
   })
-  router.handle('mail.correspondences', () =>
+  hub.handle('mail.correspondences', () =>
     archive
       .correspondences((id) => directory.find(id)?.name)
       .map((one) => ({ ...one, held: pingPong.isHeld(one.sides[0].id, one.sides[1].id) })),
   )
-  router.handle('mail.between', ({ between, before, limit }) => {
+  hub.handle('mail.between', ({ between, before, limit }) => {
     const headings = archive.between(...between, { before, limit: limit + 1 })
     return { messages: withBodies(headings.slice(0, limit)), more: headings.length > limit }
   })
-  router.handle('mail.unread', () => archive.unread())
-  router.handle('mail.batch', ({ batch }) => archive.batch(batch))
-  router.handle('mail.cancel', ({ id }) => ledger.cancel(id))
-  router.handle('mail.retry', ({ id }) => {
+  hub.handle('mail.unread', () => archive.unread())
+  hub.handle('mail.batch', ({ batch }) => archive.batch(batch))
+  hub.handle('mail.cancel', ({ id }) => ledger.cancel(id))
+  hub.handle('mail.retry', ({ id }) => {
     const { recipient, to } = store.entry(id)
     if (directory.find(recipient)) return ledger.retry(id)
     throw new Refusal('conflict', `${to} has been removed. Send the message to someone else.`)
   })
-  router.handle('mail.release', ({ between }) => pingPong.release(...between))
+  hub.handle('mail.release', ({ between }) => pingPong.release(...between))
 }
 
-function serveMailboxes(router: Router, { mailboxes, directory }: MailParts): void {
+function serveMailboxes(hub: Hub, { mailboxes, directory }: MailParts): void {
   const whose = (mailbox: string | undefined, caller: Caller): string => {
     const own = directory.sender(partyOf(caller)).id
     const named = mailbox === undefined ? own : directory.named(mailbox).id
     if (named === own || own === OWNER) return named
     throw new Refusal('forbidden', "Only the owner may open another's mailbox.")
   }
-  router.handle('mail.markRead', async ({ ids }) => {
+  hub.handle('mail.markRead', async ({ ids }) => {
     for (let start = 0; start < ids.length; start += MARKED_AT_ONCE) {
       if (start > 0) await nextTurn()
       mailboxes.markRead(ids.slice(start, start + MARKED_AT_ONCE))
     }
   })
-  router.handle('mailbox.peek', ({ mailbox }, { caller }) => mailboxes.peek(whose(mailbox, caller)))
-  router.handle('mailbox.claim', ({ mailbox, leaseSeconds }, { caller }) =>
+  hub.handle('mailbox.peek', ({ mailbox }, { caller }) => mailboxes.peek(whose(mailbox, caller)))
+  hub.handle('mailbox.claim', ({ mailbox, leaseSeconds }, { caller }) =>
     mailboxes.claim(whose(mailbox, caller), leaseSeconds),
   )
-  router.handle('mailbox.ack', ({ token }, { caller }) => mailboxes.ack(partyOf(caller), token))
+  hub.handle('mailbox.ack', ({ token }, { caller }) => mailboxes.ack(partyOf(caller), token))
 }
 
-function serveGuests(router: Router, { guests, directory, dispatch }: MailParts): void {
-  router.handle('guest.enroll', ({ name, description, folder }) => {
+function serveGuests(hub: Hub, { guests, directory, dispatch }: MailParts): void {
+  hub.handle('guest.enroll', ({ name, description, folder }) => {
     if (directory.all().some((party) => party.kind === 'peer' && party.name === name))
       throw new Refusal('conflict', `There is already a peer named ${name}. Choose another name.`)
     if (folder) checkFolder(folder)
     const { id, token } = guests.enroll(name, description, folder)
-    router.broadcast('mail.changed', {})
+    hub.broadcast('mail.changed', {})
     return { guest: directory.sender(id), token }
   })
-  router.handle('guest.remove', ({ id }) => {
+  hub.handle('guest.remove', ({ id }) => {
     if (!guests.find(id)) throw new Refusal('not-found', 'That guest has been removed.')
     guests.remove(id)
     dispatch.attend(id)
-    router.broadcast('mail.changed', {})
+    hub.broadcast('mail.changed', {})
   })
 }

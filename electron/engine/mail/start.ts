@@ -17,7 +17,7 @@ export interface Mail {
 }
 
 export function startMail(core: Core, wake: (peer: string) => void): Mail {
-  const { home, router, settings, notices, disk, onClose } = core
+  const { home, hub, settings, notices, disk, onClose } = core
   const parts = assembleMail({
     ...core,
     wake,
@@ -30,8 +30,8 @@ export function startMail(core: Core, wake: (peer: string) => void): Mail {
   const { post, guests, dispatch } = parts
   onClose(() => dispatch.close())
   disk.on('room', () => dispatch.resume())
-  serveMail(router, parts)
-  router.handle('mail.search', (query) => searchMail(core.reader, query))
+  serveMail(hub, parts)
+  hub.handle('mail.search', (query) => searchMail(core.reader, query))
   keepAttachmentsTidy(parts)
   return {
     post,

@@ -17,14 +17,14 @@ export interface McpCall {
  * call the protocol as that peer, so they can do no more than its credential could.
  */
 export async function serveMcp(
-  { router, fleet }: Pick<Core, 'router' | 'fleet'>,
+  { hub, fleet }: Pick<Core, 'hub' | 'fleet'>,
   { peer, line, key }: McpCall,
 ): Promise<string> {
   // The library behind it is a quarter of the engine's code, and a start has no use for it.
   const { answer, requestIn } = await import('./server')
   const request = requestIn(parseBoundedJson(line, MAX_CALL_VALUES))
   if (!request) return ''
-  const engine = new Client(directLink(router, { role: 'peer', peer }))
+  const engine = new Client(directLink(hub, { role: 'peer', peer }))
   const { config, seat } = fleet.get(peer)
   const user = { engine, peer, config, seated: seat !== null, key }
   return JSON.stringify(await answer(request, user).finally(() => engine.close()))

@@ -7,7 +7,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { terminalEnvironment } from '../launch/environment'
 import type { Runs } from '../lifecycle/runs'
-import type { Connection, Router } from '../server/router'
+import type { Connection, Hub } from '../server/hub'
 import { locale, TMUX_ENV } from '../tmux/server'
 import { SESSION } from '../tmux/spawn'
 import type { Feed } from './feed'
@@ -33,7 +33,7 @@ function suspendsAgent(peer: PeerRecord | undefined, keys: Uint8Array): boolean 
   return keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind === 'agent'
 }
 
-export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }: PaneParts): void {
+export function servePanes(hub: Hub, { fleet, runs, lastScreens, feedOf }: PaneParts): void {
   const byConnection = new WeakMap<Connection, Watches>()
   const watchesOf = (connection: Connection): Watches => {
     const known = byConnection.get(connection)
@@ -51,7 +51,7 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
     watchesOf(connection).delete(watch)
   }
 
-  router.handle('pane.watch', ({ watch, peer, history }, connection) => {
+  hub.handle('pane.watch', ({ watch, peer, history }, connection) => {
     unwatch(connection, watch)
     const feed = feedOf(peer)
     const others = [...watchesOf(connection).values()].filter((other) => other.feed === feed)
@@ -63,13 +63,13 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
     watchesOf(connection).set(watch, entry)
     entry.feed.add(entry.viewer)
   })
-  router.handle('pane.unwatch', ({ watch }, connection) => unwatch(connection, watch))
-  router.handle('pane.claimSize', ({ watch, size, rank }, connection) => {
+  hub.handle('pane.unwatch', ({ watch }, connection) => unwatch(connection, watch))
+  hub.handle('pane.claimSize', ({ watch, size, rank }, connection) => {
     const entry = watchesOf(connection).get(watch)
     entry?.feed.claim(entry.viewer, size, rank)
   })
 
-  router.handleStream((frame, connection) => {
+  hub.handleStream((frame, connection) => {
     if (frame.type === 'ack') {
       const entry = watchesOf(connection).get(frame.watch)
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
@@ -83,14 +83,14 @@ export function servePanes(router: Router, { fleet, runs, lastScreens, feedOf }:
       ?.pane.type(frame.data)
       .catch(() => {})
   })
-  router.handle('pane.paste', ({ peer, text }) => runs.require(fleet.get(peer)).pane.paste(text))
+  hub.handle('pane.paste', ({ peer, text }) => runs.require(fleet.get(peer)).pane.paste(text))
 
-  router.handle('pane.screen', ({ peer }) => {
+  hub.handle('pane.screen', ({ peer }) => {
     const last = (): string => lastScreens.read(peer)?.text ?? ''
     return runs.find(fleet.get(peer).id)?.pane.text().catch(last) ?? last()
   })
 
-  router.handle('pane.terminal', async ({ peer, kind }) => {
+  hub.handle('pane.terminal', async ({ peer, kind }) => {
     const record = fleet.get(peer)
     if (kind === 'attach') {
       const argv = [...runs.require(record).pane.server.argv, '-N', 'attach', '-t', `=${SESSION}`]

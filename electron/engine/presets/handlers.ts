@@ -7,10 +7,10 @@ import { checkBinding, checkDefault, checkPreset, readCatalog } from './catalog'
 import { readItems, removeItem, saveItem } from './items'
 
 /** The files are read at each call, so an edit by hand needs no watching. */
-export function servePresets({ router, home }: Pick<Core, 'router' | 'home'>): void {
+export function servePresets({ hub, home }: Pick<Core, 'hub' | 'home'>): void {
   const catalog = (): ReturnType<typeof readCatalog> => readCatalog(home.presets)
   const announced = <T>(result: T): T => {
-    router.broadcast('presets.changed', {})
+    hub.broadcast('presets.changed', {})
     return result
   }
   const edit = (keys: string[], value: unknown): ReturnType<typeof readCatalog> => {
@@ -18,8 +18,8 @@ export function servePresets({ router, home }: Pick<Core, 'router' | 'home'>): v
     return announced(catalog())
   }
 
-  router.handle('preset.list', catalog)
-  router.handle('preset.save', ({ preset }) => {
+  hub.handle('preset.list', catalog)
+  hub.handle('preset.save', ({ preset }) => {
     const { name, ...written } = preset
     checkPreset(preset)
     const before = catalog()
@@ -27,7 +27,7 @@ export function servePresets({ router, home }: Pick<Core, 'router' | 'home'>): v
     if (before.default === name) checkDefault(preset)
     return edit(['presets', name], written)
   })
-  router.handle('preset.remove', ({ name }) => {
+  hub.handle('preset.remove', ({ name }) => {
     const before = catalog()
     const broken = before.problems.some(({ about }) => about === `presets.${name}`)
     if (!broken && isBuiltIn(presetNamed(before, name).name))
@@ -35,21 +35,21 @@ export function servePresets({ router, home }: Pick<Core, 'router' | 'home'>): v
     if (before.default === name) editJsonFile(home.presets, ['default'], undefined)
     return edit(['presets', name], undefined)
   })
-  router.handle('preset.makeDefault', ({ name }) => {
+  hub.handle('preset.makeDefault', ({ name }) => {
     checkDefault(presetNamed(catalog(), name))
     return edit(['default'], name)
   })
-  router.handle('tier.bind', ({ runtime, tier, binding }) => {
+  hub.handle('tier.bind', ({ runtime, tier, binding }) => {
     checkBinding(runtime, binding ?? UNBOUND)
     return edit(['tiers', runtime, tier], binding ?? undefined)
   })
 
-  router.handle('item.list', () => readItems(home.library))
-  router.handle('item.save', ({ item, replace = false }) => {
+  hub.handle('item.list', () => readItems(home.library))
+  hub.handle('item.save', ({ item, replace = false }) => {
     saveItem(home.library, item, replace)
     return announced(readItems(home.library))
   })
-  router.handle('item.remove', ({ name }) => {
+  hub.handle('item.remove', ({ name }) => {
     removeItem(home.library, name)
     return announced(readItems(home.library))
   })

@@ -8,7 +8,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import type { Lifecycle } from '../lifecycle/lifecycle'
 import type { Runs } from '../lifecycle/runs'
-import type { Caller, Router } from '../server/router'
+import type { Caller, Hub } from '../server/hub'
 import type { Database } from '../store/database'
 import { Drift } from './drift'
 import { PromptEditor } from './editor'
@@ -32,26 +32,26 @@ function checkReader(caller: Caller, peer: string): void {
 }
 
 /** Returns the way to stop. */
-export function servePrompts(router: Router, parts: PromptParts): () => void {
+export function servePrompts(hub: Hub, parts: PromptParts): () => void {
   const { home, database, fleet, runs } = parts
   const read = (): Promise<Reading> => Reading.begin(home, fleet)
   seedLibrary(home.library)
   const store = new PromptStore(database)
   const editor = new PromptEditor(fleet, store, read)
-  const drift = new Drift(fleet, read, () => router.broadcast('prompts.changed', {}))
+  const drift = new Drift(fleet, read, () => hub.broadcast('prompts.changed', {}))
   const reloader = new Reloader(parts)
   const deletedFrom = (roots: Root[], files: PromptFile[]): string[] =>
     store
       .pathsWithVersions()
       .filter((path) => placeOf(path, roots) && !files.some((file) => file.path === path))
 
-  router.handle('prompt.compose', async ({ peer }, { caller }) => {
+  hub.handle('prompt.compose', async ({ peer }, { caller }) => {
     checkReader(caller, peer)
     const sources = await (await read()).sourcesOf(fleet.get(peer))
     requireWhole(composePrompt(sources))
     return sources
   })
-  router.handle('prompt.open', async ({ peer }) => {
+  hub.handle('prompt.open', async ({ peer }) => {
     const reading = await read()
     const record = peer === null ? null : fleet.get(peer)
     const sources = await reading.sourcesOf(record)
@@ -65,30 +65,30 @@ export function servePrompts(router: Router, parts: PromptParts): () => void {
     const stranded = store.drafts().flatMap(({ path }) => (placeOf(path, roots) ? [] : path))
     return { sources, native, stranded, deleted: deletedFrom(sources.roots, sources.files) }
   })
-  router.handle('library.list', async () => {
+  hub.handle('library.list', async () => {
     const reading = await read()
     const files = await reading.filesOf(reading.library)
     return { dir: home.library, files, deleted: deletedFrom([reading.library], files) }
   })
 
-  router.handle('prompt.preview', ({ change }) => editor.preview(change))
-  router.handle('prompt.apply', async ({ change }) => {
+  hub.handle('prompt.preview', ({ change }) => editor.preview(change))
+  hub.handle('prompt.apply', async ({ change }) => {
     const report = await editor.apply(change)
     await drift.look()
     return report
   })
-  router.handle('prompt.versions', ({ path }) => store.versions(path))
-  router.handle('prompt.version', ({ id }) => store.textOf(id))
-  router.handle('prompt.drafts', () => store.drafts())
-  router.handle('prompt.saveDraft', (draft) => store.saveDraft(draft))
-  router.handle('prompt.discardDraft', ({ path }) => editor.discardDraft(path))
+  hub.handle('prompt.versions', ({ path }) => store.versions(path))
+  hub.handle('prompt.version', ({ id }) => store.textOf(id))
+  hub.handle('prompt.drafts', () => store.drafts())
+  hub.handle('prompt.saveDraft', (draft) => store.saveDraft(draft))
+  hub.handle('prompt.discardDraft', ({ path }) => editor.discardDraft(path))
 
-  router.handle('prompt.launched', ({ peer }, { caller }) => {
+  hub.handle('prompt.launched', ({ peer }, { caller }) => {
     checkReader(caller, peer)
     runs.require(fleet.get(peer))
     return readFile(home.launchedPrompt(peer), 'utf8')
   })
-  router.handle('prompt.reload', async ({ peers, cancel }) => {
+  hub.handle('prompt.reload', async ({ peers, cancel }) => {
     const reading = await read()
     for (const peer of cancel ? [] : peers)
       requireWhole(composePrompt(await reading.sourcesOf(fleet.get(peer))))

@@ -16,7 +16,7 @@ const PIECE_BYTES = 256 * 1024
 
 /** Records every running peer while the settings say so, and hands out what is kept. */
 export function startRecordings(core: Core, journal: Journal): void {
-  const { home, router, fleet, runs, settings, notices, disk } = core
+  const { home, hub, fleet, runs, settings, notices, disk } = core
   const archive = new Archive(join(home.root, 'recordings'), () => capsOf(settings.current))
   const recorders = new Map<string, Recorder>()
   /** The last writes of each peer's latest recorder. */
@@ -96,7 +96,7 @@ export function startRecordings(core: Core, journal: Journal): void {
     if (!(await journal.wasRunning(peer, at))) return 'not-running'
     return kept ? null : 'dropped'
   }
-  router.handle('recording.find', async ({ peer, from, at, to }) => {
+  hub.handle('recording.find', async ({ peer, from, at, to }) => {
     await Promise.all([stopping.get(peer), recorders.get(peer)?.catchUp()])
     const all = await archive.segmentsOf(peer)
     const first = all.findLastIndex(({ start }) => start <= from)
@@ -106,7 +106,7 @@ export function startRecordings(core: Core, journal: Journal): void {
     const kept = all.some(({ start }) => start <= at)
     return { segments, absence: await absenceAt(peer, at, kept) }
   })
-  router.handle('recording.read', async ({ offset, ...segment }) => ({
+  hub.handle('recording.read', async ({ offset, ...segment }) => ({
     base64: (await archive.read(segment, offset, PIECE_BYTES)).toString('base64'),
   }))
 }

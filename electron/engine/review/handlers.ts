@@ -12,7 +12,7 @@ const MAX_OWN_PER_HOUR = 10
 const HOUR_MS = 3_600_000
 
 export function serveReviews(core: Core, post: PostOffice, worktrees: Worktrees): void {
-  const { router, fleet, home } = core
+  const { hub, fleet, home } = core
   const reviews = new Reviews({ ...core, worktrees }, post)
   core.onClose(() => reviews.close())
 
@@ -36,29 +36,29 @@ export function serveReviews(core: Core, post: PostOffice, worktrees: Worktrees)
       )
   }
 
-  router.handle('review.change', async ({ peer, base }) => {
+  hub.handle('review.change', async ({ peer, base }) => {
     const { root: _, ...change } = await reviews.changeOf(peer, base)
     return { ...change, goal: await reviews.usualGoal(peer) }
   })
-  router.handle('review.start', async (order, { caller }) => {
+  hub.handle('review.start', async (order, { caller }) => {
     if (caller.role === 'peer') await checkOwnOrder(caller.peer, order)
     return reviews.start(order)
   })
-  router.handle('review.get', async ({ id, wait }, { caller }) => {
+  hub.handle('review.get', async ({ id, wait }, { caller }) => {
     if (caller.role === 'peer' && (await reviews.get(id)).peer !== caller.peer)
       throw new Refusal('forbidden', 'A peer may read only its own reviews.')
     return reviews.get(id, wait)
   })
-  router.handle('review.list', ({ peer }) => reviews.list(peer))
-  router.handle('review.cancel', ({ id }) => reviews.cancel(id))
-  router.handle('review.send', ({ id }) => reviews.send(id))
+  hub.handle('review.list', ({ peer }) => reviews.list(peer))
+  hub.handle('review.cancel', ({ id }) => reviews.cancel(id))
+  hub.handle('review.send', ({ id }) => reviews.send(id))
 
-  router.handle('reviewer.list', () => listReviewers(home.reviewers))
-  router.handle('reviewer.add', async (params) => {
+  hub.handle('reviewer.list', () => listReviewers(home.reviewers))
+  hub.handle('reviewer.add', async (params) => {
     addReviewer(home.reviewers, params, (await runtimeEnvironment()).env)
     return listReviewers(home.reviewers)
   })
-  router.handle('reviewer.remove', ({ name }) => {
+  hub.handle('reviewer.remove', ({ name }) => {
     removeReviewer(home.reviewers, name)
     return listReviewers(home.reviewers)
   })

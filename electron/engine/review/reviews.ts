@@ -37,7 +37,7 @@ interface Errand {
   env: Environment
 }
 
-type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'router' | 'notices'> & {
+type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'hub' | 'notices'> & {
   worktrees: Worktrees
 }
 
@@ -202,7 +202,7 @@ export class Reviews {
 
   async #announce(record: ReviewRecord): Promise<Review> {
     const review = await this.#judge(record)
-    this.#parts.router.broadcast('review.changed', review)
+    this.#parts.hub.broadcast('review.changed', review)
     return review
   }
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import type { Approval } from '#shared/approval'
 import type { Inbox } from '../approvals/inbox'
 import type { Fleet } from '../fleet/fleet'
-import type { Router } from '../server/router'
+import type { Hub } from '../server/hub'
 import type { Referee } from './referee'
 import type { Rulebook } from './rulebook'
 
@@ -16,18 +16,18 @@ interface RuleParts {
   fleet: Fleet
 }
 
-export function serveRules(router: Router, { rulebook, referee, inbox, fleet }: RuleParts): void {
+export function serveRules(hub: Hub, { rulebook, referee, inbox, fleet }: RuleParts): void {
   rulebook.on('changed', () => {
-    router.broadcast('rules.changed', rulebook.all())
+    hub.broadcast('rules.changed', rulebook.all())
     inbox.review()
   })
 
-  router.handle('rule.list', () => rulebook.all())
-  router.handle('rule.add', ({ rules }) => rulebook.add(rules))
-  router.handle('rule.update', ({ id, rule }) => rulebook.update(id, rule))
-  router.handle('rule.remove', ({ id }) => rulebook.remove(id))
-  router.handle('rule.propose', ({ id }) => referee.propose(inbox.get(id)))
-  router.handle('rule.preview', async ({ rules, replacing }) => {
+  hub.handle('rule.list', () => rulebook.all())
+  hub.handle('rule.add', ({ rules }) => rulebook.add(rules))
+  hub.handle('rule.update', ({ id, rule }) => rulebook.update(id, rule))
+  hub.handle('rule.remove', ({ id }) => rulebook.remove(id))
+  hub.handle('rule.propose', ({ id }) => referee.propose(inbox.get(id)))
+  hub.handle('rule.preview', async ({ rules, replacing }) => {
     const drafts = rules.map((draft) => rulebook.check(draft))
     const { approvals } = await inbox.search({})
     const matched: Approval[] = []

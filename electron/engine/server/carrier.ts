@@ -12,7 +12,7 @@ import {
   MAX_OPEN_CALLS,
   megabytes,
 } from './bounds'
-import type { Caller, Port, Router } from './router'
+import type { Caller, Hub, Port } from './hub'
 import { bytesOf, decodeClientFrame, encodeFrame } from './wire'
 
 const CLOSE = { invalid: 1007, policy: 1008, tooBig: 1009 }
@@ -52,17 +52,12 @@ interface Upgrade {
 }
 
 /** Finishes a client's handshake, and carries its frames until its socket closes. */
-export function carry(router: Router, caller: Caller, { request, socket, head }: Upgrade): void {
-  sockets.handleUpgrade(
-    request,
-    socket,
-    head,
-    (client) => new Carrier(router, caller, client, socket),
-  )
+export function carry(hub: Hub, caller: Caller, { request, socket, head }: Upgrade): void {
+  sockets.handleUpgrade(request, socket, head, (client) => new Carrier(hub, caller, client, socket))
 }
 
 /**
- * Carries one client's frames to the router and back, in order. A client that sends faster than it
+ * Carries one client's frames to the hub and back, in order. A client that sends faster than it
  * reads, or than the engine works, is no longer read from until that has changed.
  */
 class Carrier {
@@ -79,10 +74,10 @@ class Carrier {
   /** The latest ping, while the answer to an earlier one is still unsent. */
   #ping: Buffer | 'answering' | null = null
 
-  constructor(router: Router, caller: Caller, client: WebSocket, socket: Duplex) {
+  constructor(hub: Hub, caller: Caller, client: WebSocket, socket: Duplex) {
     this.#client = client
     this.#socket = socket
-    this.#port = router.open(caller, (frame) => this.#send(frame))
+    this.#port = hub.open(caller, (frame) => this.#send(frame))
     client.on('close', () => this.#end()).on('error', () => this.#cutOff())
     client.on('ping', (data) => this.#pong(data))
     client.on('message', (message, binary) => {

@@ -5,7 +5,7 @@ import { writeWhole } from '../files/replace'
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import { peersAround } from '../processes/table'
-import type { Caller } from './router'
+import type { Caller } from './hub'
 import { PID_HEADER, PID_SPACE_HEADER } from './wire'
 
 /** Only the digest is kept, and comparing digests gives nothing away by its timing. */

@@ -1,10 +1,10 @@
 import type { Link } from '#shared/protocol/frames'
-import type { Caller, Router } from './router'
+import type { Caller, Hub } from './hub'
 
 /** A link within the engine's own process. It also ends when `engineClosed` settles. */
-export function directLink(router: Router, caller: Caller, engineClosed?: Promise<void>): Link {
+export function directLink(hub: Hub, caller: Caller, engineClosed?: Promise<void>): Link {
   let listener: Parameters<Link['listen']>[0] | null = null
-  const port = router.open(caller, (frame) => listener?.frame(frame))
+  const port = hub.open(caller, (frame) => listener?.frame(frame))
   const close = (): void => {
     port.close()
     const last = listener

@@ -8,7 +8,7 @@ import {
   MAX_UNHEARD_CONNECTIONS,
   REQUEST_MS,
 } from './bounds'
-import type { Caller } from './router'
+import type { Caller } from './hub'
 
 /** Counts and times the socket's connections, so that no client can use up what others need. */
 export class Doorway {

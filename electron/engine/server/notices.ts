@@ -1,5 +1,5 @@
 import type { Notice } from '#shared/protocol/events'
-import type { Router } from './router'
+import type { Hub } from './hub'
 
 /** More than this is noise. */
 const MAX_RECENT = 20
@@ -8,12 +8,12 @@ type Listener = (notice: Notice) => void
 
 /** What the owner should hear of. */
 export class Notices {
-  readonly #router: Router
+  readonly #hub: Hub
   #recent: Notice[] = []
   #listener: Listener = () => {}
 
-  constructor(router: Router) {
-    this.#router = router
+  constructor(hub: Hub) {
+    this.#hub = hub
   }
 
   /** For each new subscriber, since an earlier one may have had no window to show them in. */
@@ -25,7 +25,7 @@ export class Notices {
     console.error(text)
     const notice = { text, at: Date.now(), peer }
     this.#recent = [...this.#recent, notice].slice(-MAX_RECENT)
-    this.#router.broadcast('notice', notice)
+    this.#hub.broadcast('notice', notice)
     this.#listener(notice)
   }
 

@@ -9,7 +9,7 @@ import { WebSocket } from 'ws'
 import { MAX_PASTE_CHARS } from '#shared/pane'
 import { Client } from '#shared/protocol/client'
 import { MAX_CONNECTIONS_PER_CALLER, MAX_OPEN_CALLS, MAX_UNHEARD_CONNECTIONS } from './bounds'
-import { Router } from './router'
+import { Hub } from './hub'
 import { connectToEngine } from './socket-link'
 import { listenOnSocket } from './socket-server'
 import { encodeFrame } from './wire'
@@ -19,17 +19,17 @@ const peer = 'p_0123456789ab'
 async function served() {
   const dir = mkdtempSync(join(tmpdir(), 'muster-socket-'))
   const path = join(dir, 'sock')
-  const router = new Router()
-  router.handle('peer.list', () => [])
+  const hub = new Hub()
+  hub.handle('peer.list', () => [])
   const identify = async ({ guest }) => (guest ? { role: 'guest', guest } : { role: 'owner' })
-  const close = await listenOnSocket({ path, router, credentials: { identify } })
+  const close = await listenOnSocket({ path, hub, credentials: { identify } })
   onTestFinished(() => {
     close()
     rmSync(dir, { recursive: true })
   })
   const home = { checkSockets() {}, engineSocket: path, runFile: (name) => join(dir, name) }
   return {
-    ...{ path, router },
+    ...{ path, hub },
     client: async () => new Client(await connectToEngine(home)),
     async socket(headers = {}) {
       const socket = new WebSocket(`ws+unix://${path}:/v1`, { headers })
@@ -40,8 +40,8 @@ async function served() {
 }
 
 test('the largest paste is taken, and a larger frame fails in the words of the limit', async () => {
-  const { router, client } = await served()
-  router.handle('pane.paste', ({ text }) => text.length)
+  const { hub, client } = await served()
+  hub.handle('pane.paste', ({ text }) => text.length)
   const engine = await client()
   const text = '\x01'.repeat(MAX_PASTE_CHARS)
   expect(await engine.call('pane.paste', { peer, text })).toBe(MAX_PASTE_CHARS)
@@ -51,9 +51,9 @@ test('the largest paste is taken, and a larger frame fails in the words of the l
 })
 
 test('a flood of quick calls is answered in order, and another client does not wait behind it', async () => {
-  const { router, client } = await served()
+  const { hub, client } = await served()
   const order = []
-  router.handle('prompt.version', ({ id }) => order.push(id))
+  hub.handle('prompt.version', ({ id }) => order.push(id))
   const [flooder, other] = [await client(), await client()]
   const ids = Array.from({ length: 2 * MAX_OPEN_CALLS }, (_, id) => id + 1)
   const flood = Promise.all(ids.map((id) => flooder.call('prompt.version', { id })))
@@ -64,9 +64,9 @@ test('a flood of quick calls is answered in order, and another client does not w
 })
 
 test('calls past the limit are refused until earlier ones end', async () => {
-  const { router, client } = await served()
+  const { hub, client } = await served()
   const { promise, resolve } = Promise.withResolvers()
-  router.handle('peer.start', () => promise)
+  hub.handle('peer.start', () => promise)
   const engine = await client()
   const calls = Array.from({ length: MAX_OPEN_CALLS }, () => engine.call('peer.start', { peer }))
   await expect(engine.call('peer.list', {})).rejects.toThrow('limited to 2048 calls at once')
@@ -76,10 +76,10 @@ test('calls past the limit are refused until earlier ones end', async () => {
 })
 
 test('keys that pile up hold their sender back, and none is lost when it closes', async () => {
-  const { router, socket, client } = await served()
+  const { hub, socket, client } = await served()
   const { promise, resolve } = Promise.withResolvers()
   const typed = []
-  router.handleStream(({ data }) => typed.push(data[0]) && promise)
+  hub.handleStream(({ data }) => typed.push(data[0]) && promise)
   const typist = await socket()
   const keys = Array.from({ length: 250 }, (_, key) => key)
   for (const key of keys)
@@ -93,13 +93,13 @@ test('keys that pile up hold their sender back, and none is lost when it closes'
 })
 
 test('a subscriber that never reads is cut off, and one that does gets everything', async () => {
-  const { router, socket, client } = await served()
+  const { hub, socket, client } = await served()
   const log = vi.spyOn(console, 'error').mockImplementation(() => {})
   onTestFinished(() => log.mockRestore())
   const connections = []
-  router.handle('fleet.subscribe', (_, connection) => {
+  hub.handle('fleet.subscribe', (_, connection) => {
     connections.push(connection)
-    router.subscribe(connection)
+    hub.subscribe(connection)
   })
   const deaf = await socket()
   deaf.send('{"type":"call","id":1,"name":"fleet.subscribe"}')
@@ -109,7 +109,7 @@ test('a subscriber that never reads is cut off, and one that does gets everythin
   await reader.call('fleet.subscribe', {})
   for (let count = 0; count < 10; count++) {
     const heard = new Promise((resolve) => reader.on('notice', resolve))
-    router.broadcast('notice', { text: 'x'.repeat(2 ** 23) })
+    hub.broadcast('notice', { text: 'x'.repeat(2 ** 23) })
     await heard
   }
   expect(connections.map(({ gone }) => gone.aborted)).toEqual([true, false])

@@ -5,13 +5,13 @@ import type { Duplex } from 'node:stream'
 import { messageOf, Refusal } from '#shared/refusal'
 import { MAX_HEADER_BYTES } from './bounds'
 import { Doorway } from './doorway'
+import type { Hub } from './hub'
 import { type PlainHttp, servePlainHttp } from './plain-http'
-import type { Router } from './router'
 import { PROTOCOL_PATH } from './wire'
 
 export interface SocketOptions extends PlainHttp {
   path: string
-  router: Router
+  hub: Hub
 }
 
 /** The engine's Unix socket: a WebSocket for the protocol, plain HTTP for scripts. Returns its closer. */
@@ -47,7 +47,7 @@ export async function listenOnSocket(options: SocketOptions): Promise<() => void
         )
       }
       doorway.admit(socket, caller)
-      carry(options.router, caller, { request, socket, head })
+      carry(options.hub, caller, { request, socket, head })
     } catch (error) {
       doorway.turnAway(socket, 403, messageOf(error))
     }

@@ -1,8 +1,8 @@
-import type { Router } from '../server/router'
+import type { Hub } from '../server/hub'
 import type { SettingsFile } from './settings-file'
 
-export function serveSettings(router: Router, settings: SettingsFile): void {
-  settings.on('changed', (current) => router.broadcast('settings.changed', current))
-  router.handle('settings.get', () => settings.current)
-  router.handle('settings.update', (changes) => settings.update(changes))
+export function serveSettings(hub: Hub, settings: SettingsFile): void {
+  settings.on('changed', (current) => hub.broadcast('settings.changed', current))
+  hub.handle('settings.get', () => settings.current)
+  hub.handle('settings.update', (changes) => settings.update(changes))
 }

@@ -8,22 +8,22 @@ import type { Doubt } from '../mail/entry'
 import type { Store } from './store'
 
 export function serveStore(core: Core, store: Store): void {
-  const { router, disk } = core
+  const { hub, disk } = core
   const status = (): StoreStatus => {
     const { incidents, allowRules = [], guessed = [] } = store.offer.current ?? {}
     const offer = incidents ? { incidents, allowRules, guessed } : null
     return { diskFull: disk.full, offer, restoreFailure: store.restoreFailure }
   }
-  const tell = (): void => router.broadcast('store.changed', status())
+  const tell = (): void => hub.broadcast('store.changed', status())
   disk.on('full', tell).on('room', tell)
 
-  router.handle('store.status', () => {
+  hub.handle('store.status', () => {
     disk.look()
     return status()
   })
-  router.handle('backup.list', () => store.turns.run(() => store.backups.list()))
-  router.handle('backup.make', () => store.backUp('manual'))
-  router.handle('backup.decline', () =>
+  hub.handle('backup.list', () => store.turns.run(() => store.backups.list()))
+  hub.handle('backup.make', () => store.backUp('manual'))
+  hub.handle('backup.decline', () =>
     store.turns.run(() => {
       refuseWhileRestoring(store)
       if (!store.offer.current) throw new Refusal('conflict', 'No backup is on offer.')
@@ -31,7 +31,7 @@ export function serveStore(core: Core, store: Store): void {
       tell()
     }),
   )
-  router.handle('backup.restore', async ({ name, allowRules = [] }) => {
+  hub.handle('backup.restore', async ({ name, allowRules = [] }) => {
     const restored = await store.turns.run(() => stage(core, store, name, allowRules))
     store.restoreFailure = null
     store.restored = describeRestored(restored)

@@ -4,7 +4,7 @@ import { Overlaps } from './overlaps'
 import { Worktrees } from './worktrees'
 
 export function serveWorktrees(core: Core): Worktrees {
-  const { router, fleet } = core
+  const { hub, fleet } = core
   const worktrees = new Worktrees(core)
   const delivery = new Delivery(worktrees)
   const overlaps = new Overlaps(core, worktrees)
@@ -19,29 +19,29 @@ export function serveWorktrees(core: Core): Worktrees {
     revision,
   })
 
-  router.handle('worktree.list', () =>
+  hub.handle('worktree.list', () =>
     worktrees.register.all().map((one) => ({ ...one, peers: worktrees.peersIn(one.path) })),
   )
-  router.handle('worktree.script', ({ repository }) => worktrees.scriptOf(repository))
-  router.handle('worktree.remove', ({ path }) => worktrees.remove(path))
+  hub.handle('worktree.script', ({ repository }) => worktrees.scriptOf(repository))
+  hub.handle('worktree.remove', ({ path }) => worktrees.remove(path))
 
-  router.handle('changes.get', async ({ peer }) => {
+  hub.handle('changes.get', async ({ peer }) => {
     const [changes] = await Promise.all([
       delivery.changes(subjectOf({ peer }).cwd),
       lookAround(peer),
     ])
     return changes
   })
-  router.handle('changes.commit', async (params) => ({
+  hub.handle('changes.commit', async (params) => ({
     commit: await delivery.commit(subjectOf(params), params.message),
   }))
-  router.handle('changes.merge', async (params) => {
+  hub.handle('changes.merge', async (params) => {
     const merged = await delivery.merge(subjectOf(params), params.into)
     await lookAround(params.peer)
     return merged
   })
-  router.handle('changes.push', (params) => delivery.push(subjectOf(params)))
-  router.handle('changes.pullRequest', async (params) => ({
+  hub.handle('changes.push', (params) => delivery.push(subjectOf(params)))
+  hub.handle('changes.pullRequest', async (params) => ({
     url: await delivery.openPullRequest(subjectOf(params), params.title, params.body),
   }))
   return worktrees

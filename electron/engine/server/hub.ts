@@ -39,7 +39,7 @@ export type StreamFrame = Exclude<ClientFrame, CallFrame>
 type StreamHandler = (frame: StreamFrame, connection: Connection) => unknown
 
 /** The one place where frames are validated and callers checked. It knows no feature. */
-export class Router {
+export class Hub {
   readonly #handlers = new Map<CommandName, (params: unknown, connection: Connection) => unknown>()
   readonly #subscribers = new Set<Connection>()
   #streamHandler: StreamHandler = () => {}
