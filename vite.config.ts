@@ -74,6 +74,18 @@ const cachedCommands: Plugin = {
     void execFileSync(process.execPath, ['-e', WRITE_CODE_CACHE, at('dist/commands.cjs')]),
 }
 
+const PAGE = {
+  emptyOutDir: true,
+  // Views refine each other's styles, whichever of them is loaded first.
+  cssCodeSplit: false,
+  modulePreload: { polyfill: false },
+  // A page loads from disk or its cache, so size costs little.
+  chunkSizeWarningLimit: 4000,
+  reportCompressedSize: false,
+  // The page's policy refuses a font in a data: URL.
+  assetsInlineLimit: 0,
+}
+
 export default defineConfig({
   root: at('renderer'),
   cacheDir: at('.cache/vite'),
@@ -82,20 +94,27 @@ export default defineConfig({
   environments: {
     client: {
       build: {
+        ...PAGE,
         outDir: at('dist/renderer'),
-        emptyOutDir: true,
         target: 'chrome146',
         rolldownOptions: { output: ONE_BYTE_SOURCE },
-        // Views refine each other's styles, whichever of them is loaded first.
-        cssCodeSplit: false,
-        modulePreload: { polyfill: false },
-        // The page loads from disk, so size costs little.
-        chunkSizeWarningLimit: 4000,
-        reportCompressedSize: false,
-        // The page's policy refuses a font in a data: URL.
-        assetsInlineLimit: 0,
       },
     },
+    // The same renderer from another entry, which the web router serves.
+    phone: {
+      consumer: 'client',
+      build: {
+        ...PAGE,
+        outDir: at('dist/phone'),
+        target: ['chrome120', 'safari17.2', 'firefox121'],
+        rolldownOptions: {
+          input: at('renderer/phone.html'),
+          // Mail needs at once what the window loads on demand.
+          checks: { ineffectiveDynamicImport: false },
+        },
+      },
+    },
+    routers: bundle('electron/routers/main.ts', 'routers.js'),
     cli: bundle('electron/cli/boot.ts', 'cli.js'),
     commands: bundle('electron/cli/main.ts', 'commands.cjs'),
     serve: bundle('electron/serve.ts', 'serve.js'),

@@ -13,8 +13,10 @@ import type { Transcripts } from './transcripts'
  */
 export interface Adapter {
   readonly runtime: Runtime
-  /** Absent where the peer's `args` are the program. */
+  /** Absent for a router, and where the peer's `args` are the program. */
   readonly binary?: AgentBinary
+  /** What a new peer of this runtime has, unless the owner says otherwise. */
+  defaults?(given: Partial<PeerConfig>): Partial<PeerConfig>
   /** Absent where the runtime asks for nothing. */
   readonly ruleLimits?: RuleLimits
   /** Absent where the runtime keeps no conversation. */
@@ -124,6 +126,8 @@ export interface LaunchFacts {
   config: PeerConfig
   /** The path of the runtime's binary, or of the peer's program. */
   executable: string
+  /** Of a router that is built in, what runs it. Null if `executable` is the owner's own. */
+  builtIn: Program | null
   /** The peer's environment, before a program's own is added. */
   env: Readonly<Record<string, string>>
   /** What to resume. Null starts a new one. */
@@ -132,6 +136,8 @@ export interface LaunchFacts {
   prompt: LaunchPrompt & { file: string }
   /** A private folder that lasts as long as this launch. */
   dir: string
+  /** A private folder that lasts as long as the peer. It may not exist yet. */
+  stateDir: string
   /** How a hook reaches `Session.serveHook`: HTTP on this Unix socket, with this bearer token. */
   hooks: { socket: string; url: string; token: string }
   /** The stdio MCP server with the mail tools, which needs no variable. No call to it may ask. */
@@ -299,6 +305,8 @@ export interface Session {
   readonly planner?: Planner
   /** What a sleep or a restart would lose though the peer is idle, such as `the draft in its pane`. */
   unsaved?(): Promise<string | null>
+  /** Takes what a router has said of itself. */
+  hear?(detail: string): void
   /** Answers a hook's request, for as long as it takes. `signal` aborts when the hook goes. */
   serveHook?(path: string, signal: AbortSignal): Promise<string>
   /** Lets go of the peer, which goes on running. */

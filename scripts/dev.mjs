@@ -15,7 +15,7 @@ const LOADED_BY_WINDOW = ['boot', 'main', 'history', 'preload']
 const config = { configFile: join(ROOT, 'vite.config.ts'), logLevel: /** @type {const} */ ('warn') }
 
 /**
- * Keeps every bundle but the page's up to date.
+ * Keeps every bundle but the pages' up to date.
  * @param {typeof import('vite')} vite
  * @param {(name: string) => void} rebuilt Not called for a build that fails.
  * @returns {Promise<{ close(): Promise<void> }[]>} Once each has been built.
@@ -24,7 +24,7 @@ async function watchBundles(vite, rebuilt) {
   const builder = await vite.createBuilder({ ...config, build: { watch: {} } })
   const watchers = []
   for (const environment of Object.values(builder.environments)) {
-    if (environment.name === 'client') continue
+    if (environment.config.consumer === 'client') continue
     const watcher = await builder.build(environment)
     if (!('on' in watcher)) throw new Error(`Vite does not watch ${environment.name}.`)
     await new Promise((built) => {

@@ -79,6 +79,8 @@ export const Decider = z.discriminatedUnion('type', [
     type: z.literal('rule'),
     rules: z.array(z.object({ id: z.string(), wording: z.string() })),
   }),
+  /** With the names that they had then. With no device, the router decided on its own credential. */
+  z.object({ type: z.literal('router'), router: z.string(), device: z.string().nullable() }),
   z.object({ type: z.literal('timeout') }),
   z.object({ type: z.literal('breaker-setting') }),
   z.object({ type: z.literal('upsell-filter') }),

@@ -39,6 +39,8 @@ export function describeDecider(by: Decider): string {
       return `by you ${SURFACES[by.surface]}${by.always ? `, and from then on: ${by.always}` : ''}`
     case 'rule':
       return `by rule: ${by.rules.map(({ wording }) => wording).join('; ')}`
+    case 'router':
+      return `${by.device ? `on ${by.device}, through` : 'by'} the router ${by.router}`
     case 'timeout':
       return 'by the timeout'
     case 'breaker-setting':

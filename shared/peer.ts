@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { LibraryItem, MAX_ITEMS } from './library-item'
 import { Limit } from './limit'
+import { Nature, Powers, RouterOptions, RouterReport } from './router'
 import { Bindings, Tier } from './tier'
 import { PeerUsage } from './usage'
 import { AbsolutePath, FlagValue, Name, word } from './words'
@@ -84,6 +85,13 @@ export const PeerConfig = z.object({
   presence: z.enum(['on-demand', 'ephemeral', 'always-on']),
   /** A second runtime, which takes a message that the first is limited from beginning. */
   failover: z.string().nullable(),
+  /** Who is behind a router's mail. It does not start while that is unknown. */
+  nature: Nature.nullable(),
+  /** What a router may do beyond its own mail, and the most that its devices may. */
+  powers: Powers,
+  /** The owner's own program, which runs in the place of a built-in router. */
+  binary: word(4096).min(1).nullable(),
+  options: RouterOptions,
   /** For a runtime without a binary, the program; otherwise arguments that go last. */
   args: z.array(word(100_000)).max(1000),
 })
@@ -125,6 +133,10 @@ export const DEFAULT_CONFIG: Omit<PeerConfig, 'name' | 'runtime' | 'cwd'> = {
   mailNotice: false,
   presence: 'on-demand',
   failover: null,
+  nature: null,
+  powers: [],
+  binary: null,
+  options: {},
   args: [],
 }
 
@@ -190,6 +202,8 @@ export const Peer = PeerConfig.extend({
   launchEnv: z.enum(['new', 'accepted', 'changed', 'unreadable']).nullable(),
   repository: Repository.nullable(),
   overlaps: z.array(Overlap),
+  /** What a router that runs has said of itself. */
+  report: RouterReport.nullable(),
   /** The address of the seat that it fills on the Desk. */
   seat: z.string().nullable(),
   /** The start of the latest prompt. */

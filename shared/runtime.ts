@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Trust } from './peer'
+import { RouterOffer } from './router'
 
 export const Control = z.enum(['interrupt', 'compact', 'clear'])
 export type Control = z.infer<typeof Control>
@@ -8,8 +9,12 @@ export type Control = z.infer<typeof Control>
 export const Runtime = z.object({
   id: z.string(),
   label: z.string(),
-  /** An `agent` has a binary and takes messages. A `program` runs the peer's `args`. */
-  kind: z.enum(['agent', 'program']),
+  /**
+   * An `agent` has a binary and takes messages. A `program` runs the peer's `args`. A `router` has
+   * no model, and ties the fleet to something outside it.
+   */
+  kind: z.enum(['agent', 'program', 'router']),
+  router: RouterOffer.optional(),
   /** The peer settings that mean something to it, beyond name, description, folder and args. */
   settings: z.array(
     z.enum([
@@ -27,6 +32,10 @@ export const Runtime = z.object({
       'review',
       'globalInstructions',
       'items',
+      'nature',
+      'powers',
+      'binary',
+      'options',
     ]),
   ),
   /** The things that it asks separately to be trusted with. */

@@ -1,10 +1,8 @@
 import { Refusal } from '#shared/refusal'
 import type { Adapter, LaunchFacts, Program } from '../contract'
+import { NO_MODEL, SURVIVAL_MS } from '../modelless'
 
 const CTRL_C = '\x03'
-
-/** A program that cannot run at all has ended by then, and its start can say so. */
-const SURVIVAL_MS = 150
 
 function program({ executable, config, prompt }: LaunchFacts): Program {
   return { argv: [executable, ...config.args.slice(1)], env: { MUSTER_PROMPT_FILE: prompt.file } }
@@ -16,15 +14,10 @@ export const command: Adapter = {
     id: 'command',
     label: 'Command',
     kind: 'program',
+    ...NO_MODEL,
     settings: [],
-    trusts: [],
-    models: [],
-    efforts: [],
-    effortless: [],
-    hookEvents: [],
     controls: ['interrupt'],
     gating: 'A program asks Muster for nothing.',
-    yoloRefusal: null,
   },
 
   check(config, resume) {

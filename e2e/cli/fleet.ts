@@ -120,6 +120,12 @@ export function addClaude(sandbox, name, flags = [], repo = { trusted: true }) {
   return addPeer(sandbox, name, sandbox.repo(name, repo), ['--runtime', 'claude', ...flags])
 }
 
+/** It is on when this returns. */
+export async function addRouter(sandbox, runtime, flags = [], options = {}) {
+  const { id, cwd } = await sandbox.json(['add', runtime, '--runtime', runtime, ...flags], options)
+  return new CliPeer(sandbox, runtime, cwd, id)
+}
+
 export async function started(adding) {
   const peer = await adding
   await peer.do('start')

@@ -35,3 +35,26 @@ export async function callAsOwner(sandbox, name, params) {
   if (type === 'error') throw new Error(message)
   return value
 }
+
+/** Speaks MCP to the bridge of a running peer, as its agent would. */
+export function toolsOf({ sandbox, launchDir }) {
+  const argv = [
+    join(launchDir, 'mcp.sh'),
+    launchDir,
+    'curl',
+    socketOf(sandbox),
+    'http://muster/v1/mcp',
+  ]
+  return async (name, input = {}) => {
+    const request = {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    }
+    const { stdout } = await sandbox.run('sh', argv, { input: `${JSON.stringify(request)}\n` })
+    const { result, error } = JSON.parse(stdout)
+    if (error) return { refused: error.message }
+    return result.isError ? { refused: result.content[0].text } : JSON.parse(result.content[0].text)
+  }
+}

@@ -1,31 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from '../harness/test'
 import { addClaude, addCommand, started } from './fleet'
-import { socketOf } from './protocol'
-
-/** Speaks MCP to the bridge of a running peer, as its agent would. */
-function toolsOf({ sandbox, launchDir }) {
-  const argv = [
-    join(launchDir, 'mcp.sh'),
-    launchDir,
-    'curl',
-    socketOf(sandbox),
-    'http://muster/v1/mcp',
-  ]
-  return async (name, input = {}) => {
-    const request = {
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    }
-    const { stdout } = await sandbox.run('sh', argv, { input: `${JSON.stringify(request)}\n` })
-    const { result, error } = JSON.parse(stdout)
-    if (error) return { refused: error.message }
-    return result.isError ? { refused: result.content[0].text } : JSON.parse(result.content[0].text)
-  }
-}
+import { toolsOf } from './protocol'
 
 const refused = (words) => ({ refused: expect.stringMatching(words) })
 

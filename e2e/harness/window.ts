@@ -11,6 +11,8 @@ export { expect }
 export interface WindowOptions {
   /** Added to the sandbox's environment. */
   env?: Record<string, string>
+  /** Chromium's switches. */
+  args?: string[]
 }
 
 /** The real app, open in a sandbox. To reopen it, open another in the same sandbox. */
@@ -118,7 +120,7 @@ export async function openWindow(
   const { program, args } = appCommand()
   const app = await _electron.launch({
     executablePath: program,
-    args,
+    args: [...(options.args ?? []), ...args],
     cwd: sandbox.home,
     env: { ...sandbox.env, ...options.env },
     // Otherwise Playwright forces the light scheme, whatever the app's own setting.

@@ -9,7 +9,7 @@ const MAX_SOURCE_BYTES = MAX_BODY_BYTES * 4 + 2
 /** A file, or standard input. It stops at the limit, so that an endless input is refused at once. */
 export async function readInput(
   file: string | undefined,
-  what: 'message' | 'prompt' | 'receipt',
+  what: 'message' | 'prompt' | 'receipt' | 'token',
 ): Promise<string> {
   const fromStdin = file === undefined || file === '-'
   const source = fromStdin ? 'Standard input' : file

@@ -6,6 +6,7 @@ import { hasEffort } from '#shared/preset'
 import type { Client } from '#shared/protocol/client'
 import { expandTilde } from '../engine/home'
 import { peerNamed } from './connection'
+import { type RouterFlags, routerOptions, routerSettingsFrom } from './router-options'
 import {
   itemsNamed,
   type SetupOptions,
@@ -19,7 +20,10 @@ type Removable<T> = T | false
 
 type AsTheyAre = 'description' | 'breakers' | 'display' | 'presence' | 'mailNotice'
 
-export interface SettingOptions extends SetupOptions, Partial<Pick<PeerConfig, AsTheyAre>> {
+export interface SettingOptions
+  extends SetupOptions,
+    RouterFlags,
+    Partial<Pick<PeerConfig, AsTheyAre>> {
   cwd?: string
   trust?: boolean
   trustMcp?: boolean
@@ -73,6 +77,7 @@ function settingOptions(): Option[] {
       '--failover <runtime>',
       'a second runtime, for a message that a limit keeps the first from beginning',
     ),
+    ...routerOptions(),
   ]
 }
 
@@ -102,8 +107,9 @@ export function checkUsage(args: string[], options: SettingOptions, command: Com
 export async function settingsFrom(
   engine: Client,
   options: SettingOptions,
-  before: Pick<PeerConfig, 'trust' | 'review' | 'runtime' | 'tier'>,
-): Promise<Partial<PeerConfig> & { envFile?: string | null }> {
+  before: Pick<PeerConfig, 'trust' | 'review' | 'runtime' | 'tier'> &
+    Partial<Pick<PeerConfig, 'options'>>,
+): Promise<Partial<PeerConfig> & { envFile?: string | null; secret?: string }> {
   const { trust } = before
   const peers = options.mayControl ? await engine.call('peer.list', {}) : []
   const one = <T>(value: Removable<T> | undefined): T | null | undefined =>
@@ -116,6 +122,7 @@ export async function settingsFrom(
   const settings = {
     ...{ description, breakers, display, presence, mailNotice },
     ...(await setupFrom(engine, options, before)),
+    ...(await routerSettingsFrom(options, before)),
     items: items && (await itemsNamed(engine, items)),
     cwd: options.cwd && absolute(options.cwd),
     trust: {

@@ -2,6 +2,8 @@ import type { Command } from 'commander'
 import { adapterFor, adapters } from '#adapters/registry'
 import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
 import { warningsAbout } from '#shared/preflight'
+import { messageOf, Refusal } from '#shared/refusal'
+import { describePowers, type RouterOffer } from '#shared/router'
 import { peerNamed, withEngine } from './connection'
 import { dataCommand, type JsonOption, print, warn } from './output'
 import {
@@ -16,7 +18,6 @@ import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './workt
 
 interface AddOptions extends SettingOptions, WorktreeOptions, JsonOption {
   runtime: string
-  cwd: string
   resume?: string
 }
 
@@ -32,7 +33,7 @@ export function addSettingCommands(program: Command): void {
       'record a peer; after --, its program or extra arguments',
     )
       .requiredOption('--runtime <runtime>', adapters.map(({ runtime }) => runtime.id).join(', '))
-      .requiredOption('--cwd <dir>', 'the folder that it works in'),
+      .option('--cwd <dir>', 'the folder that it works in; a router needs none'),
   )
   withWorktreeOptions(adding)
     .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
@@ -57,7 +58,10 @@ async function add(
   command: Command,
 ): Promise<void> {
   checkUsage(args, options, command)
-  const { runtime, cwd, resume } = options
+  const { runtime, resume } = options
+  const offer = adapters.find((adapter) => adapter.runtime.id === runtime)?.runtime.router
+  const cwd = options.cwd ?? (offer && '~')
+  if (cwd === undefined) command.error("error: required option '--cwd <dir>' not specified")
   const peer = await withEngine(async (engine) => {
     const settings = await settingsFrom(engine, options, { ...DEFAULT_CONFIG, runtime })
     const worktree = await worktreeFrom(engine, options)
@@ -71,6 +75,7 @@ async function add(
       resume,
     })
   })
+  if (offer) return startRouter(peer, offer, options)
   if (options.item) warnOfItems(peer)
   const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
   print(
@@ -78,6 +83,26 @@ async function add(
     row(peer),
     `${name} is added${options.worktree ? ` in ${peer.cwd}` : ''}. ${next} with: muster start ${name}`,
   )
+}
+
+/** To add a router is to turn it on. */
+async function startRouter(
+  { id, name }: Peer,
+  offer: RouterOffer,
+  options: JsonOption,
+): Promise<void> {
+  const peer = await withEngine((engine) => engine.call('peer.start', { peer: id })).catch(
+    (error: unknown) => {
+      const remedy = `It is added all the same. Correct it with: muster set ${name}, then: muster start ${name}`
+      throw new Refusal('failed', `${messageOf(error)} ${remedy}`)
+    },
+  )
+  const lines = [
+    `${name} is on.${peer.report ? ` ${peer.report.detail.replace(/\.?$/, '.')}` : ''}`,
+    peer.powers.length > 0 && `It may ${describePowers(peer.powers)}.`,
+    offer.pairs && `Pair ${offer.pairs} with: muster device pair ${name}`,
+  ]
+  print(options, row(peer), lines.filter(Boolean).join(' '))
 }
 
 async function set(
@@ -93,9 +118,9 @@ async function set(
   const peer = await withEngine(async (engine) => {
     const before = peerNamed(name, await engine.call('peer.list', {}))
     const own = { ...before, ...before.ownSettings }
-    const { envFile, ...settings } = await settingsFrom(engine, options, own)
+    const { envFile, secret, ...settings } = await settingsFrom(engine, options, own)
     const changes = { ...settings, name: options.name, args: newArgs }
-    const after = await engine.call('peer.update', { peer: before.id, changes, envFile })
+    const after = await engine.call('peer.update', { peer: before.id, changes, envFile, secret })
     const kept = options.item || null
     const dropped = kept ? before.items.filter((item) => !kept.includes(item.name)) : []
     warn(

@@ -38,6 +38,7 @@ export function row(peer: Peer): object {
     usage,
     overlaps: peer.overlaps,
     seat: peer.seat,
+    ...{ nature: peer.nature, powers: peer.powers, binary: peer.binary, options: peer.options },
   }
 }
 

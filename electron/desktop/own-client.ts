@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Client } from '#shared/protocol/client'
 import type { CommandName, Params, Result } from '#shared/protocol/commands'
+import { FleetCopy } from '../fleet-copy'
 import type { EngineSeat } from './engine-seat'
-import { FleetCopy } from './fleet-copy'
 
 const RETRY_MS = 2000
 

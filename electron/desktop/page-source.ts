@@ -1,6 +1,6 @@
 import { protocol, session } from 'electron'
 import { Refusal } from '#shared/refusal'
-import { openPageFiles } from './page-files'
+import { contentPolicy, openPageFiles } from '../page-files'
 
 // The page has a scheme of its own because under `file:`, 'self' would mean every file on disk.
 const SCHEME = 'muster'
@@ -38,19 +38,4 @@ export function servePageFiles(folder: string, url: URL): void {
     const file = read(new URL(request.url).pathname)
     respond(file ? { ...file, charset: 'utf-8', headers } : { error: FILE_NOT_FOUND })
   })
-}
-
-function contentPolicy(scripts: string, connections: string): string {
-  return [
-    "default-src 'none'",
-    `script-src ${scripts}`,
-    `connect-src ${connections}`,
-    // xterm.js writes its colours and cell sizes into style elements.
-    "style-src 'self' 'unsafe-inline'",
-    "font-src 'self'",
-    "img-src 'self' data:",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-  ].join('; ')
 }

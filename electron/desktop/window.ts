@@ -44,7 +44,12 @@ export function createWindow({ preload, demo }: { preload: string; demo: boolean
   const { session } = window.webContents
   // Chromium puts off writing the page's layout, for minutes if that changes often.
   window.on('close', () => session.flushStorageData())
-  session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
+  // The microphone, for dictation, is all that the page may have.
+  session.setPermissionRequestHandler((_contents, permission, grant, details) =>
+    grant(
+      permission === 'media' && 'mediaTypes' in details && details.mediaTypes?.join() === 'audio',
+    ),
+  )
   session.setPermissionCheckHandler(() => false)
   session.on('will-download', (event) => event.preventDefault())
   return window

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Program } from '#adapters/contract'
 import { version } from '../../package.json'
 
 export const VERSION: string = version
@@ -9,4 +10,12 @@ const builtAt = statSync(join(import.meta.dirname, 'serve.js'), { throwIfNoEntry
 
 export function buildId(): string {
   return `${VERSION}+${Math.round(builtAt ?? 0)}`
+}
+
+/** A built-in router runs on whatever runs the engine. */
+export function routerProgram(runtime: string): Program {
+  return {
+    argv: [process.execPath, join(import.meta.dirname, 'routers.js'), runtime],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  }
 }

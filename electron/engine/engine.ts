@@ -35,9 +35,11 @@ import { servePresets } from './presets/handlers'
 import { servePrompts } from './prompt/handlers'
 import { promptForLaunch } from './prompt/launch'
 import { serveReviews } from './review/handlers'
+import { serveRouters } from './routers/start'
 import { serveRules } from './rules/handlers'
 import { Referee } from './rules/referee'
 import { Rulebook } from './rules/rulebook'
+import { serveSchedules } from './schedules/handlers'
 import { Credentials } from './server/credentials'
 import { Hub } from './server/hub'
 import { Notices } from './server/notices'
@@ -131,7 +133,7 @@ async function assemble(
   }
   const lastScreens = new LastScreens(home)
   const feedOf = trackFeeds(fleet, runs, lastScreens)
-  const launcher = new Launcher(home, settings)
+  const launcher = new Launcher(home, settings, fleet)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
   const driver = new Driver({
     ...{ home, fleet, runs, launcher, lastScreens, paneSize },
@@ -154,8 +156,8 @@ async function assemble(
   serveOverview(hub, { home, host, fleet, inbox, settings, notices })
   serveSettings(hub, settings)
   serveStore(core, store)
-  servePanes(hub, { fleet, runs, lastScreens, feedOf })
-  serveApprovals(hub, inbox)
+  servePanes(hub, { fleet, runs, lastScreens, feedOf, inbox })
+  serveApprovals(hub, inbox, fleet)
   serveRules(hub, { rulebook, referee, inbox, fleet })
 
   let stopListening = (): void => {}
@@ -169,6 +171,8 @@ async function assemble(
   const worktrees = serveWorktrees(core)
   serveFleet(core, { launcher, worktrees, guestNames })
   servePresets(core)
+  const deviceOf = serveRouters(core)
+  serveSchedules(core, post)
   serveReviews(core, post, worktrees)
   serveDesk(core, { post, worktrees })
   onClose(serveIapeer(hub, fleet, guestNames))
@@ -183,7 +187,7 @@ async function assemble(
   stopListening = await listenOnSocket({
     path: home.engineSocket,
     hub,
-    credentials: new Credentials(home, fleet, guestWith),
+    credentials: new Credentials(home, fleet, { guestWith, deviceOf }),
     serveMcp: (call) => serveMcp(core, call),
     serveHook: async (peer, path, signal) => {
       const { session } = runs.require(fleet.get(peer))

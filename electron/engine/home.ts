@@ -56,6 +56,14 @@ export class Home {
     return join(this.root, 'worktrees.json')
   }
 
+  get devices(): string {
+    return join(this.root, 'devices')
+  }
+
+  get schedules(): string {
+    return join(this.root, 'schedules')
+  }
+
   get reviews(): string {
     return join(this.root, 'reviews')
   }

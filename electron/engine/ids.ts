@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto'
 
-/** The prefix says what it names: peer, launch, approval, rule, message, batch, guest or review. */
-export function newId(prefix: 'p' | 'l' | 'a' | 'r' | 'm' | 'b' | 'g' | 'v'): string {
+/** Peer, launch, approval, rule, message, batch, guest, review, device, schedule, transcription. */
+type Prefix = 'p' | 'l' | 'a' | 'r' | 'm' | 'b' | 'g' | 'v' | 'd' | 's' | 't'
+
+export function newId(prefix: Prefix): string {
   return `${prefix}_${randomBytes(6).toString('hex')}`
 }

@@ -18,6 +18,7 @@ import { HistoryDialog } from '../prompts/HistoryDialog'
 import { ItemDialog } from '../prompts/library/ItemDialog'
 import { UseDialog } from '../prompts/library/UseDialog'
 import { NameDialog } from '../prompts/NameDialog'
+import { RouterDialog } from '../routers/RouterDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
 import { EditRuleDialog } from '../rules/EditRuleDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
@@ -29,6 +30,15 @@ const ReviewDialog = onDemand(
   () => null,
 )
 
+const PairDialog = onDemand(
+  async () => (await import('../routers/PairDialog')).PairDialog,
+  () => null,
+)
+const ScheduleDialog = onDemand(
+  async () => (await import('../schedules/ScheduleDialog')).ScheduleDialog,
+  () => null,
+)
+
 export function Dialogs(): ReactNode {
   const dialog = useView((view) => view.dialog)
   switch (dialog?.type) {
@@ -37,7 +47,13 @@ export function Dialogs(): ReactNode {
     case 'palette':
       return <Palette />
     case 'settings':
-      return <SettingsDialog at={dialog.at} />
+      return <SettingsDialog {...dialog} />
+    case 'router':
+      return <RouterDialog {...dialog} />
+    case 'pair':
+      return <PairDialog peer={dialog.peer} />
+    case 'schedule':
+      return <ScheduleDialog schedule={dialog.schedule} />
     case 'usage':
       return <UsageDialog />
     case 'shortcuts':

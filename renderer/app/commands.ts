@@ -4,6 +4,7 @@ import {
   ArrowLeft,
   ArrowRight,
   BellOff,
+  CalendarClock,
   ChartColumn,
   CheckCheck,
   FilePlus,
@@ -31,6 +32,7 @@ import {
   Settings as SettingsIcon,
   ShieldPlus,
   SkipForward,
+  Smartphone,
   SquarePen,
   Sun,
   TextSearch,
@@ -223,6 +225,16 @@ export const commands = {
   },
   usage: { label: 'Usage and budget', icon: ChartColumn, run: () => openDialog({ type: 'usage' }) },
   settings: { label: 'Settings…', icon: SettingsIcon, run: () => openDialog({ type: 'settings' }) },
+  routers: {
+    label: 'Routers: phone, Telegram, voice…',
+    icon: Smartphone,
+    run: () => openDialog({ type: 'settings', page: 'routers' }),
+  },
+  schedules: {
+    label: 'Schedules…',
+    icon: CalendarClock,
+    run: () => openDialog({ type: 'settings', page: 'schedules' }),
+  },
   shortcuts: {
     label: 'Keyboard shortcuts',
     icon: Keyboard,

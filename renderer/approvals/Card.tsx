@@ -1,5 +1,5 @@
 import { SquareTerminal } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ReactNode, use, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { type Approval, type Ask, type Decision, wishOf } from '#shared/approval'
 import { describeOutcome } from '#shared/audit'
 import { withTilde } from '#shared/paths'
@@ -18,6 +18,7 @@ import { Countdown, Risks, WhyAsked } from './Cautions'
 import { keyed } from './card-keys'
 import { restFocus } from './focus'
 import { GuardedButton } from './GuardedButton'
+import { CardPlace } from './place'
 import { QuestionFields } from './QuestionFields'
 import { DENY, type DenyWords, Verdict } from './Verdict'
 
@@ -44,6 +45,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
   const [answers, setAnswers] = useState(() => questions.map(() => NO_ANSWER))
   const [denying, setDenying] = useState(false)
   const [sent, setSent] = useState(false)
+  const place = use(CardPlace)
   const blocked = sent || !connected
   const texts = answers.map(answerText)
   useLateNotice(id, !sent && (denying || texts.some(Boolean)))
@@ -64,7 +66,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
       icon={SquareTerminal}
       label="Go to pane"
       shortcut={goKeys}
-      onClick={(event) => event.detail <= 1 && goTo(approval.peer)}
+      onClick={(event) => event.detail <= 1 && (place.goToPane ?? goTo)(approval.peer)}
     />
   )
 
@@ -91,7 +93,12 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
       <Circumstances ask={approval} />
       <WhyAsked ask={approval} />
       {deadline && <Countdown {...deadline} />}
-      {kind === 'dialog' ? (
+      {!place.mayDecide ? (
+        <div className="card-buttons">
+          <p className="field-hint spacer">This device may not approve.</p>
+          {goToPane}
+        </div>
+      ) : kind === 'dialog' ? (
         <>
           <div className="card-options">
             {approval.options.map((option) => (
@@ -137,7 +144,9 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
           onDeny={decide}
           onDenying={setDenying}
         >
-          {approval.handling === 'usual' && <AlwaysButton approval={approval} />}
+          {place.offersRules && approval.handling === 'usual' && (
+            <AlwaysButton approval={approval} />
+          )}
           {goToPane}
         </Verdict>
       )}

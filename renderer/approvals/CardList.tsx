@@ -1,5 +1,5 @@
 import { CheckCheck } from 'lucide-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, use, useEffect, useRef } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
 import { activityOf, isRunning, type Peer } from '#shared/peer'
@@ -12,6 +12,7 @@ import { BulkBar } from './BulkBar'
 import { Card } from './Card'
 import { CardFrame } from './CardFrame'
 import { keyed, onCardKey } from './card-keys'
+import { CardPlace } from './place'
 import { useSelection } from './use-selection'
 import { takesPlainVerdict } from './verdicts'
 import './approvals.css'
@@ -34,6 +35,7 @@ export function CardList(): ReactNode {
   const waiting = useFleet((fleet) => fleet.waiting)
   const inPane = useFleet(useShallow(waitingInPane))
   const selection = useSelection(waiting)
+  const { mayDecide } = use(CardPlace)
 
   const cardOf = (approval: Approval): ReactNode => {
     const { id } = approval
@@ -43,7 +45,7 @@ export function CardList(): ReactNode {
       <Card
         key={id}
         approval={approval}
-        selectable={takesPlainVerdict(approval) ? selectable : undefined}
+        selectable={mayDecide && takesPlainVerdict(approval) ? selectable : undefined}
         scene={selection.signature}
       />
     )
@@ -83,6 +85,7 @@ export function CardList(): ReactNode {
 
 function PaneCard({ peer }: { peer: Peer }): ReactNode {
   const element = useRef<HTMLElement>(null)
+  const goToPane = use(CardPlace).goToPane ?? zoomIn
   const detail = isRunning(peer.status) ? peer.status.detail : null
   return (
     <CardFrame
@@ -98,7 +101,7 @@ function PaneCard({ peer }: { peer: Peer }): ReactNode {
         </p>
       )}
       <div className="card-buttons">
-        <Button {...keyed('goToPane')} onClick={(event) => event.detail <= 1 && zoomIn(peer.id)}>
+        <Button {...keyed('goToPane')} onClick={(event) => event.detail <= 1 && goToPane(peer.id)}>
           Go to pane
         </Button>
       </div>

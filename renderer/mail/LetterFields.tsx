@@ -5,6 +5,7 @@ import { visibleText } from '#shared/visible-text'
 import { desktop } from '../bridge'
 import { IconButton } from '../controls/Button'
 import { Chip, type Option, Picker } from '../controls/Picker'
+import { DictateButton } from '../dictation/DictateButton'
 import { toastError } from '../state/toasts'
 import { pathOnDisk } from '../terminal/transfers'
 import type { Writing } from './drafts'
@@ -107,6 +108,7 @@ export function LetterFields(props: LetterFieldsProps): ReactNode {
           label="Attach a file"
           onClick={() => pick().catch(toastError)}
         />
+        <DictateButton onText={writing.append} />
         <label>
           <input
             type="checkbox"

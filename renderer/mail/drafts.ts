@@ -19,6 +19,8 @@ const useDrafts = create<Record<string, Kept | undefined>>(() => ({}))
 export interface Writing {
   draft: Kept
   change(changes: Partial<Draft>): void
+  /** Adds to the body as it is by then. */
+  append(text: string): void
   /** Empties the box once the letter is stored, and otherwise keeps it all. */
   send(): Promise<Message[]>
 }
@@ -27,10 +29,12 @@ export interface Writing {
 export function useWriting(place: string, to: string[]): Writing {
   const blank = { ...EMPTY_DRAFT, to, key: '' }
   const current = (): Kept => useDrafts.getState()[place] ?? blank
+  const change = (changes: Partial<Draft>): void =>
+    useDrafts.setState({ [place]: { ...current(), ...changes, key: crypto.randomUUID() } })
   return {
     draft: useDrafts((drafts) => drafts[place]) ?? blank,
-    change: (changes) =>
-      useDrafts.setState({ [place]: { ...current(), ...changes, key: crypto.randomUUID() } }),
+    change,
+    append: (text) => change({ body: current().body.replace(/\S$/, '$& ') + text }),
     send: async () => {
       const draft = current()
       const sent = await engine.call('mail.send', { ...letterOf(draft), key: draft.key })

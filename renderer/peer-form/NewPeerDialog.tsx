@@ -37,7 +37,8 @@ import {
 const PREFLIGHT_AFTER_MS = 120
 
 export function NewPeerDialog(): ReactNode {
-  const [first, ...rest] = useFleet((fleet) => fleet.engine?.runtimes) ?? []
+  const all = useFleet((fleet) => fleet.engine?.runtimes) ?? []
+  const [first, ...rest] = all.filter(({ kind }) => kind !== 'router')
   const { value, error } = useCatalog()
   // The form outlives a lost connection, with what was typed.
   const known = useRef(value)

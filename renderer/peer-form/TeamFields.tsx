@@ -37,8 +37,9 @@ export function TeamFields({ form, peer }: { form: Form; peer?: Peer }): ReactNo
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
   const { presence, roles, mayControl, mailNotice, failover } = readTeam(form.draft, runtime)
 
+  const kind = runtime.kind === 'agent' ? 'agent' : 'program'
   const presences = (Object.keys(PRESENCES) as Presence[])
-    .filter((value) => PRESENCES[value][runtime.kind])
+    .filter((value) => PRESENCES[value][kind])
     .map((value) => ({ value, label: PRESENCES[value].label }))
   const seconds = runtimes.filter(({ id, kind }) => kind === 'agent' && id !== runtime.id)
   const clearable = runtimes
@@ -72,7 +73,7 @@ export function TeamFields({ form, peer }: { form: Form; peer?: Peer }): ReactNo
           segments={presences}
           onChange={(chosen) => change({ presence: chosen })}
         />
-        <p className="field-hint">{PRESENCES[presence][runtime.kind]}</p>
+        <p className="field-hint">{PRESENCES[presence][kind]}</p>
       </FieldGroup>
       <div className="field-row">
         <TextField

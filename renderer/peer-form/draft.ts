@@ -6,8 +6,11 @@ import type { Runtime } from '#shared/runtime'
 import { asSentence } from '../controls/wording'
 import { joinWords, programArgs, programLine, splitWords } from './command-line'
 
-/** The Prompts view owns the switches and links. */
-type FormConfig = Omit<PeerConfig, 'runtime' | 'promptOff' | 'promptLinks'>
+/** The Prompts view owns the switches and links, and routers have a form of their own. */
+type FormConfig = Omit<
+  PeerConfig,
+  'runtime' | 'promptOff' | 'promptLinks' | 'nature' | 'powers' | 'binary' | 'options'
+>
 
 type TypedAsText = 'roles' | 'model' | 'effort' | 'disallowedTools' | 'writableRoots' | 'args'
 

@@ -107,6 +107,7 @@ function confirmedIfBusy(verb: string, run: Run): Run {
 }
 
 const always = (): boolean => true
+const noRouter: PeerAction['applies'] = (_peer, runtime) => runtime?.kind !== 'router'
 const runs = (peer: Peer): boolean => isRunning(peer.status)
 const offers =
   (control: Control): PeerAction['applies'] =>
@@ -230,7 +231,7 @@ export const peerActions = {
     label: 'Edit prompt',
     icon: Layers,
     section: 'prompt',
-    applies: always,
+    applies: noRouter,
     ...one((peer) => chooseSubject(peer.id)),
   },
   ...driftActions,
@@ -238,7 +239,7 @@ export const peerActions = {
     label: 'Compare prompts…',
     icon: GitCompareArrows,
     section: 'prompt',
-    applies: () => useFleet.getState().peers.length > 1,
+    applies: (peer, runtime) => noRouter(peer, runtime) && useFleet.getState().peers.length > 1,
     run: (peers) => openDialog({ type: 'compare', peers: peers.map(({ id }) => id) }),
   },
   edit: {
@@ -246,7 +247,10 @@ export const peerActions = {
     icon: SlidersHorizontal,
     section: 'arrange',
     applies: (_peer, runtime) => runtime !== undefined,
-    ...one((peer) => openDialog({ type: 'edit-peer', peer })),
+    ...one((peer) => {
+      const runtime = runtimeIn(useFleet.getState(), peer)
+      openDialog(runtime?.router ? { type: 'router', runtime, peer } : { type: 'edit-peer', peer })
+    }),
   },
   reviewLaunchEnv: {
     label: 'Review launch.env…',
@@ -266,7 +270,7 @@ export const peerActions = {
     label: 'Duplicate',
     icon: Copy,
     section: 'arrange',
-    applies: always,
+    applies: noRouter,
     run: each(async (peer) => {
       const copy = await engine.call('peer.duplicate', { peer: peer.id })
       toast('confirmation', `Added ${copy.name}, asleep, with the settings of ${peer.name}.`)

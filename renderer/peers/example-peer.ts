@@ -22,6 +22,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     repository: null,
     overlaps: [],
     seat: null,
+    report: null,
     task: null,
     lastMessage: null,
     unread: 0,

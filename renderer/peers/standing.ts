@@ -24,8 +24,8 @@ export function standingOf(peer: Peer, kind: Runtime['kind'] | undefined, asks: 
   if (status.activity === 'needs-you') return 'needs-you'
   if (status.state === 'starting') return 'starting'
   if (status.activity === 'idle' && peer.unread > 0) return 'done'
-  // A plain program never reports, so "unknown" would suggest a fault where there is none.
-  if (status.activity === 'unknown' && kind === 'program') return 'running'
+  // A program or a router has no turns, so "unknown" would suggest a fault where there is none.
+  if (status.activity === 'unknown' && (kind === 'program' || kind === 'router')) return 'running'
   return status.activity
 }
 

@@ -9,12 +9,10 @@ import { IconButton } from '../controls/Button'
 import { Choice } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
 import { capitalized } from '../controls/wording'
+import type { Report } from '../settings/pages'
 import { useFleet, useUserHome } from '../state/fleet'
 import { useCatalog } from './queries'
 import './presets.css'
-
-/** Shows the outcome of a change in the dialog. */
-type Report = (change: Promise<unknown>) => void
 
 export function PresetSettings({ report }: { report: Report }): ReactNode {
   const { value: catalog, error } = useCatalog()

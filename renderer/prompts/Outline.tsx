@@ -5,7 +5,7 @@ import type { Composition } from '#shared/prompt/compose'
 import { IconButton } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { inOwnersOrder } from '../peers/order'
-import { useFleet } from '../state/fleet'
+import { usePrompted } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { openDialog } from '../state/view'
 import { Deleted } from './Deleted'
@@ -49,7 +49,7 @@ export function Outline(props: { opened: Opened; composition: Composition }): Re
 }
 
 function Subject(): ReactNode {
-  const peers = inOwnersOrder(useFleet((fleet) => fleet.peers))
+  const peers = inOwnersOrder(usePrompted())
   const chosen = useLayout((layout) => layout.promptPeer)
   return (
     <select

@@ -7,7 +7,7 @@ import { FieldGroup } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
 import { VisibleText } from '../controls/VisibleText'
 import { inOwnersOrder } from '../peers/order'
-import { useFleet } from '../state/fleet'
+import { usePrompted } from '../state/fleet'
 import { problemWith, type RuleForm } from './form'
 
 const EFFECTS = [
@@ -80,7 +80,7 @@ interface PeerChoiceProps {
 }
 
 function PeerChoice({ form, onChange }: PeerChoiceProps): ReactNode {
-  const peers = inOwnersOrder(useFleet((fleet) => fleet.peers))
+  const peers = inOwnersOrder(usePrompted())
   const choose = (peer: string): void => {
     const session = peers.find(({ id }) => id === peer)?.sessionId ?? null
     onChange({ peer, session, ...(session === null && { reach: 'peer' }) })

@@ -8,30 +8,31 @@ import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Segmented } from '../controls/Segmented'
 import { PresetSettings } from '../presets/PresetSettings'
+import { RouterSettings } from '../routers/RouterSettings'
+import { ScheduleList } from '../schedules/ScheduleList'
 import { useFleet, useUserHome } from '../state/fleet'
 import { toast, toastError } from '../state/toasts'
 import { closeDialog } from '../state/view'
 import { FleetFields } from './FleetFields'
 import { GeneralFields, type TypedTexts } from './GeneralFields'
 import { NUMBERS, type NumberKey, readNumbers, type TypedNumbers } from './numbers'
+import { PAGES, type SettingsPage } from './pages'
 import './settings.css'
-
-const PAGES = [
-  { value: 'general', label: 'General' },
-  { value: 'fleet', label: 'Fleet' },
-  { value: 'presets', label: 'Presets' },
-] as const
 
 interface SettingsDialogProps {
   /** The number that it opens at. */
-  at: NumberKey | undefined
+  at?: NumberKey
+  page?: SettingsPage
 }
 
 /** A choice applies at once; typed text applies when the focus leaves it or the dialog closes. */
-export function SettingsDialog({ at }: SettingsDialogProps): ReactNode {
+export function SettingsDialog({
+  at,
+  page: first = at ? 'fleet' : 'general',
+}: SettingsDialogProps): ReactNode {
   const settings = useFleet((fleet) => fleet.settings)
   const home = useUserHome()
-  const [page, setPage] = useState<(typeof PAGES)[number]['value']>(at ? 'fleet' : 'general')
+  const [page, setPage] = useState(first)
   const [texts, setTexts] = useState<TypedTexts>({})
   const [numbers, setNumbers] = useState<TypedNumbers>({})
   const [shownProblems, showProblems] = useState<TypedNumbers>({})
@@ -89,6 +90,8 @@ export function SettingsDialog({ at }: SettingsDialogProps): ReactNode {
     >
       <Segmented label="Page" value={page} segments={PAGES} onChange={(to) => setPage(to)} />
       {page === 'presets' && <PresetSettings report={report} />}
+      {page === 'routers' && <RouterSettings report={report} />}
+      {page === 'schedules' && <ScheduleList report={report} />}
       {page === 'general' && (
         <GeneralFields
           settings={{ ...settings, ...texts }}

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
 import type { Peer } from '#shared/peer'
 import type { EngineInfo } from '#shared/protocol/events'
@@ -53,6 +54,15 @@ export function useStanding(peer: Peer): Standing {
 
 export function useRuntime(peer: Peer): Runtime | undefined {
   return useFleet((fleet) => runtimeIn(fleet, peer))
+}
+
+/** All but the routers, which have no prompt and ask for nothing. */
+export function promptedIn(fleet: Fleet): Peer[] {
+  return fleet.peers.filter((peer) => runtimeIn(fleet, peer)?.kind !== 'router')
+}
+
+export function usePrompted(): Peer[] {
+  return useFleet(useShallow(promptedIn))
 }
 
 export function useUserHome(): string {

@@ -7,10 +7,13 @@ import type { Peer } from '#shared/peer'
 import type { PromptChange } from '#shared/prompt/change'
 import type { Scope } from '#shared/prompt/files'
 import type { Rule, RuleProposal } from '#shared/rule'
+import type { Schedule } from '#shared/schedule'
 import type { Form } from '../dialogs/FormDialog'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
+import type { RouterDialogProps } from '../routers/RouterDialog'
 import type { NumberKey } from '../settings/numbers'
+import type { SettingsPage } from '../settings/pages'
 import { type Fleet, peerIn, standingIn, useFleet } from './fleet'
 import { givePaneHeadStart } from './head-start'
 import { useLayout } from './layout'
@@ -27,7 +30,10 @@ export interface Confirmation {
 
 export type OpenDialog =
   | { type: 'palette' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
-  | { type: 'settings'; at?: NumberKey }
+  | { type: 'settings'; at?: NumberKey; page?: SettingsPage }
+  | ({ type: 'router' } & RouterDialogProps)
+  | { type: 'pair'; peer: Peer }
+  | { type: 'schedule'; schedule: Schedule | null }
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }
   | { type: 'rename'; peer: Peer }

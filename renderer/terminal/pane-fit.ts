@@ -1,4 +1,4 @@
-import type { IDisposable } from '@xterm/xterm'
+import type { IDisposable, Terminal } from '@xterm/xterm'
 import type { PaneSize } from '#shared/pane'
 import { cellsIn, firstShownRow, fontToShow } from './layout'
 import type { Surface } from './surface'
@@ -74,7 +74,7 @@ export class PaneFit {
     const hidden = Math.max(terminal.rows - this.#shown.rows, 0)
     // While the reader is in the history, new output must not move the view.
     if (viewportY === baseY) {
-      this.#restingTop = hidden && firstShownRow(this.#shown.rows, this.#lastTextRow(), cursorY)
+      this.#restingTop = hidden && firstShownRow(this.#shown.rows, lastTextRow(terminal), cursorY)
       if (!this.#held) this.#top = this.#restingTop
     }
     this.#top = Math.min(this.#top, hidden)
@@ -82,21 +82,6 @@ export class PaneFit {
     const left = typing ? Math.max(cursorX + 1 - this.#shown.cols, 0) : 0
     const offset = `${-left * this.#cell.width}px ${-this.#top * this.#cell.height}px`
     terminal.element?.style.setProperty('translate', offset)
-  }
-
-  #lastTextRow(): number {
-    const { rows, buffer } = this.#surface.terminal
-    const { active } = buffer
-    let row = rows - 1
-    while (
-      row > 0 &&
-      !active
-        .getLine(active.baseY + row)
-        ?.translateToString(true)
-        .trim()
-    )
-      row--
-    return row
   }
 
   /** Keeps the crop at a row, or with null lets it follow the output again. */
@@ -145,4 +130,15 @@ function inScrollingView(element: HTMLElement): boolean {
     if (overflows && /auto|scroll/.test(getComputedStyle(view).overflowY)) return true
   }
   return false
+}
+
+export function lastTextRow({ rows, buffer: { active } }: Terminal): number {
+  const isBlank = (row: number): boolean =>
+    !active
+      .getLine(active.baseY + row)
+      ?.translateToString(true)
+      .trim()
+  let row = rows - 1
+  while (row > 0 && isBlank(row)) row--
+  return row
 }

@@ -148,6 +148,16 @@ const PS = {
 const GH = { ...program('gh'), packages: { ...program('gh').packages, pacman: ['github-cli'] } }
 
 /**
+ * It stands in for a phone's browser.
+ * @type {Need}
+ */
+const CHROMIUM = {
+  ...program('chromium'),
+  met: () => ['chromium', 'chromium-browser'].some(findProgram),
+  packages: { ...program('chromium').packages, 'apt-get': ['chromium | chromium-browser'] },
+}
+
+/**
  * Tests fill a small disk of their own, which is mounted in a private namespace.
  * @type {Need}
  */
@@ -174,6 +184,17 @@ export function systemNeeds({ platform, compiling, testing }) {
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling || testing) needs.push(COMPILER)
-  if (testing) needs.push(XVFB, DBUS, PS, NAMESPACES, program('zsh'), GH)
+  if (testing)
+    needs.push(
+      XVFB,
+      DBUS,
+      PS,
+      NAMESPACES,
+      program('zsh'),
+      GH,
+      CHROMIUM,
+      program('espeak-ng'),
+      program('openssl'),
+    )
   return needs
 }

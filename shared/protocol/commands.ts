@@ -12,15 +12,17 @@ import { PromptSources } from '../prompt/sources'
 import { Rule, RuleDraft, RulePreview, RuleProposal } from '../rule'
 import { Control, Installation } from '../runtime'
 import { Settings } from '../settings'
+import { word } from '../words'
 import { WorktreeOrder } from '../worktree'
 import { activityCommands } from './activity'
-import { Done, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
+import { callableBy, Done, granted, None, OneId, OnePeer, owner, ownerOrPeer } from './declare'
 import { deskCommands } from './desk'
 import { EngineInfo } from './events'
 import { historyCommands } from './history'
 import { mailCommands } from './mail'
 import { presetCommands } from './presets'
 import { reviewCommands } from './review'
+import { routerCommands } from './routers'
 import { storeCommands } from './store'
 import { usageCommands } from './usage'
 import { worktreeCommands } from './worktrees'
@@ -30,6 +32,8 @@ const OnePath = Draft.pick({ path: true })
 const Watch = z.object({ watch: z.number().int() })
 /** An absolute path. The file is read once and its variables are kept; null removes them. */
 const EnvFile = z.string().startsWith('/', 'give an absolute path').nullable().optional()
+/** Of a router that has one. It is kept among the peer's variables. */
+const Secret = word(4096).optional()
 /** Shows the values that are masked because they may be secrets. */
 const Reveal = z.object({ reveal: z.boolean().optional() })
 
@@ -37,6 +41,7 @@ const NewPeer = PeerConfig.partial()
   .required({ name: true, runtime: true, cwd: true })
   .extend({
     envFile: EnvFile,
+    secret: Secret,
     resume: z.string().max(200).optional(),
     /** From a preflight, so that the paths are those that it showed. */
     id: PeerId.optional(),
@@ -45,19 +50,19 @@ const NewPeer = PeerConfig.partial()
   })
 
 export const commands = {
-  'engine.info': ownerOrPeer(None, EngineInfo),
+  'engine.info': callableBy('owner', 'peer', 'router', 'device')(None, EngineInfo),
   /** Ends the engine. Peers go on running. */
   'engine.shutdown': owner(None, Done),
   /** Puts every running peer to sleep. This engine starts none after that, so it should end next. */
   'engine.windDown': owner(None, Done),
-  /** Sends `fleet.reset`, and every event from then on. */
-  'fleet.subscribe': owner(None, Done),
+  /** Sends `fleet.reset`, and every event from then on, as far as the caller may see them. */
+  'fleet.subscribe': callableBy('owner', 'router', 'device')(None, Done),
   /** Looks for each agent runtime's binary, and asks it for its version and login. */
   'runtime.inspect': owner(None, z.array(Installation)),
   'settings.get': owner(None, Settings),
   'settings.update': owner(Settings.partial(), Settings),
 
-  'peer.list': ownerOrPeer(None, z.array(Peer)),
+  'peer.list': callableBy('owner', 'peer', 'router')(None, z.array(Peer)),
   'peer.add': owner(NewPeer, Peer),
   /** What that peer would run, or why it could not. `replacing` is left out of the fleet for this. */
   'peer.preflight': owner(NewPeer.extend({ replacing: PeerId.optional() }), Preflight),
@@ -65,6 +70,7 @@ export const commands = {
     OnePeer.extend({
       changes: PeerConfig.omit({ runtime: true }).partial(),
       envFile: EnvFile,
+      secret: Secret,
     }),
     Peer,
   ),
@@ -75,7 +81,7 @@ export const commands = {
   'peer.mute': owner(OnePeer.extend({ muted: z.boolean() }), Done),
   /** Puts these peers first, in this order. */
   'peer.reorder': owner(z.object({ peers: z.array(PeerId) }), Done),
-  'peer.markSeen': owner(OnePeer, Done),
+  'peer.markSeen': granted(['view'], owner(OnePeer, Done)),
   /** Returns when the peer is ready and, if there is a `task`, has accepted it. */
   'peer.start': owner(
     OnePeer.extend({ fresh: z.boolean().optional(), task: MessageBody.optional() }),
@@ -92,28 +98,40 @@ export const commands = {
    * Starts a `snapshot` frame and the `output` frames after it. The watch outlives the peer's
    * processes: a new snapshot follows each start, exit and resize.
    */
-  'pane.watch': owner(
-    Watch.extend({ peer: PeerId, history: z.number().int().min(0).max(HISTORY_LINES) }),
-    Done,
+  'pane.watch': granted(
+    ['view'],
+    owner(
+      Watch.extend({ peer: PeerId, history: z.number().int().min(0).max(HISTORY_LINES) }),
+      Done,
+    ),
   ),
-  'pane.unwatch': owner(Watch, Done),
+  'pane.unwatch': granted(['view'], owner(Watch, Done)),
   /** Asks for a size for as long as the watch lasts. The next snapshot has the size that won. */
   'pane.claimSize': owner(Watch.extend({ size: PaneSize, rank: SizeRank }), Done),
   /** One paste, bracketed if the program asked for that, in order with typed input. */
-  'pane.paste': owner(
-    OnePeer.extend({ text: z.string().max(MAX_PASTE_CHARS, 'a paste is limited to 4 MB') }),
-    Done,
+  'pane.paste': granted(
+    ['type'],
+    owner(
+      OnePeer.extend({ text: z.string().max(MAX_PASTE_CHARS, 'a paste is limited to 4 MB') }),
+      Done,
+    ),
   ),
   /** The pane as text, or the last screen of a peer that does not run. */
-  'pane.screen': owner(OnePeer, z.string()),
+  'pane.screen': granted(['view'], owner(OnePeer, z.string())),
   /** How to open a true `tmux attach`, or a login shell in the peer's folder. */
   'pane.terminal': owner(OnePeer.extend({ kind: z.enum(['attach', 'shell']) }), TerminalCommand),
 
   /** Those that wait, oldest first. */
-  'approval.list': owner(None, z.array(Approval)),
-  'approval.decide': owner(
-    OneId.extend({ decision: Decision, surface: Surface.exclude(['pane']).optional() }),
-    Approval,
+  'approval.list': granted(['view', 'approve'], owner(None, z.array(Approval))),
+  /** Also one that has been settled. */
+  'approval.get': granted(['view', 'approve'], owner(OneId, Approval)),
+  /** Only the owner's `surface` counts. A router or a device is recorded by its name. */
+  'approval.decide': granted(
+    ['approve'],
+    owner(
+      OneId.extend({ decision: Decision, surface: Surface.exclude(['pane']).optional() }),
+      Approval,
+    ),
   ),
   /** One page of the requests that there have ever been, newest first. */
   'audit.search': owner(AuditQuery, z.object({ approvals: z.array(Approval), more: z.boolean() })),
@@ -191,6 +209,7 @@ export const commands = {
   ...reviewCommands,
   ...worktreeCommands,
   ...deskCommands,
+  ...routerCommands,
 } as const
 
 export type CommandName = keyof typeof commands

@@ -1,11 +1,17 @@
 import { z } from 'zod'
 import { PeerId } from '../peer'
+import type { Power } from '../router'
 
-/** A `guest` is an agent that Muster did not launch. It may use the mail and nothing else. */
-export type Role = 'owner' | 'peer' | 'guest'
+/**
+ * A `guest` is an agent that Muster did not launch, and may use the mail and nothing else. A
+ * `device` is what the owner has paired with a `router`.
+ */
+export type Role = 'owner' | 'peer' | 'guest' | 'router' | 'device'
 
 export interface Command<P extends z.ZodType = z.ZodType, R extends z.ZodType = z.ZodType> {
   callers: readonly Role[]
+  /** A router or a device may also call it if it has been granted one of these. */
+  powers?: readonly Power[]
   params: P
   result: R
 }
@@ -20,7 +26,13 @@ export const callableBy =
 
 export const owner = callableBy('owner')
 export const ownerOrPeer = callableBy('owner', 'peer')
-export const anyone = callableBy('owner', 'peer', 'guest')
+export const router = callableBy('router')
+/** All who have a mailbox. */
+export const anyone = callableBy('owner', 'peer', 'guest', 'router')
+
+export function granted<C extends Command>(powers: Power[], command: C): C {
+  return { ...command, powers }
+}
 
 export const None = z.object({})
 export const Done = z.void()

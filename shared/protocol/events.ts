@@ -10,6 +10,7 @@ import { historyEvents } from './history'
 import { mailEvents } from './mail'
 import { presetEvents } from './presets'
 import { reviewEvents } from './review'
+import { routerEvents } from './routers'
 import { storeEvents } from './store'
 import { usageEvents } from './usage'
 import { worktreeEvents } from './worktrees'
@@ -62,6 +63,7 @@ export const events = {
   ...reviewEvents,
   ...worktreeEvents,
   ...deskEvents,
+  ...routerEvents,
 } as const
 
 export type EventName = keyof typeof events

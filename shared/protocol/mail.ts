@@ -11,7 +11,7 @@ import {
   Party,
 } from '../message'
 import { PeerConfig, PeerName } from '../peer'
-import { anyone, Done, None, OneId, owner, ownerOrPeer } from './declare'
+import { anyone, Done, granted, None, OneId, owner, ownerOrPeer } from './declare'
 
 /** The ids of two parties, in either order. */
 const Between = z.object({ between: z.tuple([z.string(), z.string()]) })
@@ -26,8 +26,11 @@ const Page = z.object({
 const Mailbox = z.object({ mailbox: z.string().optional() })
 
 export const mailCommands = {
-  /** Stores a copy for each recipient, or none, and then returns. It wakes sleeping agents. */
-  'mail.send': anyone(Letter, z.array(Message)),
+  /**
+   * Stores a copy for each recipient, or none, and then returns. It wakes sleeping agents. A device
+   * writes as the owner, with no attachments.
+   */
+  'mail.send': granted(['type'], anyone(Letter, z.array(Message))),
   /** A peer may ask this only for those in its `mayControl`. */
   'mail.control': ownerOrPeer(
     Letter.pick({ key: true }).extend({ to: Addresses, control: MailControl }),
@@ -41,7 +44,7 @@ export const mailCommands = {
   /** What the caller sent or was sent, newest first. It changes no status. */
   'mail.read': anyone(
     Page.extend({
-      /** Only this message. The owner may read any. */
+      /** Only this message. The owner may read any, and so may a router that may view. */
       id: z.string().optional(),
       /** Only messages that still want a result, from the caller or for it. */
       owed: z.boolean().optional(),
@@ -49,22 +52,22 @@ export const mailCommands = {
     z.array(Message),
   ),
   /** Everyone who can be written to, the owner first. */
-  'mail.parties': anyone(None, z.array(Party)),
+  'mail.parties': granted(['view', 'type'], anyone(None, z.array(Party))),
   /** The latest first. */
-  'mail.correspondences': owner(None, z.array(Correspondence)),
+  'mail.correspondences': granted(['view'], owner(None, z.array(Correspondence))),
   /** Newest first. */
-  'mail.between': owner(
-    Page.extend(Between.shape),
-    z.object({ messages: z.array(Message), more: z.boolean() }),
+  'mail.between': granted(
+    ['view'],
+    owner(Page.extend(Between.shape), z.object({ messages: z.array(Message), more: z.boolean() })),
   ),
   /** All the mail there ever was, newest first. */
   'mail.search': owner(MailQuery, FoundMail),
   /** Every copy of one send. */
   'mail.batch': owner(z.object({ batch: z.string() }), z.array(Heading)),
   /** All that waits for the owner, oldest first. */
-  'mail.unread': owner(None, z.array(Correspondence.shape.latest)),
+  'mail.unread': granted(['view'], owner(None, z.array(Correspondence.shape.latest))),
   /** The owner has seen these, which delivers those of them that are for the owner. */
-  'mail.markRead': owner(z.object({ ids: z.array(z.string()).max(1000) }), Done),
+  'mail.markRead': granted(['view'], owner(z.object({ ids: z.array(z.string()).max(1000) }), Done)),
   /** Queues a failed message again. */
   'mail.retry': owner(OneId, Message),
   /** Fails a queued message. */

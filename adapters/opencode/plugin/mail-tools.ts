@@ -7,6 +7,9 @@ const TOOLS = [
   'read_mail',
   'control_peer',
   'request_review',
+  'schedule_message',
+  'list_schedules',
+  'cancel_schedule',
   'desk_*',
 ]
 

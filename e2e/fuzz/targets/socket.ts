@@ -194,7 +194,10 @@ export const mcp: Target = {
       : mutateJson(dice, dice.pick(REQUESTS), WORDS, large),
   async check(input) {
     const reached: string[] = []
-    const fleet = { get: () => ({ config: { cwd: '/none' } }) } as unknown as Core['fleet']
+    const fleet = {
+      get: () => ({ config: { cwd: '/none' } }),
+      all: () => [],
+    } as unknown as Core['fleet']
     const call = { peer, line: String(input), key: undefined }
     const answer = await serveMcp({ hub: recordingHub(reached), fleet }, call).catch(
       (error: unknown) =>

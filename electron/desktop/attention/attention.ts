@@ -1,5 +1,5 @@
 import { app, type BrowserWindow } from 'electron'
-import type { FleetCopy } from '../fleet-copy'
+import type { FleetCopy } from '../../fleet-copy'
 import type { Page } from '../page'
 import { bringForward } from '../window'
 import { agendaOf, type Matter } from './matters'

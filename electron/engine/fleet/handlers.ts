@@ -1,23 +1,21 @@
 import { cpSync, existsSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { adapterFor, kindOf } from '#adapters/registry'
 import { DEFAULT_CONFIG, PeerConfig } from '#shared/peer'
 import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../core'
 import { readEnvFile } from '../environment/env-file'
+import type { Environment } from '../environment/inherited'
 import { causeOf } from '../files/text'
 import { newId } from '../ids'
 import { checkSurroundings, type Launcher } from '../launch/launcher'
 import { promptForLaunch } from '../prompt/launch'
+import { notifierOf } from '../schedules/handlers'
 import type { Worktrees } from '../worktrees/worktrees'
 import { checkConfig, checkFailover, checkFolder, copyName } from './checks'
+import { peerAsSeenBy } from './discretion'
 import { newRecord, ownConfig, type PeerRecord, withOwnConfig } from './record'
-
-/** Another peer's arguments, hooks and conversation are for the owner's eyes. */
-const FOR_THE_OWNER = {
-  ...{ args: [], items: [], envNames: [], overlaps: [] },
-  ...{ ownSettings: null, task: null, lastMessage: null },
-}
 
 interface FleetParts {
   launcher: Launcher
@@ -30,6 +28,13 @@ function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerCo
   const config = PeerConfig.parse({ ...base, ...Object.fromEntries(given) })
   const [roles, mayControl] = [[...new Set(config.roles)], [...new Set(config.mayControl)]]
   return { ...config, cwd: resolve(config.cwd), roles, mayControl }
+}
+
+function withSecret(env: Environment, { runtime }: PeerConfig, secret?: string): Environment {
+  if (secret === undefined) return env
+  const variable = adapterFor(runtime).runtime.router?.secret?.variable
+  if (variable) return { ...env, [variable]: secret.trim() }
+  throw new Refusal('invalid', `A ${runtime} peer has no token. Leave it out.`)
 }
 
 export function serveFleet(
@@ -60,17 +65,23 @@ export function serveFleet(
   fleet.on('removed', (peer) => hub.broadcast('peer.removed', { peer }))
 
   hub.handle('peer.list', (_, { caller }) =>
-    fleet.views().map((peer) => {
-      const own = caller.role === 'owner' || (caller.role === 'peer' && caller.peer === peer.id)
-      return own ? peer : { ...peer, ...FOR_THE_OWNER }
-    }),
+    fleet.views().map((peer) => peerAsSeenBy(caller, peer)),
   )
 
   /** The peer that these parameters would add, if they can add one. */
   const draft = (params: Params<'peer.preflight'>): PeerRecord => {
-    const { envFile, resume, replacing, worktree: _, id = newId('p'), ...fields } = params
-    const config = merged(DEFAULT_CONFIG, fields)
+    const { envFile, secret, resume, replacing, worktree: _, id = newId('p'), ...fields } = params
+    const adapter = adapterFor(fields.runtime)
+    const config = merged({ ...DEFAULT_CONFIG, ...adapter.defaults?.(fields) }, fields)
     checkName(config.name, replacing)
+    const notifier = adapter.runtime.router?.schedules && notifierOf(fleet)
+    if (notifier && notifier.id !== replacing)
+      throw new Refusal(
+        'conflict',
+        `${notifier.config.name} runs the schedules already, and one is enough.`,
+      )
+    if (adapter.runtime.router && params.worktree)
+      throw new Refusal('invalid', 'A router has no use for a worktree. Leave it out.')
     checkConfig(config, resume || null)
     checkFailover(config)
     checkControlled(config, null)
@@ -86,7 +97,8 @@ export function serveFleet(
       )
     }
     const conversation = resume ? { id: resume, used: true, transcript: null } : null
-    return { ...newRecord(id, 0), config, conversation, env: envFile ? readEnvFile(envFile) : {} }
+    const env = withSecret(envFile ? readEnvFile(envFile) : {}, config, secret)
+    return { ...newRecord(id, 0), config, conversation, env }
   }
 
   hub.handle('peer.preflight', async (params) => {
@@ -99,7 +111,8 @@ export function serveFleet(
   })
 
   hub.handle('peer.add', async (params, connection) => {
-    if (params.globalInstructions === false) await checkSurroundings(draft(params))
+    if (params.globalInstructions === false || kindOf(params) === 'router')
+      await checkSurroundings(draft(params))
     const onOutput = (text: string): void => hub.tell(connection, 'worktree.output', { text })
     // A peer that would be refused gets no worktree. After the wait for one, it is checked again.
     const cwd = params.worktree
@@ -112,7 +125,7 @@ export function serveFleet(
     return fleet.view(fleet.add({ config, env, conversation }, id))
   })
 
-  const revised = ({ peer, changes, envFile }: Params<'peer.update'>): PeerRecord => {
+  const revised = ({ peer, changes, envFile, secret }: Params<'peer.update'>): PeerRecord => {
     const before = fleet.get(peer)
     const config = merged(ownConfig(before), changes)
     if (config.name !== before.config.name) checkName(config.name)
@@ -128,11 +141,12 @@ export function serveFleet(
     }
     checkControlled(config, peer)
     const env = envFile ? readEnvFile(envFile) : envFile === null ? {} : before.env
-    return { ...before, ...withOwnConfig(before, config), env }
+    return { ...before, ...withOwnConfig(before, config), env: withSecret(env, config, secret) }
   }
 
   hub.handle('peer.update', async (params) => {
-    if (params.changes.globalInstructions === false) await checkSurroundings(revised(params))
+    if (params.changes.globalInstructions === false || params.secret !== undefined)
+      await checkSurroundings(revised(params))
     const { config, setback, env } = revised(params)
     fleet.update(params.peer, { config, setback, env })
     return fleet.view(params.peer)
@@ -141,6 +155,8 @@ export function serveFleet(
   hub.handle('peer.duplicate', ({ peer, name }) => {
     const original = fleet.get(peer)
     const config = ownConfig(original)
+    if (kindOf(config) === 'router')
+      throw new Refusal('invalid', 'Two routers cannot share their settings. Add another.')
     if (name) checkName(name)
     const copy = { ...config, name: name ?? copyName(config.name, names()) }
     const added = fleet.add({ config: copy, env: original.env, conversation: null })

@@ -95,7 +95,14 @@ export function newRecord(id: string, position: number): Omit<PeerRecord, 'confi
 /** What other features know of a peer, and work out again after a restart. */
 export type PeerNotes = Pick<
   Peer,
-  'repository' | 'mail' | 'prompt' | 'reloadWaitsFor' | 'launchEnv' | 'usage' | 'overlaps'
+  | 'repository'
+  | 'mail'
+  | 'prompt'
+  | 'reloadWaitsFor'
+  | 'launchEnv'
+  | 'usage'
+  | 'overlaps'
+  | 'report'
 >
 
 export const NO_NOTES: PeerNotes = {
@@ -106,6 +113,7 @@ export const NO_NOTES: PeerNotes = {
   launchEnv: null,
   usage: null,
   overlaps: [],
+  report: null,
 }
 
 type Configured = Pick<PeerRecord, 'config' | 'setback'>
@@ -131,6 +139,8 @@ const LATER_SETTINGS = [
   'review',
   'globalInstructions',
   'items',
+  'binary',
+  'options',
 ] as const
 
 /** Changes with every setting that takes effect only at launch. */

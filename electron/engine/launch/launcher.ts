@@ -6,15 +6,18 @@ import { adapterFor } from '#adapters/registry'
 import type { PaneSize } from '#shared/pane'
 import type { Preflight } from '#shared/preflight'
 import { Refusal } from '#shared/refusal'
+import { routerProgram } from '../build'
 import type { Environment } from '../environment/inherited'
 import type { LoginEnvironment } from '../environment/login'
 import { findProgram, searchPath } from '../environment/programs'
 import { checkFolder } from '../fleet/checks'
+import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { expandTilde, type Home } from '../home'
 import { bridgeCommand, installBridge } from '../mcp/bridge'
 import { ProcessTree } from '../processes/tree'
 import { locateBinary, runtimeEnvironment } from '../runtimes/binaries'
+import { notifierOf } from '../schedules/handlers'
 import { HOOK_PATH } from '../server/wire'
 import type { SettingsFile } from '../settings/settings-file'
 import { findTmux } from '../tmux/install'
@@ -38,8 +41,10 @@ export interface LaunchRequest {
 export class Launcher {
   readonly #home: Home
   readonly #settings: SettingsFile
+  readonly #fleet: Fleet
 
-  constructor(home: Home, settings: SettingsFile) {
+  constructor(home: Home, settings: SettingsFile, fleet: Fleet) {
+    this.#fleet = fleet
     this.#home = home
     this.#settings = settings
   }
@@ -72,7 +77,7 @@ export class Launcher {
       const pid = await server.start(marks(record, this.#home.root))
       await writeFile(join(dir, SERVER_PID_FILE), `${pid}\n`)
       // It would wait for an `fg` that no shell is there to give.
-      if (adapter.runtime.kind === 'agent') await unbindSuspend(server)
+      if (adapter.runtime.kind !== 'program') await unbindSuspend(server)
     }
     const script = async (name: string, program: Program): Promise<string[]> => {
       const path = join(dir, `${name}.start`)
@@ -83,7 +88,10 @@ export class Launcher {
     const writeFiles = async (): Promise<string[]> => {
       await Promise.all([
         writeFile(facts.prompt.file, facts.prompt.text),
-        installBridge(facts, record.seat !== null),
+        installBridge(facts, {
+          seated: record.seat !== null,
+          schedules: Boolean(notifierOf(this.#fleet)),
+        }),
       ])
       const program = await adapter.plan({
         ...facts,
@@ -138,14 +146,16 @@ export class Launcher {
     const env = peerEnvironment(login.env, record)
     adapter.checkSurroundings?.(config, env)
     const require = (program: string): string => requireProgram(program, config.cwd, env)
+    const builtIn = adapter.runtime.router && !config.binary ? routerProgram(config.runtime) : null
     const executable = adapter.binary
       ? locateBinary(adapter.binary, this.#settings.current.binaries[config.runtime], login)
-      : require(config.args[0] ?? '')
+      : require(builtIn?.argv[0] ?? config.binary ?? config.args[0] ?? '')
     // A program is not given the tools, so it must start where there is no curl.
     const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
     const [dir, socket] = [this.#home.launchDir(id), this.#home.engineSocket]
     return {
-      ...{ config, executable, env, conversation, dir, require },
+      ...{ config, executable, builtIn, env, conversation, dir, require },
+      stateDir: join(this.#home.peerDir(id), 'state'),
       prompt: { ...prompt, file: this.#home.launchedPrompt(id) },
       hooks: { socket, url: `http://muster${HOOK_PATH}`, token },
       mailServer: bridgeCommand(dir, curl, socket),

@@ -1,3 +1,4 @@
+import { kindOf } from '#adapters/registry'
 import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
@@ -45,6 +46,11 @@ export function serveLifecycle(hub: Hub, parts: Parts): void {
   hub.handle('peer.control', async ({ peer, control }) => {
     const record = fleet.get(peer)
     const { name, runtime } = record.config
+    if (kindOf(record.config) === 'router')
+      throw new Refusal(
+        'invalid',
+        `${name} cannot ${control}: a router has no turns or conversation.`,
+      )
     const act = runs.require(record).session.controls[control]
     if (!act)
       throw new Refusal(

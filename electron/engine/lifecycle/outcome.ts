@@ -46,12 +46,13 @@ export function outcomeOf(peer: Deceased, remains: Remains): Outcome {
     return { type: 'crashed', reason, deaths: peer.deaths }
   }
 
-  const cutShort = peer.kind === 'agent' && !peer.wasReady
-  if (exit.status === 0 && !cutShort) return { type: 'exited' }
+  const cutShort = peer.kind !== 'program' && !peer.wasReady
+  // A router has no reason to end, so it is started again whatever its status.
+  if (exit.status === 0 && !cutShort && peer.kind !== 'router') return { type: 'exited' }
   const reason = [explanation, describeExit(exit, cutShort)].filter(Boolean).join(' ')
   const failed = (why: string): Outcome => ({ type: 'failed', reason: withLastLines(why, screen) })
   if (cutShort && explanation) return { type: 'failed', reason: explanation }
-  // An agent that refuses to start would refuse again.
+  // One that refuses to start would refuse again.
   if (cutShort && exit.status !== null) return failed(reason)
   // To run a program twice may do harm, so that takes the owner's word or an end that was not its own.
   if (peer.kind === 'program' && peer.presence !== 'always-on' && !wentWithTmux(exit))

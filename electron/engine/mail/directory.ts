@@ -1,5 +1,5 @@
 import type { Enveloped } from '#adapters/envelope'
-import { adapterFor } from '#adapters/registry'
+import { adapterFor, kindOf } from '#adapters/registry'
 import { EVERYONE, type Heading, type Party } from '#shared/message'
 import { MUSTER, OWNER, type PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
@@ -23,8 +23,13 @@ function ofGuest({ id, name, description }: Guest): Party {
   return { id, name, kind: 'guest', description, runtime: null, roles: [] }
 }
 
-export function isAgent({ runtime }: Pick<PeerConfig, 'runtime'>): boolean {
-  return adapterFor(runtime).runtime.kind === 'agent'
+export function isAgent(config: Pick<PeerConfig, 'runtime'>): boolean {
+  return kindOf(config) === 'agent'
+}
+
+/** What is behind a peer, in the words of the envelope. */
+export function intelligenceOf(config: PeerConfig): Enveloped['intelligence'] {
+  return isAgent(config) ? 'artificial' : (config.nature ?? 'absent')
 }
 
 /** A dev server is neither woken by mail nor part of `@all`. */
@@ -86,12 +91,13 @@ export class Directory {
     const party = this.find(sender)
     if (!party) return { from, runtime: '', intelligence: 'artificial', repliable: false }
     const { name, kind, runtime } = party
-    const mindless = kind === 'muster' || (runtime !== null && !isAgent({ runtime }))
+    const config = this.#fleet.find(sender)?.config
+    const others = kind === 'owner' ? 'natural' : kind === 'muster' ? 'absent' : 'artificial'
     return {
       from: name,
       runtime: runtime ?? (kind === 'guest' ? kind : MUSTER),
-      intelligence: kind === 'owner' ? 'natural' : mindless ? 'absent' : 'artificial',
-      repliable: kind !== 'muster',
+      intelligence: config ? intelligenceOf(config) : others,
+      repliable: kind !== 'muster' && !(runtime && adapterFor(runtime).runtime.router?.schedules),
     }
   }
 

@@ -1,4 +1,5 @@
 import { envelope } from '#adapters/envelope'
+import { kindOf } from '#adapters/registry'
 import { OWNER, type PeerStatus } from '#shared/peer'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
@@ -181,7 +182,7 @@ export class Dispatch {
   /** Does what the peer's state allows, and gives what keeps the next message waiting. */
   #advance({ id, config, status, launch }: PeerRecord, line: Line, next?: Entry): string | null {
     if (status.state === 'starting' && !launch) this.#leftBehind.set(id, idsOf(line.unheld))
-    const wakes = status.state === 'asleep' && expectsMail(config)
+    const wakes = status.state === 'asleep' && (expectsMail(config) || kindOf(config) === 'router')
     if (wakes && !this.#waker.rouse(id, idsOf(line.unheld))) return WILL_NOT_WAKE
     if (status.state !== 'live') return WHY_NOT_LIVE[status.state]
     const run = this.#parts.runs.find(id)

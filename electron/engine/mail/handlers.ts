@@ -3,14 +3,15 @@ import type { Heading, Message } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { checkFolder } from '../fleet/checks'
-import type { Caller, Hub } from '../server/hub'
+import { type Caller, type Hub, may } from '../server/hub'
 import type { MailParts } from './assemble'
 
 /** Each takes half a millisecond, and keystrokes get a turn between one lot and the next. */
 const MARKED_AT_ONCE = 10
 
 function partyOf(caller: Caller): string {
-  return caller.role === 'owner' ? OWNER : caller.role === 'peer' ? caller.peer : caller.guest
+  if (caller.role === 'owner' || caller.role === 'device') return OWNER
+  return caller.role === 'guest' ? caller.guest : caller.peer
 }
 
 export function serveMail(hub: Hub, parts: MailParts): void {
@@ -27,7 +28,12 @@ function serveMessages(hub: Hub, parts: MailParts): void {
   pingPong.on('held', () => hub.broadcast('mail.changed', {}))
   pingPong.on('released', () => hub.broadcast('mail.changed', {}))
 
-  hub.handle('mail.send', (letter, { caller }) => intake.send(partyOf(caller), letter))
+  hub.handle('mail.send', (letter, { caller }) => {
+    // The owner may attach any file of this machine.
+    if (caller.role === 'device' && letter.attachments?.length)
+      throw new Refusal('forbidden', 'A device cannot attach files.')
+    return intake.send(partyOf(caller), letter)
+  })
   hub.handle('mail.control', (order, { caller }) => intake.control(partyOf(caller), order))
   hub.handle('mail.parties', () => directory.all())
   hub.handle('mail.list', (page, { caller }) =>
@@ -37,7 +43,8 @@ function serveMessages(hub: Hub, parts: MailParts): void {
     const party = partyOf(caller)
     if (id === undefined) return withBodies(archive.latest(party, page))
     const entry = store.find(id)
-    if (entry && [OWNER, entry.sender, entry.recipient].includes(party)) return withBodies([entry])
+    if (entry && (may(caller, 'view') || [entry.sender, entry.recipient].includes(party)))
+      return withBodies([entry])
     throw new Refusal('not-found', `There is no message ${id} that you can read.`)
   })
   hub.handle('mail.correspondences', () =>

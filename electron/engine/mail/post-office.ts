@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events'
-import type { Heading, Letter, Message } from '#shared/message'
+import type { Heading, Letter, Message, Party } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
@@ -75,6 +75,16 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
 
   get(id: string): Heading {
     return this.#parts.store.entry(id)
+  }
+
+  /** Whether it still waits for a peer or a guest. What waits for the owner is only unread. */
+  isQueued(id: string): boolean {
+    const entry = this.#parts.store.find(id)
+    return entry?.status === 'queued' && entry.recipient !== OWNER
+  }
+
+  parties(): Party[] {
+    return this.#parts.directory.all()
   }
 
   /** The copies of what a party has sent under a key. */

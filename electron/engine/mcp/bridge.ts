@@ -17,7 +17,7 @@ const GREETING = {
 async function rehearse(
   method: string,
   params: Record<string, unknown>,
-  user: Pick<ToolUser, 'config' | 'seated'>,
+  user: Pick<ToolUser, 'config' | 'seated' | 'schedules'>,
 ): Promise<string> {
   const nobody = { engine: { call: () => Promise.reject() }, peer: '', ...user, key: undefined }
   const { answer } = await import('./server')
@@ -41,16 +41,16 @@ export function bridgeCommand(
 /** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
 export async function installBridge(
   { dir, config, hooks }: LaunchFacts,
-  seated = false,
+  offered: Pick<ToolUser, 'seated' | 'schedules'> = { seated: false, schedules: false },
 ): Promise<void> {
   const credential = `Authorization: Bearer ${hooks.token}\n`
   await Promise.all([
     writeFile(join(dir, SCRIPT_FILE), script),
     writeFile(
       join(dir, 'mcp.greeting'),
-      await rehearse('initialize', GREETING, { config, seated }),
+      await rehearse('initialize', GREETING, { config, ...offered }),
     ),
-    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {}, { config, seated })),
+    writeFile(join(dir, 'mcp.tools'), await rehearse('tools/list', {}, { config, ...offered })),
     writeFile(join(dir, 'mcp.credential'), credential, { mode: 0o600 }),
   ])
 }

@@ -1,6 +1,7 @@
 import { parseBoundedJson } from '#shared/json'
 import { Client } from '#shared/protocol/client'
 import type { Core } from '../core'
+import { notifierOf } from '../schedules/handlers'
 import { MAX_CALL_VALUES } from '../server/bounds'
 import { directLink } from '../server/direct-link'
 
@@ -26,6 +27,13 @@ export async function serveMcp(
   if (!request) return ''
   const engine = new Client(directLink(hub, { role: 'peer', peer }))
   const { config, seat } = fleet.get(peer)
-  const user = { engine, peer, config, seated: seat !== null, key }
+  const user = {
+    engine,
+    peer,
+    config,
+    seated: seat !== null,
+    schedules: Boolean(notifierOf(fleet)),
+    key,
+  }
   return JSON.stringify(await answer(request, user).finally(() => engine.close()))
 }

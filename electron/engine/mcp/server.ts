@@ -8,6 +8,7 @@ import {
 import { VERSION } from '../build'
 import { registerDeskTools } from './desk-tools'
 import { SERVER_NAME } from './name'
+import { registerScheduleTools } from './schedule-tools'
 import { INSTRUCTIONS, registerTools, type ToolUser } from './tools'
 
 /** Null for a message that is due no answer. Throws if it is no message at all. */
@@ -24,6 +25,7 @@ export async function answer(request: JSONRPCMessage, user: ToolUser): Promise<J
   )
   registerTools(server, user)
   if (user.seated) registerDeskTools(server, user)
+  if (user.schedules) registerScheduleTools(server, user)
   const answered = new Promise<JSONRPCMessage>((resolve, reject) => {
     const transport: Transport = {
       start: async () => {},

@@ -20,6 +20,8 @@ export interface ToolUser {
   config: Pick<PeerConfig, 'cwd' | 'review'>
   /** Whether it fills a seat on the Desk. */
   seated: boolean
+  /** Whether the fleet has a notifier. */
+  schedules: boolean
   key: string | undefined
 }
 
@@ -159,6 +161,6 @@ function forReader(message: Message, length: number): object {
   }
 }
 
-function asJson(value: object): CallToolResult {
+export function asJson(value: object): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(value) }] }
 }

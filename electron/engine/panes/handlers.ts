@@ -1,5 +1,7 @@
 import { adapterFor } from '#adapters/registry'
+import { activityOf } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
+import type { Inbox } from '../approvals/inbox'
 import { announceKey } from '../background-thread'
 import { loginEnvironment, loginShell } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
@@ -7,7 +9,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { terminalEnvironment } from '../launch/environment'
 import type { Runs } from '../lifecycle/runs'
-import type { Connection, Hub } from '../server/hub'
+import { type Connection, type Hub, may } from '../server/hub'
 import { locale, TMUX_ENV } from '../tmux/server'
 import { SESSION } from '../tmux/spawn'
 import type { Feed } from './feed'
@@ -17,6 +19,7 @@ import { Viewer } from './viewer'
 interface PaneParts {
   fleet: Fleet
   runs: Runs
+  inbox: Inbox
   lastScreens: LastScreens
   feedOf(peer: string): Feed
 }
@@ -28,12 +31,22 @@ const CTRL_Z = 0x1a
 /** A window shows a pane once or twice, and each new watch costs a snapshot for all the others. */
 const MAX_WATCHES_PER_PANE = 32
 
-/** A suspended agent would wait for an `fg` that no shell is there to give. */
-function suspendsAgent(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
-  return keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind === 'agent'
+/** A suspended agent or router would wait for an `fg` that no shell is there to give. */
+function suspends(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
+  return (
+    keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind !== 'program'
+  )
 }
 
-export function servePanes(hub: Hub, { fleet, runs, lastScreens, feedOf }: PaneParts): void {
+export function servePanes(hub: Hub, parts: PaneParts): void {
+  const { fleet, runs, inbox, lastScreens, feedOf } = parts
+  /** A key in a dialog is an answer to it. */
+  const wouldDecide = ({ caller }: Connection, peer: string): boolean => {
+    if (may(caller, 'approve')) return false
+    const status = fleet.find(peer)?.status
+    const waits = status !== undefined && activityOf(status) === 'needs-you'
+    return waits || inbox.pending().some((approval) => approval.peer === peer)
+  }
   const byConnection = new WeakMap<Connection, Watches>()
   const watchesOf = (connection: Connection): Watches => {
     const known = byConnection.get(connection)
@@ -75,7 +88,7 @@ export function servePanes(hub: Hub, { fleet, runs, lastScreens, feedOf }: PaneP
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
       return
     }
-    if (suspendsAgent(fleet.find(frame.peer), frame.data)) return
+    if (suspends(fleet.find(frame.peer), frame.data) || wouldDecide(connection, frame.peer)) return
     announceKey()
     // Keys for a pane that has just gone are dropped, as a terminal drops them.
     return runs
@@ -83,7 +96,11 @@ export function servePanes(hub: Hub, { fleet, runs, lastScreens, feedOf }: PaneP
       ?.pane.type(frame.data)
       .catch(() => {})
   })
-  hub.handle('pane.paste', ({ peer, text }) => runs.require(fleet.get(peer)).pane.paste(text))
+  hub.handle('pane.paste', ({ peer, text }, connection) => {
+    if (wouldDecide(connection, peer))
+      throw new Refusal('forbidden', 'It waits for an answer, which takes the power to approve.')
+    return runs.require(fleet.get(peer)).pane.paste(text)
+  })
 
   hub.handle('pane.screen', ({ peer }) => {
     const last = (): string => lastScreens.read(peer)?.text ?? ''

@@ -14,8 +14,9 @@ export interface Job {
   cwd: string
   env: Environment
   input?: string
-  maxBytes: number
-  limitMs: number
+  /** With null there is no limit, and its output is not kept. */
+  maxBytes: number | null
+  limitMs: number | null
   signal?: AbortSignal
   /** Gets standard output as it comes. */
   onOutput?(text: string): void
@@ -48,15 +49,15 @@ export function runBounded(job: Job): Promise<Ran> {
     if (cause) for (const stream of child.stdio) stream?.destroy()
   }
   const abort = (): void => end('abort')
-  const cancel = patience(limitMs, () => end('time'))
+  const cancel = limitMs === null ? null : patience(limitMs, () => end('time'))
   signal?.addEventListener('abort', abort)
   if (signal?.aborted) abort()
   for (const stream of child.stdio) stream?.on('error', () => {})
   child.stdin.end(input)
   child.stdout.on('data', (chunk: Buffer) => {
     size += chunk.length
-    if (size > maxBytes) end('size')
-    else chunks.push(chunk)
+    if (maxBytes !== null && size > maxBytes) end('size')
+    else if (maxBytes !== null) chunks.push(chunk)
     job.onOutput?.(decoder.decode(chunk, { stream: true }))
   })
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -68,7 +69,7 @@ export function runBounded(job: Job): Promise<Ran> {
   child.once('exit', () => end(null))
   return new Promise((resolve) => {
     const finish = (exit: number | null): void => {
-      cancel()
+      cancel?.()
       signal?.removeEventListener('abort', abort)
       resolve({ exit: cut ? null : exit, stdout: Buffer.concat(chunks).toString(), stderr, cut })
     }

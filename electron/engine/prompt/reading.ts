@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
-import { adapterFor } from '#adapters/registry'
+import { kindOf } from '#adapters/registry'
 import type { PeerConfig } from '#shared/peer'
 import type { PromptFile, Root } from '#shared/prompt/files'
 import type { KnownPeer, PromptSources } from '#shared/prompt/sources'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import type { Home } from '../home'
+import { intelligenceOf } from '../mail/directory'
 import { type Host, thisHost, today } from './host'
 import { readRoot } from './read'
 
@@ -44,6 +45,7 @@ export class Reading {
   rootsOf(peer: PeerRecord | null): Root[] {
     const global: Root = { scope: 'global', dir: this.host.globalDir }
     if (!peer) return [global]
+    if (kindOf(peer.config) === 'router') return []
     const folder: Root = { scope: 'folder', dir: join(peer.config.cwd, FOLDER_DIR) }
     const own: Root = { scope: 'peer', dir: this.#home.promptDir(peer.id) }
     const same = this.#destinationOf(folder) === this.#destinationOf(global)
@@ -66,7 +68,7 @@ export class Reading {
     const { name: personality, description, cwd, promptOff: off, promptMode, review } = peer.config
     return {
       ...{ ...shared, off },
-      ...(promptMode === 'none' && { withheld: true }),
+      ...((promptMode === 'none' || kindOf(peer.config) === 'router') && { withheld: true }),
       ...(review && { reviewed: true }),
       identity: { personality, description, 'peer-cwd': cwd, ...facts, today: today() },
       files: files.map((file) => confined(file, peer.config)),
@@ -91,7 +93,7 @@ function confined(file: PromptFile, config: PeerConfig): PromptFile {
   return { ...file, text: '', problem: { type: 'link', message } }
 }
 
-function asKnown({ config: { name, description, runtime } }: PeerRecord): KnownPeer {
-  const isAgent = adapterFor(runtime).runtime.kind === 'agent'
-  return { name, description, runtime, intelligence: isAgent ? 'artificial' : 'absent' }
+function asKnown({ config }: PeerRecord): KnownPeer {
+  const { name, description, runtime } = config
+  return { name, description, runtime, intelligence: intelligenceOf(config) }
 }

@@ -33,8 +33,7 @@ export async function reviewerLogin(own: Environment = {}): Promise<LoginEnviron
 /** Gives a headless model one packet. In a project's folder, the settings there would apply to it. */
 export async function consult(
   dispatch: Dispatch,
-  job: { packet: string } & Pick<Job, 'env' | 'signal'> &
-    Partial<Pick<Job, 'maxBytes' | 'limitMs'>>,
+  job: { packet: string; maxBytes?: number; limitMs?: number } & Pick<Job, 'env' | 'signal'>,
 ): Promise<Consultation> {
   const { packet, env, signal, maxBytes = MAX_FINDINGS_BYTES, limitMs = MAX_REVIEW_MS } = job
   const cwd = await mkdtemp(join(tmpdir(), 'muster-review-'))

@@ -77,7 +77,11 @@ class Carrier {
   constructor(hub: Hub, caller: Caller, client: WebSocket, socket: Duplex) {
     this.#client = client
     this.#socket = socket
-    this.#port = hub.open(caller, (frame) => this.#send(frame))
+    this.#port = hub.open(
+      caller,
+      (frame) => this.#send(frame),
+      () => this.#refuse(CLOSE.policy, 'The owner has changed what this caller may do.'),
+    )
     client.on('close', () => this.#end()).on('error', () => this.#cutOff())
     client.on('ping', (data) => this.#pong(data))
     client.on('message', (message, binary) => {

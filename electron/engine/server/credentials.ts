@@ -1,12 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
+import { kindOf } from '#adapters/registry'
 import { Refusal } from '#shared/refusal'
 import { writeWhole } from '../files/replace'
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import { peersAround } from '../processes/table'
+import type { DeviceCaller } from '../routers/devices'
 import type { Caller } from './hub'
-import { PID_HEADER, PID_SPACE_HEADER } from './wire'
+import { DEVICE_HEADER, PID_HEADER, PID_SPACE_HEADER } from './wire'
 
 /** Only the digest is kept, and comparing digests gives nothing away by its timing. */
 export function newCredential(): { token: string; digest: string } {
@@ -14,30 +16,40 @@ export function newCredential(): { token: string; digest: string } {
   return { token, digest: digestOf(token) }
 }
 
-function digestOf(token: string): string {
+export function digestOf(token: string): string {
   return createHash('sha256').update(token).digest('hex')
+}
+
+interface Others {
+  guestWith(digest: string): string | undefined
+  deviceOf: DeviceCaller
 }
 
 /** Says who is calling. The owner's credential is made anew by each engine, a peer's by each launch. */
 export class Credentials {
   readonly #fleet: Fleet
-  readonly #guestWith: (digest: string) => string | undefined
+  readonly #others: Others
   readonly #ownerDigest: string
 
-  constructor(home: Home, fleet: Fleet, guestWith: (digest: string) => string | undefined) {
+  constructor(home: Home, fleet: Fleet, others: Others) {
     const { token, digest } = newCredential()
     writeWhole(home.runFile('owner.token'), token, 0o600)
     this.#ownerDigest = digest
     this.#fleet = fleet
-    this.#guestWith = guestWith
+    this.#others = others
   }
 
   async identify(headers: IncomingHttpHeaders): Promise<Caller> {
     if (headers.origin) throw new Refusal('forbidden', 'Web pages may not call the engine.')
     const digest = digestOf(headers.authorization?.replace(/^Bearer /, '') ?? '')
     const peer = this.#fleet.all().find((record) => record.launch?.credential === digest)
+    if (peer && kindOf(peer.config) === 'router') {
+      const device = headers[DEVICE_HEADER]
+      if (device !== undefined) return this.#others.deviceOf(peer.id, String(device))
+      return { role: 'router', peer: peer.id, powers: peer.config.powers }
+    }
     if (peer) return { role: 'peer', peer: peer.id }
-    const guest = this.#guestWith(digest)
+    const guest = this.#others.guestWith(digest)
     if (guest) return { role: 'guest', guest }
     if (digest !== this.#ownerDigest) {
       throw new Refusal(

@@ -38,7 +38,7 @@ export class Doorway {
   /** Counts the connection against its caller until it closes. */
   admit(socket: Duplex, caller: Caller): void {
     if (socket.destroyed) return
-    const key = Object.values(caller).join(' ')
+    const key = JSON.stringify(caller)
     const open = this.#openBy.get(key) ?? 0
     if (open >= MAX_CONNECTIONS_PER_CALLER)
       throw new Refusal('conflict', `A caller is limited to ${open} connections at once.`)

@@ -9,9 +9,22 @@ import {
 import type { EventName, Payload } from '#shared/protocol/events'
 import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
+import type { Power } from '#shared/router'
+
+/** One that has what the owner had granted it when it connected. `peer` is the router. */
+export type Grantee = { peer: string; powers: readonly Power[] } & (
+  | { role: 'router' }
+  | { role: 'device'; device: string; name: string }
+)
 
 export type Caller =
-  { role: 'owner' } | { role: 'peer'; peer: string } | { role: 'guest'; guest: string }
+  { role: 'owner' } | { role: 'peer'; peer: string } | { role: 'guest'; guest: string } | Grantee
+
+export function may(caller: Caller, power: Power): boolean {
+  return caller.role === 'owner' || ('powers' in caller && caller.powers.includes(power))
+}
+
+type Screen = <N extends EventName>(to: Grantee, name: N, payload: Payload<N>) => Payload<N> | null
 
 /** One client, as handlers see it. */
 export interface Connection {
@@ -42,7 +55,9 @@ type StreamHandler = (frame: StreamFrame, connection: Connection) => unknown
 export class Hub {
   readonly #handlers = new Map<CommandName, (params: unknown, connection: Connection) => unknown>()
   readonly #subscribers = new Set<Connection>()
+  readonly #hangUps = new Map<Connection, () => void>()
   #streamHandler: StreamHandler = () => {}
+  #screen: Screen = () => null
   readonly #explain: (error: unknown) => unknown
 
   /** `explain` sees every failure of a handler, and may give a refusal to send in its place. */
@@ -54,7 +69,17 @@ export class Hub {
     this.#handlers.set(name, (params, connection) => handler(params as Params<N>, connection))
   }
 
-  /** Keys and acknowledgements, which only the owner may send. */
+  /** Says how much of each event a router or a device is told. */
+  screenEvents(screen: Screen): void {
+    this.#screen = screen
+  }
+
+  /** Ends the connections of these callers at once. */
+  dismiss(chosen: (caller: Caller) => boolean): void {
+    for (const [{ caller }, hangUp] of [...this.#hangUps]) if (chosen(caller)) hangUp()
+  }
+
+  /** Keys from those who may type, and acknowledgements from those who may view. */
   handleStream(handler: StreamHandler): void {
     this.#streamHandler = handler
   }
@@ -66,22 +91,28 @@ export class Hub {
   }
 
   tell<N extends EventName>(connection: Connection, name: N, payload: Payload<N>): void {
-    connection.send({ type: 'event', name, payload })
+    const { caller } = connection
+    const seen = 'powers' in caller ? this.#screen(caller, name, payload) : payload
+    if (seen) connection.send({ type: 'event', name, payload: seen })
   }
 
   broadcast<N extends EventName>(name: N, payload: Payload<N>): void {
     for (const connection of this.#subscribers) this.tell(connection, name, payload)
   }
 
-  open(caller: Caller, send: (frame: EngineFrame) => void): Port {
+  /** `hangUp` must close the port. */
+  open(caller: Caller, send: (frame: EngineFrame) => void, hangUp?: () => void): Port {
     const closing = new AbortController()
     const gone = closing.signal
     const connection: Connection = { caller, gone, send: (frame) => gone.aborted || send(frame) }
+    if (hangUp) this.#hangUps.set(connection, hangUp)
+    gone.addEventListener('abort', () => this.#hangUps.delete(connection))
     return {
       receive: (raw) => {
         const frame = gone.aborted ? undefined : ClientFrame.safeParse(raw).data
         if (frame?.type === 'call') return this.#answer(frame, connection)
-        const work = frame && caller.role === 'owner' && this.#streamHandler(frame, connection)
+        const allowed = frame && may(caller, frame.type === 'input' ? 'type' : 'view')
+        const work = allowed && this.#streamHandler(frame, connection)
         return work instanceof Promise ? work : undefined
       },
       close: () => closing.abort(),
@@ -107,13 +138,22 @@ export class Hub {
         `This engine has no command ${name}. Restart it to upgrade it.`,
       )
     }
-    if (!commands[name].callers.includes(connection.caller.role)) {
-      throw new Refusal(
-        'forbidden',
-        `Only the owner may do that (${name}), and this call comes from a ${connection.caller.role}.`,
-      )
-    }
+    checkCaller(name, connection.caller)
     if (host && host !== LOCAL_HOST) throw new Refusal('not-found', `There is no host ${host}.`)
     return handler(parseOrRefuse<unknown>(commands[name].params, params ?? {}), connection)
   }
+}
+
+function checkCaller(name: CommandName, caller: Caller): void {
+  const { callers, powers = [] } = commands[name]
+  const grantable = 'powers' in caller ? powers : []
+  if (callers.includes(caller.role) || grantable.some((power) => may(caller, power))) return
+  const [power] = grantable
+  const [entitled] = callers
+  throw new Refusal(
+    'forbidden',
+    power
+      ? `This ${caller.role} may not ${power} (${name}). The owner can grant that in Settings.`
+      : `Only ${entitled === 'owner' ? 'the' : 'a'} ${entitled} may do that (${name}), and this call comes from ${caller.role === 'owner' ? 'the' : 'a'} ${caller.role}.`,
+  )
 }

@@ -8,6 +8,7 @@ import { patience } from '#shared/time/patience'
 import type { Home } from '../home'
 import { pidSpaceOf } from '../processes/table'
 import {
+  DEVICE_HEADER,
   decodeFrame,
   encodeFrame,
   PID_HEADER,
@@ -20,8 +21,8 @@ const HANDSHAKE_MS = 15_000
 /** A frozen engine does not answer a close, and `ws` would keep the process for half a minute. */
 const FAREWELL_MS = 1000
 
-/** Connects as the peer that this process runs in, or else as the owner. */
-export async function connectToEngine(home: Home): Promise<Link> {
+/** Connects as the peer that this process runs in, or one of its devices, or else as the owner. */
+export async function openEngineSocket(home: Home, device?: string): Promise<WebSocket> {
   home.checkSockets()
   const stream = connect(home.engineSocket)
   await new Promise((resolve, reject) => {
@@ -43,10 +44,16 @@ export async function connectToEngine(home: Home): Promise<Link> {
       authorization: `Bearer ${token}`,
       [PID_HEADER]: String(process.pid),
       [PID_SPACE_HEADER]: await pidSpaceOf('self'),
+      ...(device && { [DEVICE_HEADER]: device }),
     },
     perMessageDeflate: false,
   })
   await opened(socket, home)
+  return socket
+}
+
+export async function connectToEngine(home: Home, device?: string): Promise<Link> {
+  const socket = await openEngineSocket(home, device)
   const closed = new Promise<Refusal | undefined>((resolve) =>
     socket.once('close', (_, reason) =>
       resolve(reason.length > 0 ? new Refusal('invalid', String(reason)) : undefined),

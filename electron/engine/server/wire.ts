@@ -11,6 +11,8 @@ export const MCP_PATH = '/v1/mcp'
 export const PID_HEADER = 'x-muster-pid'
 /** The namespace in which that pid counts. */
 export const PID_SPACE_HEADER = 'x-muster-pid-space'
+/** With a router's credential: the id of its device that this connection is for. */
+export const DEVICE_HEADER = 'x-muster-device'
 /** A peer's own credential, which the CLI prefers to the owner's. */
 export const TOKEN_VARIABLE = 'MUSTER_PEER_TOKEN'
 

@@ -6,7 +6,7 @@ import { promptDiff } from '#shared/unified-diff'
 import { IconButton } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
 import { inOwnersOrder } from '../../peers/order'
-import { useFleet } from '../../state/fleet'
+import { usePrompted } from '../../state/fleet'
 import { usePromptQuery } from '../../state/query'
 import { closeDialog } from '../../state/view'
 import { PromptDiff } from '../PromptDiff'
@@ -16,7 +16,7 @@ import './compare.css'
 
 /** Starts on the first two of `peers`. The fleet's order fills in for those that are missing. */
 export function CompareDialog({ peers: proposed }: { peers: string[] }): ReactNode {
-  const peers = inOwnersOrder(useFleet((fleet) => fleet.peers))
+  const peers = inOwnersOrder(usePrompted())
   const [chosen, setChosen] = useState(proposed)
   const [first, second] = new Set([
     ...chosen.flatMap((id) => peers.filter((peer) => peer.id === id)),

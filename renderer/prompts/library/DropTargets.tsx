@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { VisibleText } from '../../controls/VisibleText'
 import { inOwnersOrder } from '../../peers/order'
 import { StandingIcon } from '../../peers/StandingIcon'
-import { standingIn, useFleet } from '../../state/fleet'
+import { promptedIn, standingIn, useFleet } from '../../state/fleet'
 import type { Entry } from '../entries'
 import { useLibrary } from './store'
 import { useTextDrop } from './use-text-drop'
@@ -26,7 +26,7 @@ function Targets({ entry }: { entry: Entry }): ReactNode {
         <Target peer={null} name="Global scope" detail="Every peer">
           <Globe />
         </Target>
-        {inOwnersOrder(fleet.peers).map((peer) => (
+        {inOwnersOrder(promptedIn(fleet)).map((peer) => (
           <Target
             key={peer.id}
             peer={peer.id}

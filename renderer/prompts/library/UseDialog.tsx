@@ -4,7 +4,7 @@ import { Button } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
 import { Field, TextField } from '../../controls/Field'
 import { inOwnersOrder } from '../../peers/order'
-import { useFleet } from '../../state/fleet'
+import { usePrompted } from '../../state/fleet'
 import { usePromptQuery } from '../../state/query'
 import { closeDialog } from '../../state/view'
 import { textOf } from '../entries'
@@ -14,7 +14,7 @@ import { placementOf } from './placement'
 /** Where a library text is to go, and under which name. The preview follows. */
 export function UseDialog(props: { path: string; peer: string | null }): ReactNode {
   const entry = useEntry(props.path)
-  const peers = inOwnersOrder(useFleet((fleet) => fleet.peers))
+  const peers = inOwnersOrder(usePrompted())
   const [peer, setPeer] = useState(props.peer)
   const [typed, setTyped] = useState(entry?.name ?? '')
   const { value, error } = usePromptQuery(peer ?? '', (client) =>

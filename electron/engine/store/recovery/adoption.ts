@@ -73,11 +73,11 @@ function guess(
   // A program can empty its environment, and an agent does not.
   const { runtime } =
     adapters.find((adapter) => adapter.runtime.id === env.PEER_RUNTIME) ??
-    adapters.find((adapter) => adapter.runtime.kind !== 'agent') ??
+    adapters.find((adapter) => adapter.runtime.kind === 'program') ??
     {}
   const wanted = PeerName.safeParse(env.PEER_PERSONALITY).data
   const name = wanted && !taken.includes(wanted) ? wanted : `found-${id.slice(2)}`
-  const args = runtime?.kind === 'agent' ? [] : argv
+  const args = runtime?.kind === 'program' ? argv : []
   const config = PeerConfig.safeParse({ ...DEFAULT_CONFIG, name, runtime: runtime?.id, cwd, args })
   return config.success ? { ...newRecord(id, position), config: config.data } : null
 }

@@ -5,7 +5,7 @@ import type { Client } from '#shared/protocol/client'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
 import { followUnread, type Unread } from '#shared/unread'
 
-/** The main process's copy of what the engine knows. Between two engines it keeps the last. */
+/** A copy of what the engine knows, for the main process or a router. Between two engines it keeps the last. */
 export class FleetCopy extends EventEmitter<{ changed: [] }> {
   readonly #peers = new Map<string, Peer>()
   readonly #waiting = new Map<string, Approval>()

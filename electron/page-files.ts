@@ -6,6 +6,7 @@ const TYPES: Record<string, string> = {
   '.js': 'text/javascript',
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
+  '.png': 'image/png',
   '.woff': 'font/woff',
   '.woff2': 'font/woff2',
 }
@@ -45,4 +46,19 @@ export function openPageFiles(folder: string): (path: string) => PageFile | null
 function readWhole(descriptor: number): Buffer {
   const data = Buffer.allocUnsafeSlow(fstatSync(descriptor).size)
   return data.subarray(0, readSync(descriptor, data, { position: 0 }))
+}
+
+export function contentPolicy(scripts: string, connections: string): string {
+  return [
+    "default-src 'none'",
+    `script-src ${scripts}`,
+    `connect-src ${connections}`,
+    // xterm.js writes its colours and cell sizes into style elements.
+    "style-src 'self' 'unsafe-inline'",
+    "font-src 'self'",
+    "img-src 'self' data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join('; ')
 }

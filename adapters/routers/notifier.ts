@@ -1,0 +1,14 @@
+import { routerAdapter } from './adapter'
+
+export const notifier = routerAdapter({
+  id: 'notifier',
+  label: 'Notifier',
+  purpose: 'Sends messages on a schedule, and for each line that a watched command prints.',
+  description: 'Sends scheduled messages. It reads no replies.',
+  natures: ['absent'],
+  powers: [],
+  pairs: null,
+  schedules: true,
+  secret: null,
+  options: [],
+})

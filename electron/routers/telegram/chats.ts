@@ -1,0 +1,102 @@
+import { readFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { type Api, GrammyError, InputFile } from 'grammy/web'
+import type { Client } from '#shared/protocol/client'
+import { messageOf } from '#shared/refusal'
+import type { Device, Power } from '#shared/router'
+import { log } from '../log'
+import { asCaption, asMessage, type Button, fitsInMessage, type Post } from './cards'
+
+/** Telegram's servers would fetch any address that an agent wrote. */
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } }
+
+export interface Sent {
+  /** 0 if Telegram refused it, as when the user has blocked the bot. */
+  message: number
+  isFile: boolean
+}
+
+/** The paired accounts, each of which is its own private chat, and what is sent to them. */
+export class Chats {
+  readonly #api: Api
+  #devices: Device[] = []
+
+  constructor(api: Api) {
+    this.#api = api
+  }
+
+  async refresh(engine: Client): Promise<void> {
+    this.#devices = await engine.call('device.list', {})
+  }
+
+  deviceOf(chat: number): Device | undefined {
+    return this.#devices.find(({ account }) => account === String(chat))
+  }
+
+  /** Those with any of these powers. */
+  with(...powers: Power[]): (Device & { chat: number })[] {
+    return this.#devices
+      .filter((device) => powers.some((power) => device.powers.includes(power)))
+      .map((device) => ({ ...device, chat: Number(device.account) }))
+  }
+
+  /** What is too long goes whole as a file, and the buttons go with that file. */
+  async send(
+    chat: number,
+    post: Post,
+    { buttons = [], silent = false }: { buttons?: Button[][]; silent?: boolean } = {},
+  ): Promise<Sent> {
+    const isFile = !fitsInMessage(post)
+    const extras = {
+      disable_notification: silent,
+      ...(buttons.length > 0 && { reply_markup: { inline_keyboard: buttons } }),
+    }
+    const { text, entities } = asMessage(post)
+    // Without the mark, some phones take UTF-8 for another encoding.
+    const file = (): InputFile => new InputFile(Buffer.from(`\ufeff${post.quoted}\n`), 'whole.txt')
+    const sent = await unlessRefused<{ message_id: number }>(
+      isFile
+        ? this.#api.sendDocument(chat, file(), { caption: asCaption(post), ...extras })
+        : this.#api.sendMessage(chat, text, { entities, ...NO_PREVIEW, ...extras }),
+    )
+    return { message: sent?.message_id ?? 0, isFile }
+  }
+
+  /** The buttons go. */
+  async edit(chat: number, { message, isFile }: Sent, post: Post): Promise<void> {
+    if (message === 0) return
+    const { text, entities } = asMessage(post)
+    await unlessRefused(
+      isFile
+        ? this.#api.editMessageCaption(chat, message, { caption: asCaption(post) })
+        : this.#api.editMessageText(chat, message, text, { entities, ...NO_PREVIEW }),
+    )
+  }
+
+  async say(chat: number, text: string): Promise<void> {
+    await unlessRefused(this.#api.sendMessage(chat, text, NO_PREVIEW))
+  }
+
+  async attach(chat: number, path: string): Promise<void> {
+    const name = basename(path).replace(/[^\p{L}\p{N}._ -]/gu, '_')
+    const bytes = await readFile(path).catch(() => null)
+    const sent =
+      bytes &&
+      (await unlessRefused(
+        this.#api.sendDocument(chat, new InputFile(bytes, name), { disable_notification: true }),
+      ))
+    if (!sent)
+      await this.say(chat, `Its attachment ${name} could not be sent. Open it in the window.`)
+  }
+}
+
+/** To try again would change nothing, and would hold up all the rest. */
+export async function unlessRefused<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call
+  } catch (error) {
+    if (!(error instanceof GrammyError)) throw error
+    log(messageOf(error))
+    return null
+  }
+}

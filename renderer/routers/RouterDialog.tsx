@@ -1,0 +1,155 @@
+import { type ReactNode, useState } from 'react'
+import { isRunning, type Peer } from '#shared/peer'
+import type { Nature, RouterOffer } from '#shared/router'
+import type { Runtime } from '#shared/runtime'
+import { engine } from '../bridge'
+import { Button } from '../controls/Button'
+import { Dialog } from '../controls/Dialog'
+import { Choice, SelectField, TextField } from '../controls/Field'
+import { useSubmission } from '../dialogs/use-submission'
+import { Fold } from '../peer-form/Fold'
+import { PathField } from '../peer-form/PathField'
+import { peerActions } from '../peers/actions'
+import { backTo, type SettingsPage } from '../settings/pages'
+import { useUserHome } from '../state/fleet'
+import { PowerChoices } from './PowerChoices'
+
+const NATURES: Record<Nature, string> = { natural: 'A person', absent: 'A service' }
+
+export interface RouterDialogProps {
+  runtime: Runtime
+  /** Without one, a router is set up. */
+  peer?: Peer
+  from?: SettingsPage
+}
+
+export function RouterDialog({ runtime, ...rest }: RouterDialogProps): ReactNode {
+  return runtime.router && <RouterForm offer={runtime.router} runtime={runtime} {...rest} />
+}
+
+function RouterForm({
+  runtime,
+  offer,
+  peer,
+  from,
+}: RouterDialogProps & { offer: RouterOffer }): ReactNode {
+  const home = useUserHome()
+  const [name, setName] = useState(peer?.name ?? runtime.id)
+  const [options, setOptions] = useState(peer?.options ?? {})
+  const [secret, setSecret] = useState('')
+  const [powers, setPowers] = useState(peer?.powers ?? offer.powers)
+  const [nature, setNature] = useState(peer?.nature ?? offer.natures[0] ?? 'absent')
+  const [binary, setBinary] = useState(peer?.binary ?? '')
+  /** Set once it exists, so that another try after a failed start changes it. */
+  const [id, setId] = useState(peer?.id)
+  const { busy, error, submit } = useSubmission()
+  const close = backTo(from)
+
+  const save = async (): Promise<void> => {
+    const filled = Object.entries(options).flatMap(([key, value]) =>
+      value.trim() ? [[key, value.trim()]] : [],
+    )
+    const changes = {
+      name: name.trim(),
+      powers,
+      nature,
+      binary: binary.trim() || null,
+      options: Object.fromEntries(filled),
+    }
+    const given = { secret: secret.trim() || undefined }
+    const saved = id
+      ? await engine.call('peer.update', { peer: id, changes, ...given })
+      : await engine.call('peer.add', { ...changes, ...given, runtime: runtime.id, cwd: home })
+    setId(saved.id)
+    if (saved.restartNeeded) await engine.call('peer.restart', { peer: saved.id })
+    else if (!isRunning(saved.status) && saved.status.state !== 'stopped')
+      await engine.call('peer.start', { peer: saved.id })
+  }
+  return (
+    <Dialog
+      wide
+      title={peer ? `Edit ${peer.name}` : `Set up: ${runtime.label}`}
+      error={error}
+      onClose={close}
+      onSubmit={() => submit(save, close)}
+      footer={
+        <>
+          {peer && <Button onClick={() => peerActions.remove.run([peer])}>Remove…</Button>}
+          <span className="spacer" />
+          <Button onClick={close}>Cancel</Button>
+          <Button type="submit" tone="primary" aria-disabled={busy}>
+            {busy ? 'Starting…' : peer ? 'Save' : 'Turn on'}
+          </Button>
+        </>
+      }
+    >
+      <p className="muted">{offer.purpose}</p>
+      <div className="router-options">
+        <TextField
+          data-autofocus
+          label="Name"
+          hint="Peers write to it by this."
+          value={name}
+          onChange={setName}
+        />
+        {offer.secret && (
+          <TextField
+            type="password"
+            autoComplete="off"
+            label={offer.secret.label}
+            hint={offer.secret.hint}
+            placeholder={peer?.envNames.includes(offer.secret.variable) ? 'Unchanged' : ''}
+            value={secret}
+            onChange={setSecret}
+          />
+        )}
+        {offer.options.map(({ name: key, isSwitch, placeholder, ...words }) => {
+          const set = (value: string): void => setOptions({ ...options, [key]: value })
+          return isSwitch ? (
+            <Choice
+              key={key}
+              type="checkbox"
+              {...words}
+              checked={Boolean(options[key])}
+              onChange={(on) => set(on ? 'yes' : '')}
+            />
+          ) : (
+            <TextField
+              key={key}
+              mono
+              {...words}
+              placeholder={placeholder}
+              value={options[key] ?? ''}
+              onChange={set}
+            />
+          )
+        })}
+      </div>
+      <PowerChoices
+        label={offer.pairs ? 'The most that it and its devices may do' : 'What it may do'}
+        offered={offer.powers}
+        value={powers}
+        onChange={setPowers}
+      />
+      <Fold label="More" summary={binary ? 'your own program' : 'built in'} hasProblem={false}>
+        <PathField
+          kind="file"
+          label="Your own program"
+          hint="It runs in the place of the built-in one, as: PROGRAM run"
+          value={binary}
+          problem={undefined}
+          onChange={setBinary}
+        />
+        {offer.natures.length > 1 && (
+          <SelectField
+            label="It carries"
+            hint="Agents are told this with each of its messages."
+            options={offer.natures.map((value) => ({ value, label: NATURES[value] }))}
+            value={nature}
+            onChange={(chosen) => setNature(chosen)}
+          />
+        )}
+      </Fold>
+    </Dialog>
+  )
+}
