@@ -24,7 +24,7 @@ test('a schedule wakes a sleeping peer', async ({ sandbox }) => {
   await expect
     .poll(() => sandbox.model.userTexts.join())
     .toMatch(
-      /from="notifier" runtime="notifier" intelligence="absent".*\n<msg>Check the nightly build\./,
+      /from="notifier" runtime="notifier" intelligence="absent".*\nDo not reply.*\n<msg>Check the nightly build\./,
     )
   expect(await sandbox.json(['schedule'])).toMatchObject([{ done: true, runs: 1, nextAt: null }])
 })

@@ -30,6 +30,7 @@ export const test = base.extend<{ phone(): Promise<Page> }>({
     const errors: string[] = []
     await use(async () => {
       const page = await (await browser.newContext(PHONE)).newPage()
+      page.setDefaultTimeout(30_000)
       page.on('pageerror', (error) => errors.push(error.stack ?? error.message))
       page.on(
         'console',

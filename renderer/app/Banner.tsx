@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { desktop } from '../bridge'
 import { StoreBanners } from '../recovery/StoreBanners'
 import { useFleet } from '../state/fleet'
+import './banner.css'
 
 /** What is true of the whole window, for as long as it is true. */
 export function Banner(): ReactNode {

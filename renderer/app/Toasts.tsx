@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from 'react'
 import { IconButton } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { dismissToast, type Toast, useToasts } from '../state/toasts'
+import './toasts.css'
 
 const CONFIRMATION_MS = 4000
 const ICONS = { confirmation: Check, notice: Info, error: CircleX }

@@ -36,7 +36,7 @@ export function PaneScreen({ id }: { id: string }): ReactNode {
   const obstacle = !isRunning(peer.status)
     ? `It is ${peer.status.state}.${peer.status.state === 'asleep' && kind === 'agent' ? ' A message wakes it.' : ''}`
     : !fleet.connected
-      ? 'Keys wait for no connection, so none can be sent now.'
+      ? 'No key can be sent while the connection is lost.'
       : standingIn(fleet, peer) === 'needs-you' && !mayApprove
         ? 'A key would answer its dialog, and this device may not approve.'
         : null

@@ -14,6 +14,7 @@ import { PaneScreen } from './PaneScreen'
 import { NotGranted, Screen } from './Screen'
 import { go, type Place, useMay, usePhone } from './state'
 import { ThreadScreen } from './ThreadScreen'
+import '../app/banner.css'
 import './phone.css'
 
 export function PhoneApp(): ReactNode {

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { PAIR_PATH, PairReply } from '#shared/web'
+import { useLayout } from '../state/layout'
 
 // Not a cookie, which a browser would also send to every other port of the host.
 const STORAGE_KEY = 'token'
@@ -24,6 +25,8 @@ export async function pairWith(code: string, name: string): Promise<void> {
   })
   if (!response.ok) throw new Error(await response.text())
   const { token } = PairReply.parse(await response.json())
+  // The notices from before are no news to it, the one of its own pairing least of all.
+  useLayout.setState({ noticedAt: Date.now() })
   localStorage.setItem(STORAGE_KEY, token)
   useCredential.setState({ token, revoked: false })
 }

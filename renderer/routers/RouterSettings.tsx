@@ -1,4 +1,4 @@
-import { Play, QrCode, SlidersHorizontal, Square, Trash2 } from 'lucide-react'
+import { CircleStop, Play, QrCode, SlidersHorizontal, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isRunning, type Peer } from '#shared/peer'
 import { type Device, POWER_WORDS } from '#shared/router'
@@ -84,7 +84,7 @@ function RouterRow({
         </Button>
       )}
       <IconButton
-        icon={runs ? Square : Play}
+        icon={runs ? CircleStop : Play}
         label={`${runs ? 'Stop' : 'Start'} ${name}`}
         onClick={() => report(engine.call(runs ? 'peer.stop' : 'peer.start', { peer: id }))}
       />

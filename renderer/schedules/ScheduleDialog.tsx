@@ -26,7 +26,7 @@ const KINDS = [
 const ZONES = Intl.supportedValuesOf('timeZone')
 const RUNS_SHOWN = 3
 const moment = new Intl.DateTimeFormat(undefined, {
-  ...{ weekday: 'short', month: 'short', day: 'numeric' },
+  ...{ weekday: 'short', year: 'numeric', month: 'short', day: 'numeric' },
   ...{ hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
 }).format
 

@@ -38,9 +38,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
           {!notifier && 'Schedules are run by the notifier, which is off.'}
           {down &&
             `${notifier.name} is ${notifier.status.state}, so none runs. Start it under Routers.`}
-          {notifier &&
-            !down &&
-            'A message wakes a sleeping peer. Runs that were missed are made up for once.'}
+          {notifier && !down && 'A message wakes a sleeping peer. Missed runs fire once.'}
         </p>
         {notifier ? (
           <Button icon={Plus} onClick={() => openDialog({ type: 'schedule', schedule: null })}>

@@ -73,7 +73,9 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
     }
     for (const { chat, pairedAt } of chats.with('view')) {
       const since = (marks: Record<string, number>): number => Math.max(marks[chat] ?? 0, pairedAt)
-      const fresh = notices.filter(({ at }) => at > since(noticedAt))
+      const fresh = notices.filter(
+        ({ at, peer }) => at > since(noticedAt) && peer !== station.self?.id,
+      )
       if (fresh.length > 0) {
         yield async () => {
           await chats.send(chat, postOf('Muster', fresh.map(({ text }) => text).join('\n\n')))
