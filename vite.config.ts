@@ -114,6 +114,8 @@ export default defineConfig({
         },
       },
     },
+    gateway: bundle('electron/gateway.ts', 'gateway.js'),
+    relay: bundle('electron/relay/main.ts', 'relay.js'),
     routers: bundle('electron/routers/main.ts', 'routers.js'),
     cli: bundle('electron/cli/boot.ts', 'cli.js'),
     commands: bundle('electron/cli/main.ts', 'commands.cjs'),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { PeerId } from './peer'
 
-export const EntryKind = z.enum(['launch', 'exit', 'approval', 'mail', 'notice'])
+export const EntryKind = z.enum(['launch', 'exit', 'approval', 'mail', 'notice', 'job'])
 export type EntryKind = z.infer<typeof EntryKind>
 
 /** One event on the timeline. */

@@ -26,6 +26,8 @@ export const Party = z.object({
   /** A peer's. Null for the rest. */
   runtime: z.string().nullable(),
   roles: z.array(z.string()),
+  /** Set if it is on another machine. Its name then begins with this and a slash. */
+  host: z.string().optional(),
 })
 export type Party = z.infer<typeof Party>
 
@@ -33,7 +35,7 @@ export type Party = z.infer<typeof Party>
 export const EVERYONE = '@all'
 
 /** Each is a party's name or id, `@ROLE`, or `@all`. The last two leave out the sender. */
-export const Addresses = z.array(z.string().min(1).max(64)).min(1, 'name a recipient').max(500)
+export const Addresses = z.array(z.string().min(1).max(65)).min(1, 'name a recipient').max(500)
 
 export const Letter = z.object({
   to: Addresses,

@@ -178,7 +178,11 @@ export type Repository = z.infer<typeof Repository>
 
 export const Peer = PeerConfig.extend({
   id: PeerId,
+  /** `HOST/NAME` if it is on another machine. */
+  name: z.string(),
   host: z.string(),
+  /** Its host is offline, so this is how it last was. */
+  stale: z.boolean(),
   status: PeerStatus,
   /** When the state or the activity last changed. Every time is in epoch milliseconds. */
   since: z.number(),

@@ -28,6 +28,13 @@ export const Settings = z.object({
   notifications: z.boolean(),
   /** Whether closing the window leaves Muster in the tray, where there is one. */
   keepInTray: z.boolean(),
+  /** The folders that this machine offers a console for peers, by name. */
+  workspaces: z.record(z.string(), z.string().max(4096)),
+  /** Whether each workspace's `.agent/tmp/` is kept small: how often, and by what age and size. */
+  cleanTmp: z.boolean(),
+  cleanTmpHours: z.number().min(0.01).max(8760),
+  cleanTmpDays: z.number().min(0).max(3650),
+  cleanTmpMb: z.number().min(0).max(1_000_000),
   /** The binary of each runtime, by its id. Where none is given, the login shell's PATH decides. */
   binaries: z.record(z.string(), z.string().max(4096)),
 })
@@ -50,5 +57,10 @@ export const DEFAULT_SETTINGS: Settings = {
   recordingDays: 14,
   notifications: true,
   keepInTray: true,
+  workspaces: {},
+  cleanTmp: false,
+  cleanTmpHours: 6,
+  cleanTmpDays: 7,
+  cleanTmpMb: 512,
   binaries: {},
 }

@@ -1,31 +1,19 @@
 import type { Command } from 'commander'
+import type { Check } from '#shared/host'
 import { messageOf, Refusal } from '#shared/refusal'
-import type { Installation } from '#shared/runtime'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
 import { loginEnvironment } from '../engine/environment/login'
 import { findProgram } from '../engine/environment/programs'
 import { resolveHome } from '../engine/home'
+import { check, checkRuntime } from '../engine/hosts/checks'
 import { inspectRuntimes } from '../engine/runtimes/binaries'
 import { readSettings } from '../engine/settings/parse'
 import { MIGRATIONS } from '../engine/store/migrations'
 import { refuseNewer } from '../engine/store/newer'
 import { findTmux } from '../engine/tmux/install'
 import { withEngine } from './connection'
-import { findElectron } from './hosts'
 import { dataCommand, type JsonOption, print, table } from './output'
-
-/** `warn` limits what Muster can do here; `fail` leaves it unable to run any peer. */
-interface Check {
-  name: string
-  status: 'ok' | 'warn' | 'fail'
-  detail: string
-}
-
-const check = (name: string, status: Check['status'], detail: string): Check => ({
-  name,
-  status,
-  detail,
-})
+import { findElectron } from './runtimes'
 
 function checkSettings(): { settings: Settings; result: Check } {
   const path = resolveHome(process.env).settings
@@ -55,20 +43,6 @@ async function checkDatabase(): Promise<Check> {
   } catch (error) {
     return check('database', 'fail', messageOf(error))
   }
-}
-
-function checkRuntime(installation: Installation): Check {
-  if (!installation.found) return check(installation.runtime, 'warn', installation.problem)
-  const { runtime, path, version, testedVersion, loggedIn } = installation
-  const tested = version === testedVersion ? 'the tested version' : `tested with ${testedVersion}`
-  const login =
-    loggedIn === null
-      ? 'login unknown'
-      : loggedIn
-        ? 'logged in'
-        : 'not logged in: run it once and log in'
-  const detail = `${version ?? 'version unknown'} (${tested}) at ${path}, ${login}`
-  return check(runtime, version && loggedIn !== false ? 'ok' : 'warn', detail)
 }
 
 async function runChecks(): Promise<Check[]> {
@@ -106,12 +80,18 @@ async function runChecks(): Promise<Check[]> {
   ]
 }
 
+export function describeChecks(checks: Check[]): string {
+  return table(
+    ['CHECK', 'STATUS', ''],
+    checks.map(({ name, status, detail }) => [name, status, detail]),
+  )
+}
+
 export function addDoctorCommand(program: Command): void {
   dataCommand(program, 'doctor', 'check tmux, the runtimes, their versions and logins').action(
     async (options: JsonOption) => {
       const checks = await runChecks()
-      const rows = checks.map(({ name, status, detail }) => [name, status, detail])
-      print(options, checks, table(['CHECK', 'STATUS', ''], rows))
+      print(options, checks, describeChecks(checks))
       const failed = checks.find(({ status }) => status === 'fail')
       if (failed) throw new Refusal('failed', failed.detail)
     },

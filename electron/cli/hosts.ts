@@ -1,100 +1,96 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { closeSync, existsSync, openSync } from 'node:fs'
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
+import { describeHostState, type Host } from '#shared/host'
+import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
-import { isExecutable } from '../engine/environment/programs'
-import { resolveHome } from '../engine/home'
 import { runInForeground } from './child'
 import { withEngine } from './connection'
+import { describeChecks } from './doctor'
+import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
 
-const DIST = import.meta.dirname
-const ROOT = join(DIST, '..')
-
-/** A window that cannot open has said so by then. */
-const WINDOW_FAILS_WITHIN_MS = 1500
-const SHUTDOWN = { tries: 100, everyMs: 20 }
-
-export function findElectron(): string | null {
-  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
-  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
-  const folders = override
-    ? [override]
-    : [join(ROOT, 'node_modules/electron/dist'), join(ROOT, '.cache/electron')]
-  return folders.map((folder) => join(folder, binary)).find(isExecutable) ?? null
-}
-
-function requireElectron(purpose: string): string {
-  const electron = findElectron()
-  if (electron) return electron
-  throw new Refusal(
-    'not-found',
-    `${purpose}. Run \`npm run build\` in ${ROOT}, or set ELECTRON_OVERRIDE_DIST_PATH.`,
-  )
-}
-
-/** The engine needs `node:sqlite` with FTS5, which its first releases were built without. */
-function hasSqlite(): boolean {
-  // Loading it would print that it is experimental.
-  process.removeAllListeners('warning')
+/** Lets ssh ask on this terminal, if that is what the first try lacked. */
+async function withLogin<T>(engine: Client, target: string, attempt: () => Promise<T>): Promise<T> {
   try {
-    const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(':memory:')
-    database.exec('CREATE VIRTUAL TABLE probe USING fts5 (text)')
-    database.close()
-    return true
-  } catch {
-    return false
+    return await attempt()
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === 'needs-you')) throw error
+    if (!process.stdin.isTTY)
+      throw new Refusal(
+        'needs-you',
+        `${error.message} ssh has something to ask, so run this in a terminal.`,
+      )
   }
+  const { argv } = await engine.call('host.terminal', { target })
+  await runInForeground(argv, process.env)
+  if (process.exitCode) throw new Refusal('failed', 'ssh did not log in. Its reason is above.')
+  return attempt()
 }
 
-export async function openWindow(): Promise<void> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new Refusal(
-      'failed',
-      'There is no display. Run `muster serve` for the engine alone, or `xvfb-run muster`.',
-    )
-  }
-  const electron = requireElectron('The window needs Electron, which is not found')
-  const home = resolveHome(process.env)
-  home.prepare()
-  const logPath = join(home.root, 'window.log')
-  const log = openSync(logPath, 'w')
-  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
-  const args = process.getuid?.() === 0 ? [ROOT, '--no-sandbox'] : [ROOT]
-  const child = spawn(electron, args, { env, detached: true, stdio: ['ignore', log, log] })
-  closeSync(log)
-  const [status] = await Promise.race([once(child, 'exit'), sleep(WINDOW_FAILS_WITHIN_MS, [0])])
-  child.unref()
-  if (status !== 0)
-    throw new Refusal('failed', `The window did not open. The reason is in ${logPath}.`)
+function line({ name, target, relay, reason, ...host }: Host): string[] {
+  return [name, target, describeHostState(host), relay ?? '-', reason ?? '']
 }
 
 export function addHostCommands(program: Command): void {
-  program
-    .command('serve')
-    .description('run the engine in the foreground, with no window')
-    .action(async () => {
-      const runtime = hasSqlite()
-        ? process.execPath
-        : requireElectron(
-            'The engine needs a Node whose SQLite has FTS5, or Electron, and neither is found',
-          )
-      const argv = [runtime, '--disable-warning=ExperimentalWarning', join(DIST, 'serve.js')]
-      await runInForeground(argv, { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, { tied: true })
+  const group = program.command('host').description('run peers on other machines, over ssh')
+
+  defaultCommand(group, 'ls', 'list the hosts').action(async (options: JsonOption) => {
+    const hosts = await withEngine((engine) => engine.call('host.list', {}))
+    const none = 'No hosts. Add one with: muster host add NAME SSH_TARGET'
+    print(
+      options,
+      hosts,
+      hosts.length > 0 ? table(['NAME', 'TARGET', 'STATE', 'RELAY', ''], hosts.map(line)) : none,
+    )
+  })
+
+  dataCommand(
+    group,
+    'add <name> <ssh-target>',
+    'check a machine, copy the engine there and start it',
+  )
+    .option('--node <path>', 'its Node, if that is not on its PATH')
+    .action(async (name: string, target: string, options: JsonOption & { node?: string }) => {
+      const host = { name, target, node: options.node ?? null }
+      const checks = await withEngine((engine) =>
+        withLogin(engine, target, () => engine.call('host.add', host)),
+      )
+      const next = `${name} is added. Declare a folder there with: muster workspace add NAME DIR --host ${name}`
+      print(options, { name, checks }, `${describeChecks(checks)}\n\n${next}`)
     })
 
-  program
-    .command('shutdown')
-    .description('end the engine, and its window if it has one; peers go on running')
-    .action(async () => {
-      await withEngine(async (engine) => {
-        await engine.call('engine.shutdown', {})
-        await engine.closed
+  dataCommand(group, 'check <name>', 'check its engine, its runtimes and their logins').action(
+    async (name: string, options: JsonOption) => {
+      const checks = await withEngine((engine) => engine.call('host.check', { name }))
+      print(options, checks, describeChecks(checks))
+    },
+  )
+
+  dataCommand(group, 'login <name>', 'connect now, and let ssh ask what it has to').action(
+    async (name: string, options: JsonOption) => {
+      const host = await withEngine(async (engine) => {
+        const target =
+          (await engine.call('host.list', {})).find((one) => one.name === name)?.target ?? ''
+        return withLogin(engine, target, () => engine.call('host.connect', { name }))
       })
-      const pidFile = resolveHome(process.env).runFile('engine.pid')
-      for (let tries = 0; tries < SHUTDOWN.tries && existsSync(pidFile); tries++)
-        await sleep(SHUTDOWN.everyMs)
-    })
+      print(options, host, `${name} is ${describeHostState(host)}.`)
+    },
+  )
+
+  dataCommand(group, 'rm <name>', 'forget a host; its peers go on running there').action(
+    async (name: string, options: JsonOption) => {
+      const warnings = await withEngine((engine) => engine.call('host.remove', { name }))
+      warn(warnings)
+      print(
+        options,
+        { name, warnings },
+        `${name} is removed. Its peers and its engine go on running there.`,
+      )
+    },
+  )
+
+  dataCommand(group, 'leave', 'on a host: part from a console that is gone').action(
+    async (options: JsonOption) => {
+      await withEngine((engine) => engine.call('member.leave', {}))
+      print(options, {}, 'This machine is on its own again.')
+    },
+  )
 }

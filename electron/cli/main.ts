@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { messageOf, Refusal } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'
 import { VERSION } from '../engine/build'
-import { addHostCommands, openWindow } from './hosts'
+import { addEngineCommands, openWindow } from './engines'
 
 const EXIT = { refused: 1, usage: 2, noEngine: 3 }
 
@@ -26,6 +26,11 @@ const GROUPS = [
   async () => (await import('./changes')).addChangeCommands,
   async () => (await import('./review')).addReviewCommands,
   async () => (await import('./receipts')).addReceiptCommands,
+  async () => (await import('./hosts')).addHostCommands,
+  async () => (await import('./workspaces')).addWorkspaceCommands,
+  async () => (await import('./relay')).addRelayCommands,
+  async () => (await import('./jobs')).addJobCommands,
+  async () => (await import('./service/commands')).addServiceCommands,
   async () => (await import('./devices')).addDeviceCommands,
   async () => (await import('./schedules')).addScheduleCommands,
   async () => (await import('./transcribe')).addTranscribeCommand,
@@ -47,7 +52,7 @@ process.stdout.on('error', () => process.exit())
 async function main(): Promise<void> {
   const [, , name] = process.argv
   if (name === undefined) return openWindow()
-  addHostCommands(program)
+  addEngineCommands(program)
   for (const load of GROUPS) {
     if (program.commands.some((command) => command.name() === name)) break
     const addCommands = await load()

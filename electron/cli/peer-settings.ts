@@ -1,5 +1,6 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { adapterFor, adapters } from '#adapters/registry'
+import { splitName } from '#shared/host'
 import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
 import { warningsAbout } from '#shared/preflight'
 import { messageOf, Refusal } from '#shared/refusal'
@@ -19,6 +20,8 @@ import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './workt
 interface AddOptions extends SettingOptions, WorktreeOptions, JsonOption {
   runtime: string
   resume?: string
+  workspace?: string
+  clone?: boolean
 }
 
 interface SetOptions extends SettingOptions, JsonOption {
@@ -36,6 +39,13 @@ export function addSettingCommands(program: Command): void {
       .option('--cwd <dir>', 'the folder that it works in; a router needs none'),
   )
   withWorktreeOptions(adding)
+    .addOption(
+      new Option(
+        '--workspace <name>',
+        'in the place of --cwd; a peer named HOST/NAME needs one',
+      ).conflicts('cwd'),
+    )
+    .option('--clone', "in a fresh clone of that workspace's origin")
     .option('--resume <session-id>', 'adopt a conversation begun elsewhere')
     .action(add)
 
@@ -60,20 +70,21 @@ async function add(
   checkUsage(args, options, command)
   const { runtime, resume } = options
   const offer = adapters.find((adapter) => adapter.runtime.id === runtime)?.runtime.router
-  const cwd = options.cwd ?? (offer && '~')
+  const { host, own } = splitName(name)
+  const workspace =
+    options.workspace === undefined ? undefined : { name: options.workspace, clone: options.clone }
+  if (!workspace && (options.clone || name !== own))
+    command.error(`error: ${options.clone ? '--clone' : 'a peer on a host'} needs --workspace`)
+  const cwd = options.cwd ?? (workspace ? '/' : offer && '~')
   if (cwd === undefined) command.error("error: required option '--cwd <dir>' not specified")
   const peer = await withEngine(async (engine) => {
     const settings = await settingsFrom(engine, options, { ...DEFAULT_CONFIG, runtime })
     const worktree = await worktreeFrom(engine, options)
-    return engine.call('peer.add', {
-      ...settings,
-      worktree,
-      name,
-      runtime,
-      cwd: absolute(cwd),
-      args,
-      resume,
-    })
+    return engine.call(
+      'peer.add',
+      { ...settings, worktree, workspace, name: own, runtime, cwd: absolute(cwd), args, resume },
+      host,
+    )
   })
   if (offer) return startRouter(peer, offer, options)
   if (options.item) warnOfItems(peer)
@@ -81,7 +92,7 @@ async function add(
   print(
     options,
     row(peer),
-    `${name} is added${options.worktree ? ` in ${peer.cwd}` : ''}. ${next} with: muster start ${name}`,
+    `${name} is added${options.worktree || workspace ? ` in ${peer.cwd}` : ''}. ${next} with: muster start ${name}`,
   )
 }
 
@@ -119,7 +130,11 @@ async function set(
     const before = peerNamed(name, await engine.call('peer.list', {}))
     const own = { ...before, ...before.ownSettings }
     const { envFile, secret, ...settings } = await settingsFrom(engine, options, own)
-    const changes = { ...settings, name: options.name, args: newArgs }
+    const changes = {
+      ...settings,
+      name: options.name && splitName(options.name).own,
+      args: newArgs,
+    }
     const after = await engine.call('peer.update', { peer: before.id, changes, envFile, secret })
     const kept = options.item || null
     const dropped = kept ? before.items.filter((item) => !kept.includes(item.name)) : []

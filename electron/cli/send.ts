@@ -30,7 +30,7 @@ export function addSendCommand(program: Command): void {
     .option('--answers <id>', 'this is the result of that message')
     .option('--key <key>', 'sending again with the same key stores nothing more')
     .action(async (to: string[], options: SendOptions, command: Command) => {
-      if (to.some((name) => !/^@?[\w-]+$/.test(name)))
+      if (to.some((name) => !/^(@|[\w-]+\/)?[\w-]+$/.test(name)))
         command.error('error: that is no name; the body comes from standard input or --body-file')
       const { bodyFile, topic, attach, wantsResult, answers, key } = options
       const sent = await withEngine(async (engine) =>

@@ -9,7 +9,11 @@ export const VERSION: string = version
 const builtAt = statSync(join(import.meta.dirname, 'serve.js'), { throwIfNoEntry: false })?.mtimeMs
 
 export function buildId(): string {
-  return `${VERSION}+${Math.round(builtAt ?? 0)}`
+  return buildIdAt(builtAt ?? 0)
+}
+
+export function buildIdAt(time: number): string {
+  return `${VERSION}+${Math.round(time)}`
 }
 
 /** A built-in router runs on whatever runs the engine. */

@@ -16,7 +16,9 @@ import { serveFleet } from './fleet/handlers'
 import { followRepositories } from './fleet/repositories'
 import { startHistory } from './history/start'
 import type { Home } from './home'
+import { serveHosts } from './hosts/start'
 import { serveIapeer } from './iapeer/handlers'
+import { serveJobs } from './jobs/handlers'
 import { keepJumps } from './kept-jumps'
 import { Launcher } from './launch/launcher'
 import { followConversations } from './lifecycle/conversation'
@@ -27,6 +29,8 @@ import { startSupervision } from './lifecycle/start'
 import { Limits } from './limits/limits'
 import { startMail } from './mail/start'
 import { serveMcp } from './mcp/calls'
+import { serveMembership } from './members/handlers'
+import { Membership } from './members/membership'
 import { serveOverview } from './overview'
 import { trackFeeds } from './panes/feeds'
 import { servePanes } from './panes/handlers'
@@ -34,6 +38,7 @@ import { LastScreens } from './panes/last-screens'
 import { servePresets } from './presets/handlers'
 import { servePrompts } from './prompt/handlers'
 import { promptForLaunch } from './prompt/launch'
+import { serveRelay } from './relay/handlers'
 import { serveReviews } from './review/handlers'
 import { serveRouters } from './routers/start'
 import { serveRules } from './rules/handlers'
@@ -55,6 +60,7 @@ import { keepRoster } from './store/recovery/mirror'
 import { explainFailedStart, explainFailure, startStore } from './store/start'
 import { Store } from './store/store'
 import { jobsOnThreads } from './store/thread/start'
+import { serveWorkspaces } from './workspaces/handlers'
 import { serveWorktrees } from './worktrees/handlers'
 
 export interface EngineOptions {
@@ -166,10 +172,13 @@ async function assemble(
   onClose(() => lifecycle.close())
   // These close before the lifecycle, whose refusals they would take for failures.
   onClose(servePrompts(hub, { home, database, fleet, runs, lifecycle, notify }))
-  const { post, guests, guestWith, guestNames } = startMail(core, (peer) => lifecycle.wake(peer))
+  const membership = new Membership(home.membership, notify)
+  const { post, outbox, guests, guestWith, guestNames } = startMail(core, membership, (peer) =>
+    lifecycle.wake(peer),
+  )
   onClose(keepRoster({ roster: store.roster, disk, fleet, rulebook, guests }))
   const worktrees = serveWorktrees(core)
-  serveFleet(core, { launcher, worktrees, guestNames })
+  serveWorkspaces(core, serveFleet(core, { launcher, worktrees, guestNames }))
   servePresets(core)
   const deviceOf = serveRouters(core)
   serveSchedules(core, post)
@@ -180,8 +189,15 @@ async function assemble(
   const usage = startHistory(core, lifecycle)
   const limits = new Limits({ ...core, lifecycle, post })
   onClose(() => limits.close())
-  startActivity(core, { inbox, post })
+  const journal = startActivity(core, { inbox, post })
   keepBudget(core, { usage, post })
+  const relay = serveRelay(core, membership, outbox)
+  serveMembership(core, { membership, post, outbox, guests, rulebook, relay })
+  serveJobs(core, { membership, relay, inbox, journal, post, outbox })
+  const connectHosts = serveHosts(core, {
+    ...{ membership, inbox, rulebook, journal, post, outbox },
+    spentHere: () => usage.today(),
+  })
   await lifecycle.reattach()
   onClose(referee.whenReady(() => inbox.review()))
   stopListening = await listenOnSocket({
@@ -198,5 +214,7 @@ async function assemble(
   beginSupervising()
   limits.begin()
   post.begin()
+  connectHosts()
+  relay.begin()
   return hub
 }

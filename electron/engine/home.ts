@@ -64,6 +64,30 @@ export class Home {
     return join(this.root, 'schedules')
   }
 
+  get hosts(): string {
+    return join(this.root, 'hosts')
+  }
+
+  get membership(): string {
+    return join(this.root, 'membership.json')
+  }
+
+  get jobs(): string {
+    return join(this.root, 'jobs')
+  }
+
+  relayFile(
+    name:
+      | 'choice.json'
+      | 'credential.json'
+      | 'server.json'
+      | 'nats-server.conf'
+      | 'store'
+      | 'begun',
+  ): string {
+    return join(this.root, 'relay', name)
+  }
+
   get reviews(): string {
     return join(this.root, 'reviews')
   }

@@ -23,6 +23,7 @@ export function examplePeer(name: string, changes: Partial<Peer> = {}): Peer {
     overlaps: [],
     seat: null,
     report: null,
+    stale: false,
     task: null,
     lastMessage: null,
     unread: 0,

@@ -47,12 +47,13 @@ export class Client {
     })
   }
 
-  call<N extends CommandName>(name: N, params: Params<N>): Promise<Result<N>> {
+  /** A call about a peer finds its host by itself. */
+  call<N extends CommandName>(name: N, params: Params<N>, host?: string): Promise<Result<N>> {
     if (!this.#open) return Promise.reject(gone())
     const id = this.#nextId++
     return new Promise((resolve, reject) => {
       this.#calls.set(id, { resolve: (value) => resolve(value as Result<N>), reject })
-      this.#link.send({ type: 'call', id, name, params })
+      this.#link.send({ type: 'call', id, name, params, ...(host && { host }) })
     })
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Approval, Decision, Surface } from '../approval'
 import { AuditQuery } from '../audit'
+import { WorkspaceChoice } from '../host'
 import { ImportChoice, ImportPlan, LaunchEnvReview } from '../iapeer'
 import { MessageBody } from '../message'
 import { HISTORY_LINES, MAX_PASTE_CHARS, PaneSize, SizeRank, TerminalCommand } from '../pane'
@@ -19,6 +20,7 @@ import { callableBy, Done, granted, None, OneId, OnePeer, owner, ownerOrPeer } f
 import { deskCommands } from './desk'
 import { EngineInfo } from './events'
 import { historyCommands } from './history'
+import { hostCommands } from './hosts'
 import { mailCommands } from './mail'
 import { presetCommands } from './presets'
 import { reviewCommands } from './review'
@@ -47,6 +49,8 @@ const NewPeer = PeerConfig.partial()
     id: PeerId.optional(),
     /** It works in a worktree of the repository that `cwd` is in, which is made and set up first. */
     worktree: WorktreeOrder.optional(),
+    /** It works there, or in a fresh clone of its origin, whatever `cwd` says. */
+    workspace: WorkspaceChoice.optional(),
   })
 
 export const commands = {
@@ -129,7 +133,14 @@ export const commands = {
   'approval.decide': granted(
     ['approve'],
     owner(
-      OneId.extend({ decision: Decision, surface: Surface.exclude(['pane']).optional() }),
+      OneId.extend({
+        decision: Decision,
+        surface: Surface.exclude(['pane']).optional(),
+        /** From a console: the router that it took the answer from. */
+        through: z
+          .object({ router: z.string().max(100), device: z.string().max(100).nullable() })
+          .optional(),
+      }),
       Approval,
     ),
   ),
@@ -210,6 +221,7 @@ export const commands = {
   ...worktreeCommands,
   ...deskCommands,
   ...routerCommands,
+  ...hostCommands,
 } as const
 
 export type CommandName = keyof typeof commands

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Approval } from '../approval'
+import { Host } from '../host'
 import { Peer, PeerId } from '../peer'
 import { Rule } from '../rule'
 import { Runtime } from '../runtime'
@@ -7,6 +8,7 @@ import { Settings } from '../settings'
 import { activityEvents } from './activity'
 import { deskEvents } from './desk'
 import { historyEvents } from './history'
+import { hostEvents } from './hosts'
 import { mailEvents } from './mail'
 import { presetEvents } from './presets'
 import { reviewEvents } from './review'
@@ -41,6 +43,7 @@ export const events = {
     peers: z.array(Peer),
     /** All that wait, and the latest that do not. */
     approvals: z.array(Approval),
+    hosts: z.array(Host).optional(),
   }),
   'peer.changed': Peer,
   'peer.removed': z.object({ peer: PeerId }),
@@ -64,6 +67,7 @@ export const events = {
   ...worktreeEvents,
   ...deskEvents,
   ...routerEvents,
+  ...hostEvents,
 } as const
 
 export type EventName = keyof typeof events

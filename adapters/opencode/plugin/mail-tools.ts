@@ -10,6 +10,7 @@ const TOOLS = [
   'schedule_message',
   'list_schedules',
   'cancel_schedule',
+  'run_job',
   'desk_*',
 ]
 

@@ -5,6 +5,7 @@ import { commands, isCommandName } from '#shared/protocol/commands'
 import { ClientFrame, type EngineFrame } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../../../electron/engine/core'
+import { Home } from '../../../electron/engine/home'
 import { serveMcp } from '../../../electron/engine/mcp/calls'
 import { Hub } from '../../../electron/engine/server/hub'
 import { listenOnSocket } from '../../../electron/engine/server/socket-server'
@@ -199,9 +200,11 @@ export const mcp: Target = {
       all: () => [],
     } as unknown as Core['fleet']
     const call = { peer, line: String(input), key: undefined }
-    const answer = await serveMcp({ hub: recordingHub(reached), fleet }, call).catch(
-      (error: unknown) =>
-        assert.match(String(error instanceof Refusal || error), /^true|^SyntaxError|^\[|^ZodError/),
+    const answer = await serveMcp(
+      { hub: recordingHub(reached), fleet, home: new Home('/none') },
+      call,
+    ).catch((error: unknown) =>
+      assert.match(String(error instanceof Refusal || error), /^true|^SyntaxError|^\[|^ZodError/),
     )
     for (const name of reached) assert.match(name, /^(mail\.|peer\.list)/)
     if (!answer) return assert.deepEqual(reached, [], 'it acts and gives no answer')

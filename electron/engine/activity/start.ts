@@ -7,7 +7,7 @@ import { Journal, MAX_ENTRIES } from './journal'
 import { journalLaunches } from './launches'
 
 /** The journal of what happens in the fleet, and the recordings that its entries lead into. */
-export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): void {
+export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): Journal {
   const { hub, database, reader, fleet, notices, disk } = core
   const journal = new Journal(database, reader, MAX_ENTRIES, disk.eventually)
   const about = (peer: string | undefined): About => {
@@ -28,4 +28,5 @@ export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffic
   hub.handle('activity.search', (query) => journal.search(query))
   hub.handle('activity.get', ({ id }) => journal.get(id))
   startRecordings(core, journal)
+  return journal
 }

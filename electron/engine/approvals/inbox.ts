@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
 import type { OpenAsk, PaneAnswer } from '#adapters/contract'
 import type { Approval, Ask, Decision, Outcome, Risk } from '#shared/approval'
 import { type AuditQuery, describeOutcome } from '#shared/audit'
@@ -27,6 +28,15 @@ export interface InboxParts {
   policies: Policy[]
 }
 
+/** Requests that wait elsewhere than at one of this engine's agents. Only settled ones are stored here. */
+export interface Annex {
+  pending(): Approval[]
+  decide(approval: Approval, ruling: Ruling): Promise<Approval>
+}
+
+/** In the place of a launch's id. */
+const ANNEX = 'annex'
+
 /**
  * The requests that wait for an answer.
  *
@@ -36,6 +46,7 @@ export interface InboxParts {
 export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   readonly #parts: InboxParts
   readonly #alarms = new Map<string, Alarm>()
+  readonly #annexes: Annex[] = []
 
   constructor(parts: InboxParts) {
     super()
@@ -57,7 +68,35 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   pending(): Approval[] {
-    return this.#parts.store.pending().map((approval) => this.#view(approval))
+    const own = this.#parts.store.pending().map((approval) => this.#view(approval))
+    return [...own, ...this.#annexes.flatMap((annex) => annex.pending())].sort(
+      (a, b) => a.askedAt - b.askedAt,
+    )
+  }
+
+  addAnnex(annex: Annex): void {
+    this.#annexes.push(annex)
+  }
+
+  /** One of an annex's has come, changed or been settled. To hear of the same end again does nothing. */
+  tellOfAnnex(approval: Approval): void {
+    const { store, disk } = this.#parts
+    const { id, outcome } = approval
+    const known = store.byId(id)
+    if (
+      known &&
+      (known.launch !== ANNEX ||
+        !outcome ||
+        isDeepStrictEqual(known.outcome, JSON.parse(JSON.stringify(outcome))))
+    )
+      return
+    if (outcome)
+      disk.eventually(() => store.keepSettled({ ...approval, launch: ANNEX, key: id }, outcome))
+    this.emit('changed', approval)
+  }
+
+  isOwn(id: string): boolean {
+    return (this.#parts.store.byId(id)?.launch ?? ANNEX) !== ANNEX
   }
 
   latestSettled(count: number): Approval[] {
@@ -65,7 +104,7 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   get(id: string): Approval {
-    return this.#view(this.#stored(id))
+    return this.#inAnnex(id)?.approval ?? this.#view(this.#stored(id))
   }
 
   async search(query: AuditQuery): Promise<Page<Approval>> {
@@ -74,6 +113,11 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
   }
 
   async decide(id: string, ruling: Ruling): Promise<Approval> {
+    const elsewhere = this.#inAnnex(id)
+    if (elsewhere) {
+      checkFit(elsewhere.approval, ruling.decision)
+      return elsewhere.annex.decide(elsewhere.approval, ruling)
+    }
     const { peer, key, ...ask } = this.#waiting(id)
     checkFit(ask, ruling.decision)
     const gate = this.#parts.runs.find(peer)?.session.gate
@@ -100,6 +144,13 @@ export class Inbox extends EventEmitter<{ changed: [Approval] }> {
 
   close(): void {
     for (const alarm of this.#alarms.values()) alarm.set(null)
+  }
+
+  #inAnnex(id: string): { annex: Annex; approval: Approval } | undefined {
+    const [found] = this.#annexes.flatMap((annex) =>
+      annex.pending().flatMap((approval) => (approval.id === id ? { annex, approval } : [])),
+    )
+    return found
   }
 
   #stored(id: string): StoredApproval {

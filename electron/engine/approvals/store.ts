@@ -30,8 +30,8 @@ export class ApprovalStore {
     this.#reader = reader
   }
 
-  add(fields: Omit<StoredApproval, 'id' | 'outcome'>): StoredApproval {
-    const added = { ...fields, id: newId('a'), askedAt: Math.round(fields.askedAt), outcome: null }
+  add(fields: Omit<StoredApproval, 'id' | 'outcome'>, given = newId('a')): StoredApproval {
+    const added = { ...fields, id: given, askedAt: Math.round(fields.askedAt), outcome: null }
     const { id, peer, peerName, sessionId, launch, key, risks, askedAt } = added
     this.#database
       .prepare(
@@ -69,6 +69,21 @@ export class ApprovalStore {
       )
       .run(JSON.stringify(outcome), endingOf(outcome), account, outcome.at, approval.id)
     return { ...approval, outcome }
+  }
+
+  /** For one that never waited here. In one step, so that no crash leaves it waiting. */
+  keepSettled(approval: StoredApproval, outcome: Outcome): void {
+    this.#database.exec('SAVEPOINT settled')
+    try {
+      this.settle(this.byId(approval.id) ?? this.add(approval, approval.id), {
+        ...outcome,
+        at: Math.round(outcome.at),
+      })
+    } catch (error) {
+      if (this.#database.isTransaction !== false) this.#database.exec('ROLLBACK')
+      throw error
+    }
+    this.#database.exec('RELEASE settled')
   }
 
   byId(id: string): StoredApproval | undefined {

@@ -1,10 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { z } from 'zod'
-import { describeIssue, messageOf, Refusal } from '#shared/refusal'
-import { readJsonFile } from './json-file'
-import { writeWhole } from './replace'
-import { causeOf } from './text'
+import { readRecord, writeRecord } from './record-file'
 
 /**
  * A few records that no backup should bring back, a private JSON file each. A change is stored
@@ -18,21 +15,20 @@ export class RecordFolder<T extends { id: string }> {
   constructor(
     folder: string,
     schema: z.ZodType<T>,
-    { changed, notify }: { changed(): void; notify(text: string): void },
+    {
+      changed,
+      notify,
+      maxBytes,
+    }: { changed(): void; notify(text: string): void; maxBytes?: number },
   ) {
     this.#folder = folder
     this.#changed = changed
     const names = existsSync(folder) ? readdirSync(folder) : []
     for (const name of names.filter((one) => /^\w+\.json$/.test(one))) {
       const path = join(folder, name)
-      try {
-        const { data, error } = schema.safeParse(readJsonFile(path))
-        if (error) throw new Error(`${path} is damaged (${describeIssue(error)}).`)
-        if (`${data.id}.json` !== name) throw new Error(`${path} is not named after its id.`)
-        this.#records.set(data.id, data)
-      } catch (error) {
-        notify(`${messageOf(error)} It is left as it is, and not used.`)
-      }
+      const record = readRecord(path, schema, notify, maxBytes)
+      if (record && `${record.id}.json` === name) this.#records.set(record.id, record)
+      else if (record) notify(`${path} is not named after its id, so it is not used.`)
     }
   }
 
@@ -45,12 +41,7 @@ export class RecordFolder<T extends { id: string }> {
   }
 
   put(record: T): T {
-    try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
-      writeWhole(this.#pathOf(record), `${JSON.stringify(record, null, 2)}\n`, 0o600, true)
-    } catch (error) {
-      throw new Refusal('failed', `Cannot write ${this.#pathOf(record)}: ${causeOf(error)}.`)
-    }
+    writeRecord(this.#pathOf(record), record)
     this.#records.set(record.id, record)
     this.#changed()
     return record

@@ -20,7 +20,12 @@ export function bytesOf(path: string): Buffer | null {
  * libraries take a short write for a whole one. It goes through any link. With no `mode`, a file
  * keeps its own.
  */
-export function writeWhole(path: string, text: string, mode?: number, flush = false): void {
+export function writeWhole(
+  path: string,
+  text: string | Uint8Array,
+  mode?: number,
+  flush = false,
+): void {
   const target = destinationOf(path)
   const temporary = join(dirname(target), `.${randomUUID()}.tmp`)
   try {

@@ -37,10 +37,11 @@ function withSecret(env: Environment, { runtime }: PeerConfig, secret?: string):
   throw new Refusal('invalid', `A ${runtime} peer has no token. Leave it out.`)
 }
 
+/** Gives the check that refuses what `peer.add` would. */
 export function serveFleet(
   { hub, fleet, home }: Pick<Core, 'hub' | 'fleet' | 'home'>,
   { launcher, worktrees, guestNames }: FleetParts,
-): void {
+): (params: Params<'peer.add'>) => void {
   const others = (except?: string): PeerRecord[] => fleet.all().filter(({ id }) => id !== except)
   const names = (except?: string): string[] => [
     ...others(except).map(({ config }) => config.name),
@@ -70,7 +71,16 @@ export function serveFleet(
 
   /** The peer that these parameters would add, if they can add one. */
   const draft = (params: Params<'peer.preflight'>): PeerRecord => {
-    const { envFile, secret, resume, replacing, worktree: _, id = newId('p'), ...fields } = params
+    const {
+      envFile,
+      secret,
+      resume,
+      replacing,
+      worktree: _,
+      workspace: __,
+      id = newId('p'),
+      ...fields
+    } = params
     const adapter = adapterFor(fields.runtime)
     const config = merged({ ...DEFAULT_CONFIG, ...adapter.defaults?.(fields) }, fields)
     checkName(config.name, replacing)
@@ -182,4 +192,5 @@ export function serveFleet(
   hub.handle('peer.pin', ({ peer, pinned }) => fleet.update(peer, { pinned }))
   hub.handle('peer.mute', ({ peer, muted }) => fleet.update(peer, { muted }))
   hub.handle('peer.markSeen', ({ peer }) => fleet.update(peer, { unread: 0 }))
+  return draft
 }

@@ -185,6 +185,7 @@ export function toPeer(record: PeerRecord, notes: PeerNotes): Peer {
     ...config,
     ...notes,
     host: LOCAL_HOST,
+    stale: false,
     limit: setback.stall?.limit ?? null,
     failedOverFrom: setback.failedOver?.first.runtime ?? null,
     ownSettings: setback.failedOver?.first ?? null,

@@ -15,9 +15,9 @@ import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { expandTilde, type Home } from '../home'
 import { bridgeCommand, installBridge } from '../mcp/bridge'
+import { offeredTo } from '../mcp/offered'
 import { ProcessTree } from '../processes/tree'
 import { locateBinary, runtimeEnvironment } from '../runtimes/binaries'
-import { notifierOf } from '../schedules/handlers'
 import { HOOK_PATH } from '../server/wire'
 import type { SettingsFile } from '../settings/settings-file'
 import { findTmux } from '../tmux/install'
@@ -88,10 +88,7 @@ export class Launcher {
     const writeFiles = async (): Promise<string[]> => {
       await Promise.all([
         writeFile(facts.prompt.file, facts.prompt.text),
-        installBridge(facts, {
-          seated: record.seat !== null,
-          schedules: Boolean(notifierOf(this.#fleet)),
-        }),
+        installBridge(facts, offeredTo(record, this.#fleet, this.#home)),
       ])
       const program = await adapter.plan({
         ...facts,

@@ -12,7 +12,7 @@ const OPENING = `(SELECT substr(body, 1, ${EXCERPT_LENGTH * 4}) FROM letters WHE
 
 /** Nothing is due for a message that failed, or from a party that is gone. */
 const OWED = `wants_result AND answered_by IS NULL AND status != 'failed'
-  AND (recipient = '${OWNER}' OR +recipient IN (SELECT id FROM peers UNION SELECT id FROM guests))`
+  AND (recipient = '${OWNER}' OR instr(recipient_name, '/') OR +recipient IN (SELECT id FROM peers UNION SELECT id FROM guests))`
 
 const Route = z.object({ sender: z.string(), recipient: z.string(), count: z.number() })
 

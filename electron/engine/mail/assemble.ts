@@ -1,6 +1,7 @@
 import type { Fleet } from '../fleet/fleet'
 import type { Home } from '../home'
 import type { Runs } from '../lifecycle/runs'
+import type { Membership } from '../members/membership'
 import type { Database } from '../store/database'
 import type { Eventually } from '../store/disk'
 import { Archive } from './archive'
@@ -11,6 +12,7 @@ import { Guests } from './guests'
 import { Intake } from './intake'
 import { Ledger } from './ledger'
 import { Mailboxes } from './mailboxes'
+import { Outbox } from './outbox'
 import { PingPong } from './ping-pong'
 import { PostOffice } from './post-office'
 import { MailStore } from './store'
@@ -20,6 +22,7 @@ export interface MailGround {
   database: Database
   fleet: Fleet
   runs: Runs
+  membership: Membership
   pingPongLimit(): number
   eventually: Eventually
   persist(): Promise<void>
@@ -39,6 +42,7 @@ export interface MailParts {
   dispatch: Dispatch
   mailboxes: Mailboxes
   post: PostOffice
+  outbox: Outbox
 }
 
 export function assembleMail(ground: MailGround): MailParts {
@@ -46,7 +50,7 @@ export function assembleMail(ground: MailGround): MailParts {
   const store = new MailStore(database)
   const attachments = new Attachments(home)
   const guests = new Guests(database)
-  const directory = new Directory(fleet, guests)
+  const directory = new Directory(fleet, guests, ground.membership)
   const pingPong = new PingPong(database, pingPongLimit)
   const ledger = new Ledger(store, ({ to, recipient, reason }) =>
     notify(`A message to ${to} failed: ${reason}.`, fleet.find(recipient)?.id),
@@ -76,6 +80,7 @@ export function assembleMail(ground: MailGround): MailParts {
 
   return {
     ...{ store, attachments, guests, directory, pingPong, ledger, intake, dispatch, post },
+    outbox: new Outbox({ ...ground, store, ledger, intake, dispatch, directory }),
     archive: new Archive(database),
     mailboxes: new Mailboxes(store, ledger, dispatch),
   }

@@ -8,9 +8,11 @@ import {
   realpath,
   rm,
   stat,
+  writeFile,
 } from 'node:fs/promises'
 import { basename, dirname, extname, join } from 'node:path'
 import { MAX_ATTACHMENT_BYTES } from '#shared/message'
+import type { Forwarded } from '#shared/parcel'
 import { Refusal } from '#shared/refusal'
 import { causeOf } from '../files/text'
 import type { Home } from '../home'
@@ -67,6 +69,22 @@ export class Attachments {
       await Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true })))
       throw error
     }
+  }
+
+  /** Writes the files that came with a message from another machine, and gives their paths. */
+  async receive(copy: Copy, files: Forwarded['files']): Promise<string[]> {
+    const names = distinctNames(
+      files.map(({ name }) => (/^\.*$/.test(basename(name)) ? 'file' : name)),
+    )
+    const paths = names.map((name) => join(this.#folder(copy), name))
+    if (files.length > 0) await mkdir(this.#folder(copy), { recursive: true, mode: 0o700 })
+    for (const [index, path] of paths.entries())
+      await writeFile(path, files[index]?.base64 ?? '', {
+        encoding: 'base64',
+        mode: 0o600,
+        flush: true,
+      })
+    return paths
   }
 
   async sweep(isNeeded: (message: string, copiedAt: number) => boolean): Promise<void> {

@@ -1,10 +1,13 @@
 import type { Enveloped } from '#adapters/envelope'
-import { adapterFor, kindOf } from '#adapters/registry'
+import { adapters, kindOf } from '#adapters/registry'
+import { CONSOLE } from '#shared/host'
 import { EVERYONE, type Heading, type Party } from '#shared/message'
+import type { Card } from '#shared/parcel'
 import { MUSTER, OWNER, type PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
+import type { FarParty, Membership } from '../members/membership'
 import type { Guest, Guests } from './guests'
 
 const fixed = (id: typeof OWNER | typeof MUSTER, description: string): Party => ({
@@ -21,6 +24,18 @@ function ofPeer({ id, config: { name, description, runtime, roles } }: PeerRecor
 
 function ofGuest({ id, name, description }: Guest): Party {
   return { id, name, kind: 'guest', description, runtime: null, roles: [] }
+}
+
+function ofFar({ id, name, host, description, runtime, roles }: FarParty): Party {
+  return {
+    id,
+    name: `${host}/${name}`,
+    kind: runtime ? 'peer' : 'guest',
+    description,
+    runtime,
+    roles,
+    host,
+  }
 }
 
 export function isAgent(config: Pick<PeerConfig, 'runtime'>): boolean {
@@ -41,14 +56,57 @@ export function expectsMail(config: PeerConfig): boolean {
 export class Directory {
   readonly #fleet: Fleet
   readonly #guests: Guests
+  readonly #membership: Membership
 
-  constructor(fleet: Fleet, guests: Guests) {
+  constructor(fleet: Fleet, guests: Guests, membership: Membership) {
+    this.#membership = membership
     this.#fleet = fleet
     this.#guests = guests
   }
 
   all(): Party[] {
-    return [THE_OWNER, ...this.#fleet.all().map(ofPeer), ...this.#guests.all().map(ofGuest)]
+    return [
+      THE_OWNER,
+      ...this.#fleet.all().map(ofPeer),
+      ...this.#guests.all().map(ofGuest),
+      ...this.#membership.parties().map(ofFar),
+    ]
+  }
+
+  /** This machine's own, as the others are told of them. */
+  cards(): Card[] {
+    const peers = this.#fleet.all().map(({ id, config }) => {
+      const { name, description, runtime, roles } = config
+      return {
+        id,
+        name,
+        description,
+        runtime,
+        roles,
+        intelligence: intelligenceOf(config),
+        listens: expectsMail(config),
+      }
+    })
+    const guests = this.#guests.all().map(
+      ({ id, name, description }): Card => ({
+        ...{ id, name, description, runtime: null, roles: [] },
+        ...{ intelligence: 'artificial', listens: true },
+      }),
+    )
+    return [...peers, ...guests]
+  }
+
+  /** Null for one whose mail stays on this machine. The owner's is the console's. */
+  hostOf(id: string): string | null {
+    if (id === OWNER) return this.#membership.isHost ? CONSOLE : null
+    return this.#fleet.find(id) ? null : (this.#membership.find(id)?.host ?? null)
+  }
+
+  /** The ids of those whose mail goes to that machine. */
+  at(host: string): string[] {
+    return [OWNER, ...this.#membership.parties().map(({ id }) => id)].filter(
+      (id) => this.hostOf(id) === host,
+    )
   }
 
   find(id: string): Party | undefined {
@@ -56,7 +114,8 @@ export class Directory {
     if (id === MUSTER) return MUSTER_ITSELF
     const peer = this.#fleet.find(id)
     const guest = this.#guests.find(id)
-    return peer ? ofPeer(peer) : guest && ofGuest(guest)
+    const far = this.#membership.find(id)
+    return peer ? ofPeer(peer) : guest ? ofGuest(guest) : far && ofFar(far)
   }
 
   /** For a caller, whose connection can outlast it. */
@@ -69,7 +128,8 @@ export class Directory {
   named(nameOrId: string): Party {
     if (nameOrId === MUSTER) throw new Refusal('invalid', 'Muster reads no mail. Write to owner.')
     const all = this.all()
-    const party = all.find(({ id, name }) => id === nameOrId || name === nameOrId)
+    const wanted = nameOrId.replace(`${this.#membership.self}/`, (own, at) => (at === 0 ? '' : own))
+    const party = all.find(({ id, name }) => id === wanted || name === wanted)
     if (party) return party
     const names = all.map(({ name }) => name).join(', ')
     throw new Refusal('not-found', `There is no peer named ${nameOrId}. Mail can go to: ${names}.`)
@@ -96,8 +156,12 @@ export class Directory {
     return {
       from: name,
       runtime: runtime ?? (kind === 'guest' ? kind : MUSTER),
-      intelligence: config ? intelligenceOf(config) : others,
-      repliable: kind !== 'muster' && !(runtime && adapterFor(runtime).runtime.router?.schedules),
+      intelligence: config
+        ? intelligenceOf(config)
+        : (this.#membership.find(sender)?.intelligence ?? others),
+      repliable:
+        kind !== 'muster' &&
+        !adapters.some((one) => one.runtime.id === runtime && one.runtime.router?.schedules),
     }
   }
 
@@ -106,7 +170,8 @@ export class Directory {
     const role = address.slice(1)
     const members = others.filter(({ id, roles }) => {
       const peer = this.#fleet.find(id)
-      return address === EVERYONE ? !peer || expectsMail(peer.config) : roles.includes(role)
+      if (address !== EVERYONE) return roles.includes(role)
+      return peer ? expectsMail(peer.config) : (this.#membership.find(id)?.listens ?? true)
     })
     if (members.length > 0) return members
     if (address === EVERYONE) throw new Refusal('not-found', 'There is no other agent to write to.')

@@ -40,6 +40,8 @@ const idsOf = (entries: Entry[]): string[] => entries.map(({ id }) => id)
 /** Keeps each recipient's line moving, and the reason on whatever waits in it true. */
 export class Dispatch {
   readonly holds: Hold[] = []
+  /** Hears that mail waits to go to another machine. */
+  onFarMail = (_host: string): void => {}
   readonly #parts: DispatchParts
   readonly #waker: Waker
   readonly #rounds = new WeakMap<Run, Round>()
@@ -112,7 +114,8 @@ export class Dispatch {
 
   /** Later, so that many changes cost one look and no listener runs inside another. */
   attend(recipient: string): void {
-    if (!this.#working || recipient === OWNER || this.#due.has(recipient)) return
+    if (!this.#working || this.#due.has(recipient)) return
+    if (recipient === OWNER && !this.#parts.directory.hostOf(OWNER)) return
     this.#due.add(recipient)
     queueMicrotask(() => {
       this.#due.delete(recipient)
@@ -165,8 +168,13 @@ export class Dispatch {
       return
     }
 
-    const next = inHand ?? line.unheld[0]
-    const obstacle = peer ? this.#advance(peer, line, next) : UNCLAIMED
+    const host = directory.hostOf(recipient)
+    const next = host
+      ? line.unheld.find(({ status }) => status === 'queued')
+      : (inHand ?? line.unheld[0])
+    if (host && next) this.onFarMail(host)
+    const elsewhere = host ? `it has not reached ${host} yet` : UNCLAIMED
+    const obstacle = peer ? this.#advance(peer, line, next) : elsewhere
     let shown: string | null = null
     for (const entry of line.all) {
       if (entry.status !== 'queued') continue

@@ -71,6 +71,8 @@ function serveMailboxes(hub: Hub, { mailboxes, directory }: MailParts): void {
   const whose = (mailbox: string | undefined, caller: Caller): string => {
     const own = directory.sender(partyOf(caller)).id
     const named = mailbox === undefined ? own : directory.named(mailbox).id
+    const host = directory.hostOf(named)
+    if (host) throw new Refusal('conflict', `That mailbox is on ${host}.`)
     if (named === own || own === OWNER) return named
     throw new Refusal('forbidden', "Only the owner may open another's mailbox.")
   }

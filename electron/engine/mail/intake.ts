@@ -1,5 +1,9 @@
+import { statSync } from 'node:fs'
 import { adapterFor } from '#adapters/registry'
+import { CONSOLE } from '#shared/host'
 import type { Letter, MailControl, Message, Party } from '#shared/message'
+import { type Forwarded, MAX_FORWARDED_BYTES } from '#shared/parcel'
+import { MUSTER, OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import type { Fleet } from '../fleet/fleet'
@@ -40,6 +44,9 @@ export class Intake {
     const { to, attachments: paths = [], answers, ...content } = letter
     return this.#once(from, letter.key, (sender) => {
       const recipients = directory.resolve(to, from)
+      const far = recipients.find(({ id }) => directory.hostOf(id))
+      if (far && directory.hostOf(from === MUSTER ? OWNER : from))
+        throw new Refusal('forbidden', `Only the console writes to ${far.name} as ${from}.`)
       const asker = answers ? this.#askerOf(answers, sender, recipients) : null
       const copies = recipients.map((recipient) => ({
         id: newId('m'),
@@ -52,8 +59,47 @@ export class Intake {
           copies: copies.map((copy) => ({ ...copy, attachments: pathsOf(copy) })),
         })
       if (paths.length === 0) return store(() => [])
-      return attachments.enclose(paths, this.#reachOf(sender), copies, store)
+      return attachments.enclose(paths, this.#reachOf(sender), copies, (pathsOf) => {
+        const [sizes = []] = copies.map((copy) => pathsOf(copy).map((path) => statSync(path).size))
+        if (far && sizes.reduce((sum, size) => sum + size, 0) > MAX_FORWARDED_BYTES)
+          throw new Refusal(
+            'invalid',
+            `${far.name} is on another machine, so its attachments are limited to 4 MB in all. Use git.`,
+          )
+        return store(pathsOf)
+      })
     })
+  }
+
+  /** Stores a letter from another machine, or gives why not. A machine writes only for its own parties. */
+  async arrive(origin: string, letter: Forwarded): Promise<string | null> {
+    const { store, directory, attachments } = this.#parts
+    const { id, sender, from, topic, body, wantsResult, files } = letter
+    const fixed = sender === OWNER || sender === MUSTER
+    const impostor = fixed
+      ? origin !== CONSOLE
+      : directory.find(sender) && directory.hostOf(sender) !== origin
+    if (impostor) return `${origin} cannot write as that sender`
+    if (
+      files.reduce((sum, { base64 }) => sum + Buffer.byteLength(base64, 'base64'), 0) >
+      MAX_FORWARDED_BYTES
+    )
+      return 'its attachments are over 4 MB'
+    const recipient = directory.find(letter.recipient)
+    if (!recipient || directory.hostOf(recipient.id)) return 'its recipient was removed'
+    const question = letter.answers ? store.find(letter.answers) : undefined
+    const answers =
+      question?.recipient === sender && question.sender === recipient.id ? question.id : null
+    const copy = { id, recipient, answers }
+    const copies = [{ ...copy, attachments: await attachments.receive(copy, files) }]
+    this.#store({
+      sender: { id: sender, name: fixed ? sender : `${origin}/${from}` },
+      topic,
+      body,
+      wantsResult,
+      copies,
+    })
+    return null
   }
 
   control(from: string, { to, key, control }: Order): Promise<Message[]> {
@@ -100,7 +146,12 @@ export class Intake {
     throw new Refusal('invalid', `${id} came from ${asker}, so its result must go there too.`)
   }
 
-  #checkControl(sender: Party, { id, name, runtime }: Party, control: MailControl): void {
+  #checkControl(sender: Party, { id, name, runtime, host }: Party, control: MailControl): void {
+    if (host)
+      throw new Refusal(
+        'forbidden',
+        `${name} is on another machine, where no peer here can ${control} it.`,
+      )
     const granted = this.#parts.fleet.find(sender.id)?.config.mayControl.includes(id)
     if (sender.kind !== 'owner' && !granted) {
       throw new Refusal(

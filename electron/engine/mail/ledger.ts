@@ -62,6 +62,11 @@ export class Ledger {
     return { message: this.#move(id, 'delivering', lease), token, expiresAt }
   }
 
+  /** Another machine, or the relay, has it now. Only a receipt ends that. */
+  forward({ id, attempts }: Entry, reason: string): void {
+    this.#move(id, 'delivering', { attempts: attempts + 1, reason })
+  }
+
   /** Ends a lease. What a courier handed over stays in doubt. */
   expire(id: string): void {
     const { status, doubt } = this.#store.entry(id)

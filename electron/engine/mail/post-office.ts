@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import type { Heading, Letter, Message, Party } from '#shared/message'
+import type { Card } from '#shared/parcel'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
@@ -81,6 +82,14 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
   isQueued(id: string): boolean {
     const entry = this.#parts.store.find(id)
     return entry?.status === 'queued' && entry.recipient !== OWNER
+  }
+
+  find(id: string): Heading | undefined {
+    return this.#parts.store.find(id)
+  }
+
+  cards(): Card[] {
+    return this.#parts.directory.cards()
   }
 
   parties(): Party[] {

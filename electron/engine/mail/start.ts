@@ -1,14 +1,17 @@
 import type { Core } from '../core'
+import type { Membership } from '../members/membership'
 import { assembleMail } from './assemble'
 import { flush } from './flush'
 import type { Guests } from './guests'
 import { serveMail } from './handlers'
+import type { Outbox } from './outbox'
 import type { PostOffice } from './post-office'
 import { keepAttachmentsTidy } from './retention'
 import { searchMail } from './search'
 
 export interface Mail {
   post: PostOffice
+  outbox: Outbox
   guests: Guests
   /** The id of the guest whose credential has this digest. */
   guestWith(digest: string): string | undefined
@@ -16,11 +19,12 @@ export interface Mail {
   guestNames(): string[]
 }
 
-export function startMail(core: Core, wake: (peer: string) => void): Mail {
+export function startMail(core: Core, membership: Membership, wake: (peer: string) => void): Mail {
   const { home, hub, settings, notices, disk, onClose } = core
   const parts = assembleMail({
     ...core,
     wake,
+    membership,
     notify: notices.add,
     eventually: disk.eventually,
     pingPongLimit: () => settings.current.pingPongLimit,
@@ -36,6 +40,7 @@ export function startMail(core: Core, wake: (peer: string) => void): Mail {
   return {
     post,
     guests,
+    outbox: parts.outbox,
     guestWith: (digest) => guests.all().find(({ credential }) => credential === digest)?.id,
     guestNames: () => guests.all().map(({ name }) => name),
   }

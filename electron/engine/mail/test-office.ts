@@ -9,6 +9,7 @@ import { Fleet } from '../fleet/fleet'
 import { Home } from '../home'
 import { newId } from '../ids'
 import { type EndCause, type Run, Runs } from '../lifecycle/runs'
+import { Membership } from '../members/membership'
 import { openDatabase } from '../store/database'
 import { AT_ONCE } from '../store/disk'
 import type { TmuxPane } from '../tmux/pane'
@@ -212,6 +213,7 @@ export class TestOffice {
     this.runs = new Runs()
     this.mail = assembleMail({
       ...{ database, notify, home: this.#home, fleet: this.fleet, runs: this.runs },
+      membership: new Membership(this.#home.membership, notify),
       pingPongLimit: () => this.pingPongLimit,
       eventually: AT_ONCE,
       persist: async () => {},

@@ -4,6 +4,7 @@ import type { LaunchFacts } from '#adapters/contract'
 import { MCP_PATH } from '../server/wire'
 import script from './bridge.sh?raw'
 import { SERVER_NAME } from './name'
+import { NOTHING_MORE, type Offered } from './offered'
 import type { ToolUser } from './tools'
 
 /** Every client that is in use can fall back to this version. */
@@ -17,7 +18,7 @@ const GREETING = {
 async function rehearse(
   method: string,
   params: Record<string, unknown>,
-  user: Pick<ToolUser, 'config' | 'seated' | 'schedules'>,
+  user: Pick<ToolUser, 'config'> & Offered,
 ): Promise<string> {
   const nobody = { engine: { call: () => Promise.reject() }, peer: '', ...user, key: undefined }
   const { answer } = await import('./server')
@@ -41,7 +42,7 @@ export function bridgeCommand(
 /** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
 export async function installBridge(
   { dir, config, hooks }: LaunchFacts,
-  offered: Pick<ToolUser, 'seated' | 'schedules'> = { seated: false, schedules: false },
+  offered = NOTHING_MORE,
 ): Promise<void> {
   const credential = `Authorization: Bearer ${hooks.token}\n`
   await Promise.all([

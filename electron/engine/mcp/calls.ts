@@ -1,9 +1,9 @@
 import { parseBoundedJson } from '#shared/json'
 import { Client } from '#shared/protocol/client'
 import type { Core } from '../core'
-import { notifierOf } from '../schedules/handlers'
 import { MAX_CALL_VALUES } from '../server/bounds'
 import { directLink } from '../server/direct-link'
+import { offeredTo } from './offered'
 
 export interface McpCall {
   peer: string
@@ -18,7 +18,7 @@ export interface McpCall {
  * call the protocol as that peer, so they can do no more than its credential could.
  */
 export async function serveMcp(
-  { hub, fleet }: Pick<Core, 'hub' | 'fleet'>,
+  { hub, fleet, home }: Pick<Core, 'hub' | 'fleet' | 'home'>,
   { peer, line, key }: McpCall,
 ): Promise<string> {
   // The library behind it is a quarter of the engine's code, and a start has no use for it.
@@ -26,14 +26,7 @@ export async function serveMcp(
   const request = requestIn(parseBoundedJson(line, MAX_CALL_VALUES))
   if (!request) return ''
   const engine = new Client(directLink(hub, { role: 'peer', peer }))
-  const { config, seat } = fleet.get(peer)
-  const user = {
-    engine,
-    peer,
-    config,
-    seated: seat !== null,
-    schedules: Boolean(notifierOf(fleet)),
-    key,
-  }
+  const record = fleet.get(peer)
+  const user = { engine, peer, key, config: record.config, ...offeredTo(record, fleet, home) }
   return JSON.stringify(await answer(request, user).finally(() => engine.close()))
 }

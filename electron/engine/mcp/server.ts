@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/server'
 import { VERSION } from '../build'
 import { registerDeskTools } from './desk-tools'
+import { registerJobTools } from './job-tools'
 import { SERVER_NAME } from './name'
 import { registerScheduleTools } from './schedule-tools'
 import { INSTRUCTIONS, registerTools, type ToolUser } from './tools'
@@ -26,6 +27,7 @@ export async function answer(request: JSONRPCMessage, user: ToolUser): Promise<J
   registerTools(server, user)
   if (user.seated) registerDeskTools(server, user)
   if (user.schedules) registerScheduleTools(server, user)
+  if (user.jobs) registerJobTools(server, user)
   const answered = new Promise<JSONRPCMessage>((resolve, reject) => {
     const transport: Transport = {
       start: async () => {},

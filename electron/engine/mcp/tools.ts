@@ -5,6 +5,7 @@ import { MAX_ATTACHMENTS, MailControl, type Message } from '#shared/message'
 import { activityOf, type PeerConfig } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { expandTilde } from '../home'
+import type { Offered } from './offered'
 
 export const INSTRUCTIONS = `You are one peer of a fleet of agents, whose human is "owner". \
 Mail arrives as a prompt in an <iap> envelope, between your turns: end your turn to get it. \
@@ -14,14 +15,10 @@ send_to_peer. Do not answer a message that needs no answer.`
 /** In a list, so that a few long messages do not fill the reader's context. */
 const EXCERPT_LENGTH = 1000
 
-export interface ToolUser {
+export interface ToolUser extends Offered {
   engine: Pick<Client, 'call'>
   peer: string
   config: Pick<PeerConfig, 'cwd' | 'review'>
-  /** Whether it fills a seat on the Desk. */
-  seated: boolean
-  /** Whether the fleet has a notifier. */
-  schedules: boolean
   key: string | undefined
 }
 

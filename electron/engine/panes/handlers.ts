@@ -9,7 +9,7 @@ import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import { terminalEnvironment } from '../launch/environment'
 import type { Runs } from '../lifecycle/runs'
-import { type Connection, type Hub, may } from '../server/hub'
+import { type Caller, type Connection, type Hub, may } from '../server/hub'
 import { locale, TMUX_ENV } from '../tmux/server'
 import { SESSION } from '../tmux/spawn'
 import type { Feed } from './feed'
@@ -38,15 +38,24 @@ function suspends(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
   )
 }
 
+type Typed = Pick<PeerRecord, 'id' | 'status'> | undefined
+
+/** A key in a dialog is an answer to it. */
+export function wouldDecide(caller: Caller, peer: Typed, inbox: Inbox): boolean {
+  if (may(caller, 'approve') || !peer) return false
+  return (
+    activityOf(peer.status) === 'needs-you' ||
+    inbox.pending().some((approval) => approval.peer === peer.id)
+  )
+}
+
+export function refuseAnswerByKeys(caller: Caller, peer: Typed, inbox: Inbox): void {
+  if (wouldDecide(caller, peer, inbox))
+    throw new Refusal('forbidden', 'It waits for an answer, which takes the power to approve.')
+}
+
 export function servePanes(hub: Hub, parts: PaneParts): void {
   const { fleet, runs, inbox, lastScreens, feedOf } = parts
-  /** A key in a dialog is an answer to it. */
-  const wouldDecide = ({ caller }: Connection, peer: string): boolean => {
-    if (may(caller, 'approve')) return false
-    const status = fleet.find(peer)?.status
-    const waits = status !== undefined && activityOf(status) === 'needs-you'
-    return waits || inbox.pending().some((approval) => approval.peer === peer)
-  }
   const byConnection = new WeakMap<Connection, Watches>()
   const watchesOf = (connection: Connection): Watches => {
     const known = byConnection.get(connection)
@@ -88,7 +97,11 @@ export function servePanes(hub: Hub, parts: PaneParts): void {
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
       return
     }
-    if (suspends(fleet.find(frame.peer), frame.data) || wouldDecide(connection, frame.peer)) return
+    if (
+      suspends(fleet.find(frame.peer), frame.data) ||
+      wouldDecide(connection.caller, fleet.find(frame.peer), inbox)
+    )
+      return
     announceKey()
     // Keys for a pane that has just gone are dropped, as a terminal drops them.
     return runs
@@ -97,8 +110,7 @@ export function servePanes(hub: Hub, parts: PaneParts): void {
       .catch(() => {})
   })
   hub.handle('pane.paste', ({ peer, text }, connection) => {
-    if (wouldDecide(connection, peer))
-      throw new Refusal('forbidden', 'It waits for an answer, which takes the power to approve.')
+    refuseAnswerByKeys(connection.caller, fleet.find(peer), inbox)
     return runs.require(fleet.get(peer)).pane.paste(text)
   })
 

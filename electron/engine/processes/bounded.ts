@@ -19,7 +19,7 @@ export interface Job {
   limitMs: number | null
   signal?: AbortSignal
   /** Gets standard output as it comes. */
-  onOutput?(text: string): void
+  onOutput?(text: string, bytes: Buffer): void
 }
 
 export interface Ran {
@@ -58,7 +58,7 @@ export function runBounded(job: Job): Promise<Ran> {
     size += chunk.length
     if (maxBytes !== null && size > maxBytes) end('size')
     else if (maxBytes !== null) chunks.push(chunk)
-    job.onOutput?.(decoder.decode(chunk, { stream: true }))
+    job.onOutput?.(decoder.decode(chunk, { stream: true }), chunk)
   })
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr += text

@@ -36,7 +36,13 @@ test("a router with no power hears of its own mail, and of nobody's words", () =
   expect(heard('peer.changed', { id: 'p_other', task: 'SAID', args: ['SAID'] })).not.toContain(
     'SAID',
   )
-  const empty = ['peer.removed', 'devices.changed', 'schedules.changed', 'speech.heard']
+  const empty = [
+    'peer.removed',
+    'keys.dropped',
+    'devices.changed',
+    'schedules.changed',
+    'speech.heard',
+  ]
   for (const name of Object.keys(events).filter(
     (one) => ![...empty, 'peer.changed'].includes(one),
   )) {

@@ -29,6 +29,7 @@ const SIGHT: Sight = {
       ? message
       : toViewers(message, viewer),
   'mail.changed': toViewers,
+  'keys.dropped': always,
   'devices.changed': always,
   'schedules.changed': always,
   'speech.heard': always,

@@ -8,6 +8,9 @@ import { newId } from '../ids'
 import type { Database } from '../store/database'
 import { checkDraft } from './drafts'
 
+/** Ends the id of a rule that the console keeps. */
+const SHARED = '@console'
+
 /** The owner's rules. A change is stored before anyone hears of it. */
 export class Rulebook extends EventEmitter<{ changed: [] }> {
   readonly #database: Database
@@ -68,6 +71,23 @@ export class Rulebook extends EventEmitter<{ changed: [] }> {
 
   remove(id: string): void {
     this.#delete([this.#get(id)])
+  }
+
+  /** On a host: these take the place of the console's earlier ones. */
+  adoptShared(given: Rule[]): void {
+    const rules = given.map((rule) => ({ ...rule, id: rule.id + SHARED }))
+    const before = this.#rules.filter(({ id }) => id.endsWith(SHARED))
+    if (isDeepStrictEqual(before, rules)) return
+    // What is taken away goes last, so that a crash in between drops no denial.
+    this.#database
+      .prepare(
+        "INSERT OR REPLACE INTO rules (id, rule) SELECT value ->> 'id', value FROM json_each(?)",
+      )
+      .run(JSON.stringify(rules))
+    for (const { id } of before)
+      if (!rules.some((rule) => rule.id === id))
+        this.#database.prepare('DELETE FROM rules WHERE id = ?').run(id)
+    this.#adopt([...this.#rules.filter((rule) => !before.includes(rule)), ...rules])
   }
 
   check(draft: RuleDraft): RuleDraft {

@@ -1,4 +1,3 @@
-import { LOCAL_HOST } from '#shared/peer'
 import {
   type CommandName,
   commands,
@@ -51,6 +50,19 @@ export type StreamFrame = Exclude<ClientFrame, CallFrame>
 /** By a promise, which must not reject, it slows a client that sends faster than it can work. */
 type StreamHandler = (frame: StreamFrame, connection: Connection) => unknown
 
+/** Takes the place of a handler, which `local` runs, with other parameters if it is given any. */
+type Wrapper<N extends CommandName> = (
+  params: Params<N>,
+  connection: Connection,
+  local: (params?: Params<N>) => Result<N> | Promise<Result<N>>,
+) => Result<N> | Promise<Result<N>>
+
+/** Gives null for a call that is this engine's to answer. */
+type Reroute = (
+  call: { name: CommandName; params: unknown; host?: string },
+  connection: Connection,
+) => Promise<unknown> | null
+
 /** The one place where frames are validated and callers checked. It knows no feature. */
 export class Hub {
   readonly #handlers = new Map<CommandName, (params: unknown, connection: Connection) => unknown>()
@@ -58,6 +70,8 @@ export class Hub {
   readonly #hangUps = new Map<Connection, () => void>()
   #streamHandler: StreamHandler = () => {}
   #screen: Screen = () => null
+  #reroute: Reroute = () => null
+  readonly #amendments = new Map<EventName, (payload: unknown) => unknown>()
   readonly #explain: (error: unknown) => unknown
 
   /** `explain` sees every failure of a handler, and may give a refusal to send in its place. */
@@ -67,6 +81,32 @@ export class Hub {
 
   handle<N extends CommandName>(name: N, handler: Handler<N>): void {
     this.#handlers.set(name, (params, connection) => handler(params as Params<N>, connection))
+  }
+
+  wrap<N extends CommandName>(name: N, wrapper: Wrapper<N>): void {
+    const inner = this.#handlers.get(name) as Handler<N> | undefined
+    if (!inner) throw new Error(`${name} has no handler yet.`)
+    this.handle(name, (params, connection) =>
+      wrapper(params, connection, (other = params) => inner(other, connection)),
+    )
+  }
+
+  wrapStream(
+    wrapper: (frame: StreamFrame, connection: Connection, local: () => unknown) => unknown,
+  ): void {
+    const inner = this.#streamHandler
+    this.#streamHandler = (frame, connection) =>
+      wrapper(frame, connection, () => inner(frame, connection))
+  }
+
+  /** It sees each call once its caller and its parameters have been checked. */
+  reroute(reroute: Reroute): void {
+    this.#reroute = reroute
+  }
+
+  /** Adds to an event whenever it is told. */
+  amend<N extends EventName>(name: N, amendment: (payload: Payload<N>) => Payload<N>): void {
+    this.#amendments.set(name, (payload) => amendment(payload as Payload<N>))
   }
 
   /** Says how much of each event a router or a device is told. */
@@ -90,8 +130,9 @@ export class Hub {
     connection.gone.addEventListener('abort', () => this.#subscribers.delete(connection))
   }
 
-  tell<N extends EventName>(connection: Connection, name: N, payload: Payload<N>): void {
+  tell<N extends EventName>(connection: Connection, name: N, given: Payload<N>): void {
     const { caller } = connection
+    const payload = (this.#amendments.get(name)?.(given) ?? given) as Payload<N>
     const seen = 'powers' in caller ? this.#screen(caller, name, payload) : payload
     if (seen) connection.send({ type: 'event', name, payload: seen })
   }
@@ -139,8 +180,10 @@ export class Hub {
       )
     }
     checkCaller(name, connection.caller)
-    if (host && host !== LOCAL_HOST) throw new Refusal('not-found', `There is no host ${host}.`)
-    return handler(parseOrRefuse<unknown>(commands[name].params, params ?? {}), connection)
+    const checked = parseOrRefuse<unknown>(commands[name].params, params ?? {})
+    return (
+      this.#reroute({ name, params: checked, host }, connection) ?? handler(checked, connection)
+    )
   }
 }
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
-import type { WebSocket } from 'ws'
+import type { RawData, WebSocket } from 'ws'
 import { EngineFrame, type Link } from '#shared/protocol/frames'
 import { Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
@@ -21,6 +21,17 @@ const HANDSHAKE_MS = 15_000
 /** A frozen engine does not answer a close, and `ws` would keep the process for half a minute. */
 const FAREWELL_MS = 1000
 
+export async function callerHeaders(home: Home): Promise<Record<string, string>> {
+  const token =
+    process.env[TOKEN_VARIABLE] ||
+    (await readFile(home.runFile('owner.token'), 'utf8').catch(() => ''))
+  return {
+    authorization: `Bearer ${token}`,
+    [PID_HEADER]: String(process.pid),
+    [PID_SPACE_HEADER]: await pidSpaceOf('self'),
+  }
+}
+
 /** Connects as the peer that this process runs in, or one of its devices, or else as the owner. */
 export async function openEngineSocket(home: Home, device?: string): Promise<WebSocket> {
   home.checkSockets()
@@ -34,18 +45,10 @@ export async function openEngineSocket(home: Home, device?: string): Promise<Web
   })
   // A window that hosts the engine never gets here, and is spared loading it.
   const { WebSocket } = await import('ws')
-  // Only now: an engine writes the owner's credential before it listens.
-  const token =
-    process.env[TOKEN_VARIABLE] ||
-    (await readFile(home.runFile('owner.token'), 'utf8').catch(() => ''))
   const socket = new WebSocket(`ws://muster${PROTOCOL_PATH}`, {
     createConnection: () => stream,
-    headers: {
-      authorization: `Bearer ${token}`,
-      [PID_HEADER]: String(process.pid),
-      [PID_SPACE_HEADER]: await pidSpaceOf('self'),
-      ...(device && { [DEVICE_HEADER]: device }),
-    },
+    // Only now: an engine writes the owner's credential before it listens.
+    headers: { ...(await callerHeaders(home)), ...(device && { [DEVICE_HEADER]: device }) },
     perMessageDeflate: false,
   })
   await opened(socket, home)
@@ -53,7 +56,10 @@ export async function openEngineSocket(home: Home, device?: string): Promise<Web
 }
 
 export async function connectToEngine(home: Home, device?: string): Promise<Link> {
-  const socket = await openEngineSocket(home, device)
+  return linkOver(await openEngineSocket(home, device))
+}
+
+export function linkOver(socket: WebSocket): Link {
   const closed = new Promise<Refusal | undefined>((resolve) =>
     socket.once('close', (_, reason) =>
       resolve(reason.length > 0 ? new Refusal('invalid', String(reason)) : undefined),
@@ -68,11 +74,19 @@ export async function connectToEngine(home: Home, device?: string): Promise<Link
     listen(listener) {
       void closed.then((refusal) => listener.closed(refusal))
       socket.on('message', (message, binary) => {
-        // A frame of a kind that this client does not know comes from a newer engine.
-        const frame = EngineFrame.safeParse(decodeFrame(message, binary)).data
+        const frame = frameIn(message, binary)
         if (frame) listener.frame(frame)
       })
     },
+  }
+}
+
+/** A frame of a kind that this client does not know comes from a newer engine. Junk comes from a host. */
+function frameIn(message: RawData, binary: boolean): EngineFrame | undefined {
+  try {
+    return EngineFrame.safeParse(decodeFrame(message, binary)).data
+  } catch {
+    return undefined
   }
 }
 
