@@ -1,5 +1,6 @@
 import { delimiter } from 'node:path'
 import { ensureAgents } from './setup/agents.mjs'
+import { nodeForHosts } from './setup/pinned-node.mjs'
 import { tmuxesUnderTest } from './setup/pinned-tmux.mjs'
 import { prepare } from './setup/prepare.mjs'
 import { run, tool } from './setup/programs.mjs'
@@ -22,6 +23,7 @@ export async function prepareRig() {
     ...process.env,
     ELECTRON_OVERRIDE_DIST_PATH: electron.folder,
     MUSTER_TEST_TMUXES: (await tmuxesUnderTest()).join(delimiter),
+    MUSTER_TEST_HOST_NODE: await nodeForHosts(),
   }
   return { electron, env }
 }

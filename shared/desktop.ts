@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { SshTarget } from './host'
 import { MAX_PASTE_CHARS, PaneSize } from './pane'
 import { PeerId } from './peer'
 import { ClientFrame, type EngineFrame } from './protocol/frames'
@@ -34,6 +35,13 @@ const MAX_IMAGE_BYTES = 32 * 1024 * 1024
 
 export const PtyKind = z.enum(['attach', 'shell'])
 export type PtyKind = z.infer<typeof PtyKind>
+
+/** One of a peer's terminals, or ssh's login to a host. */
+const PtyProgram = z.union([
+  z.object({ peer: PeerId, kind: PtyKind }),
+  z.object({ target: SshTarget }),
+])
+export type PtyProgram = z.infer<typeof PtyProgram>
 
 export const desktopCalls = {
   /** Opens a link to the engine, or refuses with the reason why there is no engine. */
@@ -83,7 +91,7 @@ export const desktopCalls = {
     z.string(),
   ),
 
-  'pty.open': call(OnePty.extend({ peer: PeerId, kind: PtyKind, size: PaneSize }), Done),
+  'pty.open': call(OnePty.extend({ program: PtyProgram, size: PaneSize }), Done),
 
   'window.isShown': call(None, z.boolean()),
 

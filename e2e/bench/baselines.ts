@@ -22,7 +22,18 @@ export function openBaseline(
   kinds: readonly Kind[],
   look: Look & { scrollback?: number },
 ): Promise<BenchWindow> {
-  const programs = kinds.map((kind) => programOf(sandbox, kind))
+  return openBaselineOn(
+    sandbox,
+    kinds.map((kind) => programOf(sandbox, kind)),
+    look,
+  )
+}
+
+export function openBaselineOn(
+  sandbox: Sandbox,
+  programs: string[][],
+  look: Look,
+): Promise<BenchWindow> {
   return BenchWindow.open(sandbox, APP, {
     BASELINE: JSON.stringify({ programs, bounds: BOUNDS, look }),
   })

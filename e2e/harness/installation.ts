@@ -29,6 +29,12 @@ export function checkout(): Installation {
   }
 }
 
+/** A machine with a recent Node and no Electron. */
+export function hostInstallation(): Installation {
+  const [own, node] = [checkout(), fromSetUp('MUSTER_TEST_HOST_NODE')]
+  return { ...own, node, electron: '', onPath: { ...own.onPath, node } }
+}
+
 /** The program and arguments that open the built app. */
 export function appCommand({ electron, app } = checkout()): { program: string; args: string[] } {
   const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'

@@ -10,7 +10,13 @@ import { displayVariables, type Environment, furnish } from '../world/environmen
 import { signal, untilEnded } from '../world/processes'
 import { createRepository, type Files } from '../world/repository'
 import { Scratch } from '../world/scratch'
-import { appCommand, checkout, type Installation, publicCopy } from './installation'
+import {
+  appCommand,
+  checkout,
+  hostInstallation,
+  type Installation,
+  publicCopy,
+} from './installation'
 
 export interface RunOptions {
   input?: string | Uint8Array
@@ -64,13 +70,14 @@ export class Sandbox {
   constructor(
     readonly model: ScriptedModel,
     user?: typeof NOBODY,
+    installation = checkout(),
   ) {
     this.root = this.#scratch.root
     this.home = this.#scratch.home
     this.musterHome = this.#scratch.musterHome
     this.claudeConfigDir = claudeConfigDir(this.home)
     this.#user = user
-    this.#installation = user ? publicCopy(join(this.root, PUBLIC_COPY)) : checkout()
+    this.#installation = user ? publicCopy(join(this.root, PUBLIC_COPY)) : installation
     this.env = { ...furnish(this.#scratch, this.#installation, model.url), ...displayVariables() }
     this.#handOver()
   }
@@ -157,6 +164,13 @@ export class Sandbox {
   unprivileged(): Sandbox {
     if (this.#user || process.getuid?.() !== 0) return this
     const guest = new Sandbox(this.model, NOBODY)
+    this.#guests.push(guest)
+    return guest
+  }
+
+  /** A second machine on the same model, which ends with this one. */
+  another(): Sandbox {
+    const guest = new Sandbox(this.model, undefined, hostInstallation())
     this.#guests.push(guest)
     return guest
   }

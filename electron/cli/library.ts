@@ -32,7 +32,8 @@ async function entryNamed(engine: Client, name: string): Promise<PromptFile> {
 async function apply(engine: Client, name: string, options: ApplyOptions): Promise<void> {
   const { text, ...entry } = await entryNamed(engine, name)
   const fleet = await engine.call('peer.list', {})
-  const peer = options.peer === undefined ? null : peerNamed(options.peer, fleet).id
+  const subject = options.peer === undefined ? null : peerNamed(options.peer, fleet)
+  const peer = subject?.id ?? null
   const { roots, files } = (await engine.call('prompt.open', { peer })).sources
   const scope: Scope = peer === null ? 'global' : options.folder ? 'folder' : 'peer'
   const root = roots.find((candidate) => candidate.scope === scope)
@@ -43,7 +44,11 @@ async function apply(engine: Client, name: string, options: ApplyOptions): Promi
   if (existing && existing.text !== text && !options.replace && !options.dryRun)
     throw new Refusal('conflict', `${path} holds another text. Give --replace, or --as NAME.`)
   const change: PromptChange = { type: 'write', path, text, base: existing?.revision ?? null }
-  const report = await engine.call(options.dryRun ? 'prompt.preview' : 'prompt.apply', { change })
+  const report = await engine.call(
+    options.dryRun ? 'prompt.preview' : 'prompt.apply',
+    { change },
+    subject?.host,
+  )
   if (report.conflict) throw new Refusal('conflict', `${path} has just changed. Try again.`)
 
   const peers = fleet.filter(({ id }) => report.peers.includes(id)).map((changed) => changed.name)

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { LOCAL_HOST } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { loginEnvironment } from '../engine/environment/login'
 import { findProgram } from '../engine/environment/programs'
@@ -16,19 +17,21 @@ type Environment = Record<string, string>
 const STARTED_AFTER_MS = 2000
 
 export function serveEditor(page: Page, own: OwnClient): void {
-  const folderOf = async (id: string): Promise<string> => {
+  /** Null for a peer on a host, whose paths mean nothing here. */
+  const folderOf = async (id: string): Promise<string | null> => {
     const peer = (await own.call('peer.list', {})).find((candidate) => candidate.id === id)
     if (!peer) throw new Refusal('not-found', 'That peer has been removed.')
-    return peer.cwd
+    return peer.host === LOCAL_HOST ? peer.cwd : null
   }
 
   page.handle('editor.canOpen', async ({ peer, paths }) => {
     const folder = await folderOf(peer)
-    return Promise.all(paths.map((path) => isFile(locate(folder, path))))
+    return Promise.all(paths.map((path) => folder !== null && isFile(locate(folder, path))))
   })
 
   page.handle('editor.open', async ({ peer, path, line, column }) => {
     const folder = await folderOf(peer)
+    if (folder === null) throw new Refusal('invalid', 'That file is on another machine.')
     const file = locate(folder, path)
     if (!(await isFile(file))) throw new Refusal('not-found', `There is no file at ${file}.`)
     const [{ editor }, { env }] = await Promise.all([

@@ -25,13 +25,13 @@ export function servePtys(page: Page, own: OwnClient): void {
     running?.resume()
   }
 
-  page.handle('pty.open', async ({ pty: id, peer, kind, size }) => {
+  page.handle('pty.open', async ({ pty: id, program: wanted, size }) => {
     close(id)
     const pty: Pty = { process: null, unparsed: 0 }
     ptys.set(id, pty)
     const [{ spawn }, { argv, cwd, env }] = await Promise.all([
       loadNodePty(),
-      own.call('pane.terminal', { peer, kind }),
+      'peer' in wanted ? own.call('pane.terminal', wanted) : own.call('host.terminal', wanted),
     ])
     const [program, ...args] = argv
     if (!program) throw new Refusal('failed', 'The engine named no program for this terminal.')

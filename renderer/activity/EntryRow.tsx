@@ -1,5 +1,6 @@
 // biome-ignore-all lint/a11y: the list holds the focus, and takes the keys, for its rows
 import {
+  Hammer,
   Info,
   type LucideIcon,
   Mail,
@@ -39,6 +40,11 @@ const LOOKS: Record<EntryKind, { usual: Look; [event: string]: Look }> = {
     denied: [ShieldX, 'bad'],
   },
   mail: { usual: [Mail], delivered: [MailCheck, 'good'], failed: [MailX, 'bad'] },
+  job: {
+    usual: [Hammer],
+    done: [Hammer, 'good'],
+    ...{ failed: [Hammer, 'bad'], lost: [Hammer, 'bad'], denied: [Hammer, 'bad'] },
+  },
   notice: { usual: [Info] },
 }
 

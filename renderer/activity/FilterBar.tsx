@@ -9,6 +9,7 @@ const KINDS: Record<EntryKind, string> = {
   exit: 'Exits',
   approval: 'Approvals',
   mail: 'Mail',
+  job: 'Jobs',
   notice: 'Notices',
 }
 

@@ -1,6 +1,7 @@
 import { CircleX, FlaskConical, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { desktop } from '../bridge'
+import { HostBanners } from '../hosts/HostBanners'
 import { StoreBanners } from '../recovery/StoreBanners'
 import { useFleet } from '../state/fleet'
 import './banner.css'
@@ -34,6 +35,7 @@ export function Banner(): ReactNode {
           Install tmux 3.2 or later with your package manager, then reopen Muster.
         </p>
       )}
+      {!lost && <HostBanners />}
       <StoreBanners />
     </>
   )

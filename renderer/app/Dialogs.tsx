@@ -39,6 +39,11 @@ const ScheduleDialog = onDemand(
   () => null,
 )
 
+const HostDialog = onDemand(
+  async () => (await import('../hosts/HostDialog')).HostDialog,
+  () => null,
+)
+
 export function Dialogs(): ReactNode {
   const dialog = useView((view) => view.dialog)
   switch (dialog?.type) {
@@ -50,6 +55,8 @@ export function Dialogs(): ReactNode {
       return <SettingsDialog {...dialog} />
     case 'router':
       return <RouterDialog {...dialog} />
+    case 'host':
+      return <HostDialog {...dialog} />
     case 'pair':
       return <PairDialog peer={dialog.peer} />
     case 'schedule':
@@ -87,7 +94,7 @@ export function Dialogs(): ReactNode {
     case 'rule':
       return <EditRuleDialog rule={dialog.rule} />
     case 'prompt-change':
-      return <ChangeDialog change={dialog.change} />
+      return <ChangeDialog change={dialog.change} host={dialog.host} />
     case 'prompt-applied':
       return <AppliedDialog peers={dialog.peers} />
     case 'prompt-history':

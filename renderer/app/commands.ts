@@ -29,6 +29,7 @@ import {
   Plus,
   RefreshCw,
   Search,
+  Server,
   Settings as SettingsIcon,
   ShieldPlus,
   SkipForward,
@@ -225,6 +226,11 @@ export const commands = {
   },
   usage: { label: 'Usage and budget', icon: ChartColumn, run: () => openDialog({ type: 'usage' }) },
   settings: { label: 'Settings…', icon: SettingsIcon, run: () => openDialog({ type: 'settings' }) },
+  hosts: {
+    label: 'Hosts: peers on other machines…',
+    icon: Server,
+    run: () => openDialog({ type: 'settings', page: 'hosts' }),
+  },
   routers: {
     label: 'Routers: phone, Telegram, voice…',
     icon: Smartphone,

@@ -41,12 +41,13 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
   const { id, kind, questions, deadline } = approval
   const name = useFleet((fleet) => peerIn(fleet, approval.peer)?.name ?? approval.peerName)
   const connected = useFleet((fleet) => fleet.connected)
+  const offline = useFleet((fleet) => peerIn(fleet, approval.peer)?.stale ?? false)
   const element = useRef<HTMLElement>(null)
   const [answers, setAnswers] = useState(() => questions.map(() => NO_ANSWER))
   const [denying, setDenying] = useState(false)
   const [sent, setSent] = useState(false)
   const place = use(CardPlace)
-  const blocked = sent || !connected
+  const blocked = sent || !connected || offline
   const texts = answers.map(answerText)
   useLateNotice(id, !sent && (denying || texts.some(Boolean)))
 
@@ -92,6 +93,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
       <Risks risks={approval.risks} />
       <Circumstances ask={approval} />
       <WhyAsked ask={approval} />
+      {offline && <p className="field-hint">Its host is offline. Answer once it is back.</p>}
       {deadline && <Countdown {...deadline} />}
       {!place.mayDecide ? (
         <div className="card-buttons">

@@ -53,8 +53,8 @@ export function useClient(): Client | null {
 }
 
 export const engine = {
-  call<N extends CommandName>(name: N, params: Params<N>): Promise<Result<N>> {
-    if (client) return client.call(name, params)
+  call<N extends CommandName>(name: N, params: Params<N>, host?: string): Promise<Result<N>> {
+    if (client) return client.call(name, params, host)
     return Promise.reject(new Refusal('no-engine', reason ?? 'Still connecting to the engine.'))
   },
 }

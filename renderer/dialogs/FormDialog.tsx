@@ -25,9 +25,10 @@ export interface Form {
   /** Under the fields. */
   Extra?(props: { busy: boolean }): ReactNode
   submit(values: Record<string, string>): Promise<unknown>
+  onDone?(): void
 }
 
-export function FormDialog({ title, verb, fields, Extra, submit: send }: Form): ReactNode {
+export function FormDialog({ title, verb, fields, Extra, submit: send, onDone }: Form): ReactNode {
   const entries = Object.entries(fields)
   const [values, setValues] = useState(() =>
     Object.fromEntries(
@@ -40,7 +41,7 @@ export function FormDialog({ title, verb, fields, Extra, submit: send }: Form): 
       wide
       {...{ title, error }}
       onClose={closeDialog}
-      onSubmit={() => submit(() => send(values))}
+      onSubmit={() => submit(() => send(values), onDone)}
       footer={<FormButtons verb={verb} busy={busy} />}
     >
       {entries.map(([key, { label, kind, options, placeholder, code, ...field }], index) => {

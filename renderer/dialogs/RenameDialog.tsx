@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { splitName } from '#shared/host'
 import { type Peer, PeerName } from '#shared/peer'
 import { parseOrRefuse } from '#shared/refusal'
 import { engine } from '../bridge'
@@ -9,7 +10,7 @@ import { FormButtons } from './FormButtons'
 import { useSubmission } from './use-submission'
 
 export function RenameDialog({ peer }: { peer: Peer }): ReactNode {
-  const [name, setName] = useState(peer.name)
+  const [name, setName] = useState(splitName(peer.name).own)
   const { busy, error, submit } = useSubmission()
   const rename = async (): Promise<Peer> =>
     engine.call('peer.update', {

@@ -1,4 +1,4 @@
-import { Mail, Play } from 'lucide-react'
+import { Mail, Play, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeReset } from '#shared/limit'
 import { isRunning, type Peer } from '#shared/peer'
@@ -30,13 +30,19 @@ export function Pane({ peer, mode, onScreen }: PaneProps): ReactNode {
   const windowShown = useOnScreen((screen) => screen.windowShown)
   const running = isRunning(peer.status)
   return (
-    <div className="pane">
+    <div className="pane" data-stale={peer.stale}>
       <div ref={useSighting(peer.id)} className="pane-screen" {...trackKeyboard(peer.id)}>
         {onScreen && windowShown && (
           <PaneView {...{ peer, mode, searching }} onSearchClose={closeSearch} {...terminal} />
         )}
       </div>
-      {running ? <Remarks peer={peer} /> : <Resting peer={peer} />}
+      {peer.stale ? (
+        <Stale peer={peer} />
+      ) : running ? (
+        <Remarks peer={peer} />
+      ) : (
+        <Resting peer={peer} />
+      )}
     </div>
   )
 }
@@ -65,6 +71,17 @@ function Remarks({ peer }: { peer: Peer }): ReactNode {
           {describeMail(mail)}
         </p>
       )}
+    </div>
+  )
+}
+
+function Stale({ peer }: { peer: Peer }): ReactNode {
+  return (
+    <div className="pane-remarks">
+      <p>
+        <Unplug />
+        {peer.host} is offline. This is not live, and takes no keys.
+      </p>
     </div>
   )
 }

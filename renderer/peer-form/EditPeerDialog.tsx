@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react'
-import { isRunning, type Peer } from '#shared/peer'
+import { isRunning, LOCAL_HOST, type Peer } from '#shared/peer'
 import { tiersOn } from '#shared/preset'
 import { engine } from '../bridge'
 import { Dialog } from '../controls/Dialog'
-import { Choice } from '../controls/Field'
+import { Choice, TextField } from '../controls/Field'
 import { FormButtons } from '../dialogs/FormButtons'
 import { useSubmission } from '../dialogs/use-submission'
 import { useCatalog } from '../presets/queries'
@@ -56,13 +56,26 @@ export function EditPeerDialog({ peer: running }: { peer: Peer }): ReactNode {
         </>
       }
     >
-      <IdentityFields form={form} />
+      <IdentityFields
+        form={form}
+        folder={
+          peer.host !== LOCAL_HOST && (
+            <TextField
+              mono
+              readOnly
+              label={`Folder on ${peer.host}`}
+              value={peer.cwd}
+              onChange={() => {}}
+            />
+          )
+        }
+      />
       <PermissionFields form={form} />
       <SetupFields
         form={form}
         bindings={catalog ? tiersOn(catalog, runtime) : state.draft.bindings}
       />
-      <TeamFields form={form} peer={peer} />
+      <TeamFields form={form} peer={peer} host={peer.host} />
       <MoreFields form={form} startOpen>
         {peer.envNames.length > 0 && (
           <Choice

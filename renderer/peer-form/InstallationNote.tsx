@@ -2,9 +2,15 @@ import type { ReactNode } from 'react'
 import type { Runtime } from '#shared/runtime'
 import { useInstallations } from '../state/installations'
 
-/** What was found of a runtime on this machine, in a line. */
-export function InstallationNote({ runtime }: { runtime: Runtime }): ReactNode {
-  const installations = useInstallations()
+/** What was found of a runtime on a machine, in a line. */
+export function InstallationNote({
+  runtime,
+  host,
+}: {
+  runtime: Runtime
+  host?: string
+}): ReactNode {
+  const installations = useInstallations(host)
   if (!installations) return 'Looking for it…'
   const installation = installations.find((found) => found.runtime === runtime.id)
   if (!installation) return null

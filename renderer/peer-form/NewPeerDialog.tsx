@@ -1,7 +1,8 @@
 import { type ReactNode, useRef, useState } from 'react'
+import { splitName } from '#shared/host'
 import { suggestName } from '#shared/names'
 import { withTilde } from '#shared/paths'
-import { DEFAULT_CONFIG } from '#shared/peer'
+import { DEFAULT_CONFIG, LOCAL_HOST } from '#shared/peer'
 import { bindingsFor, type Catalog, type Preset, tiersOn, usesTiers } from '#shared/preset'
 import type { Params } from '#shared/protocol/commands'
 import type { Runtime } from '#shared/runtime'
@@ -13,14 +14,16 @@ import { FormButtons } from '../dialogs/FormButtons'
 import { useSubmission } from '../dialogs/use-submission'
 import { waitsForOwner } from '../peers/actions'
 import { useCatalog } from '../presets/queries'
-import { peerIn, useFleet, useUserHome } from '../state/fleet'
+import { peerIn, useFleet } from '../state/fleet'
 import { useLatestAnswer } from '../state/query'
 import { closeDialog, currentPeer, goTo } from '../state/view'
 import { EMPTY_DRAFT, readDraft } from './draft'
 import { InstallationNote } from './InstallationNote'
 import { bind, IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { CloneChoice, HostChoice, WorkspaceField } from './PlaceFields'
 import { PreflightPanel } from './PreflightPanel'
 import { PresetChoice } from './PresetChoice'
+import { usePlace } from './place'
 import { SetupFields } from './SetupFields'
 import { presetChanges, tierChanges } from './setup-draft'
 import { TeamFields } from './TeamFields'
@@ -53,13 +56,20 @@ export function NewPeerDialog(): ReactNode {
   )
 }
 
+function currentFolder(): string {
+  const peer = currentPeer()
+  return peer?.host === LOCAL_HOST ? peer.cwd : ''
+}
+
 interface NewPeerFormProps {
   runtimes: [Runtime, ...Runtime[]]
   catalog: Catalog
 }
 
 function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
-  const home = useUserHome()
+  const place = usePlace()
+  const { host, home, order: workspace } = place
+  const isFar = host !== LOCAL_HOST
   const tiersOf = (one: Runtime): Bindings => tiersOn(catalog, one)
   const runtimeOf = (preset?: Preset): Runtime | undefined =>
     runtimes.find(({ id }) => id === preset?.runtime)
@@ -68,28 +78,37 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
   const { accept, ...state } = useDraft(() => ({
     ...EMPTY_DRAFT,
     ...(initial && presetChanges(initial, runtime, tiersOf(runtime))),
-    cwd: withTilde(currentPeer()?.cwd ?? '', home),
+    cwd: withTilde(currentFolder(), home),
   }))
   const { draft, change } = state
   const form = { ...state, runtime }
   const { busy, error, submit } = useSubmission()
-  const [taken] = useState(() => useFleet.getState().peers.map(({ name }) => name))
-  const suggested = suggestName(draft.cwd, taken)
+  const [others] = useState(() => useFleet.getState().peers.map(({ name }) => splitName(name)))
+  const taken = others.filter((other) => other.host === host).map(({ own }) => own)
+  const cwd = isFar ? (place.chosen?.path ?? '') : draft.cwd
+  const suggested = suggestName(cwd, taken)
   /** The peer of the latest try. */
   const [tried, setTried] = useState<string>()
 
-  const reading = readDraft({ ...draft, name: draft.name.trim() || suggested }, runtime, home)
+  const reading = readDraft({ ...draft, cwd, name: draft.name.trim() || suggested }, runtime, home)
   const { config, envFile, resume, task, problems } = reading
   const [tree, setTree] = useState<WorktreeDraft>({ on: false, branch: '', base: '' })
-  const worktree = orderOf(tree, config.name)
-  const params: Params<'peer.add'> = { ...config, runtime: runtime.id, envFile, resume, worktree }
+  const worktree = workspace?.clone ? undefined : orderOf(tree, config.name)
+  const params: Params<'peer.add'> = {
+    ...config,
+    runtime: runtime.id,
+    envFile,
+    resume,
+    worktree,
+    workspace,
+  }
   const [lacking] = Object.values(problems)
   const reserved = useRef<string>(undefined)
   const preflight = useLatestAnswer(
-    lacking || busy ? null : JSON.stringify([params, tried]),
+    lacking || busy ? null : JSON.stringify([params, host, tried]),
     async (client) => {
       const id = reserved.current
-      const answer = await client.call('peer.preflight', { ...params, id, replacing: tried })
+      const answer = await client.call('peer.preflight', { ...params, id, replacing: tried }, host)
       reserved.current = answer.id
       return { ...answer, folder: params.cwd }
     },
@@ -108,11 +127,15 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     // A script that has not been shown is left to the engine, which refuses it unless accepted before.
     const skipped = worktree && script && !runsSetup(tree, script)
     const order = skipped ? { ...worktree, setup: 'skip' } : worktree
-    const { id } = await engine.call('peer.add', {
-      ...params,
-      worktree: order,
-      id: reserved.current,
-    })
+    const { id } = await engine.call(
+      'peer.add',
+      {
+        ...params,
+        worktree: order,
+        id: reserved.current,
+      },
+      host,
+    )
     reserved.current = undefined
     setTried(id)
     await engine.call('peer.start', { peer: id, task }).catch((failure: unknown) => {
@@ -141,12 +164,20 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
       footer={<FormButtons verb={busy ? 'Starting…' : 'Start peer'} busy={busy} />}
     >
       <div className="peer-fields">
-        <RuntimeChoice runtimes={runtimes} value={runtime} onChange={chooseRuntime} />
+        <HostChoice place={place} />
+        <RuntimeChoice {...{ runtimes, host }} value={runtime} onChange={chooseRuntime} />
         {runtime.kind === 'agent' && (
           <PresetChoice {...{ form, catalog }} onChoose={choosePreset} />
         )}
-        <IdentityFields form={form} suggested={suggested} />
-        <WorktreeFields draft={tree} name={config.name} script={script} onChange={setTree} />
+        <IdentityFields
+          form={form}
+          suggested={suggested}
+          folder={isFar && <WorkspaceField place={place} />}
+        />
+        <CloneChoice place={place} />
+        {!workspace?.clone && (
+          <WorktreeFields draft={tree} name={config.name} script={script} onChange={setTree} />
+        )}
         {runtime.kind === 'agent' && (
           <TextAreaField
             label="First task"
@@ -156,7 +187,7 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
         )}
         <PermissionFields form={form} />
         <SetupFields form={form} bindings={tiersOf(runtime)} />
-        <TeamFields form={form} />
+        <TeamFields form={form} host={host} />
         <MoreFields form={form}>
           {runtime.kind === 'agent' && (
             <TextField
@@ -181,11 +212,12 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
 
 interface RuntimeChoiceProps {
   runtimes: Runtime[]
+  host: string
   value: Runtime
   onChange(runtime: Runtime): void
 }
 
-function RuntimeChoice({ runtimes, value, onChange }: RuntimeChoiceProps): ReactNode {
+function RuntimeChoice({ runtimes, host, value, onChange }: RuntimeChoiceProps): ReactNode {
   return (
     <FieldGroup label="Runtime">
       <div className="choice-cards">
@@ -197,7 +229,7 @@ function RuntimeChoice({ runtimes, value, onChange }: RuntimeChoiceProps): React
             label={option.label}
             hint={
               option.kind === 'agent' ? (
-                <InstallationNote runtime={option} />
+                <InstallationNote runtime={option} host={host} />
               ) : (
                 'A shell, a dev server, any program'
               )

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import type { Trust } from '#shared/peer'
+import { LOCAL_HOST } from '#shared/peer'
 import { hasEffort } from '#shared/preset'
 import type { Runtime } from '#shared/runtime'
 import { Choice, FieldGroup, SelectField, TextAreaField, TextField } from '../controls/Field'
@@ -35,21 +36,31 @@ export function bind(
   }
 }
 
-export function IdentityFields({ form, suggested }: { form: Form; suggested?: string }): ReactNode {
+interface IdentityFieldsProps {
+  form: Form
+  suggested?: string
+  /** In the place of the field for a folder of this machine. */
+  folder?: ReactNode
+}
+
+export function IdentityFields({ form, suggested, folder }: IdentityFieldsProps): ReactNode {
   const home = useUserHome()
   const peers = useFleet((fleet) => fleet.peers)
-  const folders = [...new Set(peers.map(({ cwd }) => withTilde(cwd, home)))]
+  const own = peers.filter(({ host }) => host === LOCAL_HOST)
+  const folders = [...new Set(own.map(({ cwd }) => withTilde(cwd, home)))]
   return (
     <>
       <div className="peer-identity">
         <TextField data-autofocus label="Name" placeholder={suggested} {...bind(form, 'name')} />
-        <PathField
-          label="Folder"
-          kind="folder"
-          placeholder="~/code/project"
-          suggestions={folders}
-          {...bind(form, 'cwd')}
-        />
+        {folder || (
+          <PathField
+            label="Folder"
+            kind="folder"
+            placeholder="~/code/project"
+            suggestions={folders}
+            {...bind(form, 'cwd')}
+          />
+        )}
       </div>
       {form.runtime.kind === 'program' && (
         <TextField

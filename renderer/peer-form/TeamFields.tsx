@@ -31,7 +31,15 @@ const PRESENCES: Record<Presence, { label: string; agent: string; program?: stri
 }
 
 /** How the peer lives and works with the others. `peer` is the one that is being edited. */
-export function TeamFields({ form, peer }: { form: Form; peer?: Peer }): ReactNode {
+export function TeamFields({
+  form,
+  peer,
+  host,
+}: {
+  form: Form
+  peer?: Peer
+  host: string
+}): ReactNode {
   const { runtime, problems, change } = form
   const peers = useFleet((fleet) => fleet.peers)
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
@@ -46,6 +54,7 @@ export function TeamFields({ form, peer }: { form: Form; peer?: Peer }): ReactNo
     .filter(({ controls }) => controls.some((control) => control !== 'interrupt'))
     .map(({ id }) => id)
   const controllable = inOwnersOrder(peers)
+    .filter((other) => other.host === host)
     .filter(
       (other) =>
         mayControl.includes(other.id) ||

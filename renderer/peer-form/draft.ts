@@ -1,3 +1,4 @@
+import { splitName } from '#shared/host'
 import { MessageBody } from '#shared/message'
 import { withoutTilde, withTilde } from '#shared/paths'
 import { DEFAULT_CONFIG, type Peer, PeerConfig } from '#shared/peer'
@@ -52,7 +53,8 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 export function draftOf(peer: Peer, home: string): Draft {
-  const { name, description, breakers, trust, display } = peer
+  const { description, breakers, trust, display } = peer
+  const name = splitName(peer.name).own
   // An older engine gives no set-up.
   const { bindings, items, ...rest } = { ...DEFAULT_CONFIG, ...peer }
   const { presence, mayControl, mailNotice, failover } = peer

@@ -19,6 +19,7 @@ const SHAPES: Record<Standing, { line?: string; fill?: string; cut?: string }> =
   unknown: { line: `${RING}M5.2 7h3.6` },
   idle: { line: RING },
   asleep: { line: 'M11.8 8.2A5 5 0 1 1 5.8 2.2a4.3 4.3 0 0 0 6 6z' },
+  offline: { line: `${RING}M3.3 3.3l7.4 7.4` },
   stopped: {
     line: 'M4 2.75h6Q11.25 2.75 11.25 4v6q0 1.25-1.25 1.25H4Q2.75 11.25 2.75 10V4Q2.75 2.75 4 2.75',
   },

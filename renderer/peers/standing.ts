@@ -14,11 +14,13 @@ export const STANDINGS = [
   'idle',
   'asleep',
   'stopped',
+  'offline',
 ] as const
 export type Standing = (typeof STANDINGS)[number]
 
 export function standingOf(peer: Peer, kind: Runtime['kind'] | undefined, asks: boolean): Standing {
   const { status } = peer
+  if (peer.stale) return 'offline'
   if (asks) return 'needs-you'
   if (status.state !== 'starting' && status.state !== 'live') return status.state
   if (status.activity === 'needs-you') return 'needs-you'

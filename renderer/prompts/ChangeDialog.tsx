@@ -22,7 +22,7 @@ import './prompt-dialogs.css'
 const VERBS = { write: 'Apply', delete: 'Delete', move: 'Move' }
 
 /** Preview, then Apply. What is applied is the very change that was previewed, or nothing. */
-export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
+export function ChangeDialog({ change, host }: { change: PromptChange; host: string }): ReactNode {
   const [answer, setAnswer] = useState<{
     change: PromptChange
     report?: ChangeReport
@@ -30,13 +30,15 @@ export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
   }>()
   const [busy, setBusy] = useState(false)
   const previewed = useRef<string | null>(null)
-  const draft = usePrompts((prompts) => prompts.drafts.get(change.path))
+  const draft = usePrompts((prompts) =>
+    prompts.host === host ? prompts.drafts.get(change.path) : undefined,
+  )
   useEffect(() => {
-    engine.call('prompt.preview', { change }).then(
+    engine.call('prompt.preview', { change }, host).then(
       (report) => setAnswer({ change, report }),
       (error) => setAnswer({ change, error: messageOf(error) }),
     )
-  }, [change])
+  }, [change, host])
   const { report, error } = answer?.change === change ? answer : {}
 
   const apply = async (): Promise<void> => {
@@ -48,7 +50,7 @@ export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
     previewed.current = report.disk?.text ?? null
     setBusy(true)
     try {
-      const outcome = await applyChange(change)
+      const outcome = await applyChange(change, host)
       if (!outcome.conflict) finish(outcome, stillOpen())
       else if (stillOpen()) setAnswer({ change, report: outcome })
       else toast('error', `${change.path} changed on disk, so nothing was applied.`)
@@ -61,7 +63,7 @@ export function ChangeDialog({ change }: { change: PromptChange }): ReactNode {
   }
 
   if (report?.conflict)
-    return <ConflictDialog change={change} disk={report.disk} previewed={previewed.current} />
+    return <ConflictDialog {...{ change, host }} disk={report.disk} previewed={previewed.current} />
   const dropsDraft =
     draft && change.type !== 'move' && (change.type === 'delete' || change.text !== draft.text)
   return (

@@ -10,6 +10,7 @@ import { proposeChange, usePrompts } from './store'
 
 interface ConflictProps {
   change: PromptChange
+  host: string
   disk: PromptFile | null
   /** The file's text when the change was previewed, if it got that far. */
   previewed: string | null
@@ -18,7 +19,7 @@ interface ConflictProps {
 const UNDONE = { write: 'overwritten', delete: 'deleted', move: 'moved' }
 
 /** Both versions, and two ways on. After either, the other version is in History. */
-export function ConflictDialog({ change, disk, previewed }: ConflictProps): ReactNode {
+export function ConflictDialog({ change, host, disk, previewed }: ConflictProps): ReactNode {
   const writes = change.type === 'write'
   const draft = usePrompts((prompts) => prompts.drafts.get(change.path))
   const isDraft = writes && draft?.text === change.text
@@ -40,7 +41,7 @@ export function ConflictDialog({ change, disk, previewed }: ConflictProps): Reac
           </Button>
           {isDraft && <Button onClick={takeTheirs}>Take the disk’s</Button>}
           {rebased && (
-            <Button tone="primary" onClick={() => proposeChange(rebased)}>
+            <Button tone="primary" onClick={() => proposeChange(rebased, host)}>
               {writes ? 'Continue with mine…' : 'Preview again…'}
             </Button>
           )}

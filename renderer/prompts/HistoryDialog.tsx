@@ -7,7 +7,7 @@ import { Dialog } from '../controls/Dialog'
 import { momentOf } from '../controls/times'
 import { closeDialog } from '../state/view'
 import { ReadOnlyText } from './ReadOnlyText'
-import { proposeChange, useEntry } from './store'
+import { proposeChange, useEntry, usePrompts } from './store'
 import './prompt-dialogs.css'
 
 const ORIGINS: Record<Version['origin'], string> = {
@@ -18,21 +18,22 @@ const ORIGINS: Record<Version['origin'], string> = {
 
 export function HistoryDialog({ path }: { path: string }): ReactNode {
   const entry = useEntry(path)
+  const host = usePrompts((prompts) => prompts.host)
   const [versions, setVersions] = useState<Version[] | null>(null)
   const [picked, setPicked] = useState<number | null>(null)
   const [shown, setShown] = useState<{ id: number; text: string } | null>(null)
   const [error, setError] = useState<string | null>(null)
   const id = picked ?? versions?.[0]?.id
   useEffect(() => {
-    engine.call('prompt.versions', { path }).then(setVersions, (e) => setError(messageOf(e)))
-  }, [path])
+    engine.call('prompt.versions', { path }, host).then(setVersions, (e) => setError(messageOf(e)))
+  }, [path, host])
   useEffect(() => {
     if (id === undefined) return
-    engine.call('prompt.version', { id }).then(
+    engine.call('prompt.version', { id }, host).then(
       (text) => setShown({ id, text }),
       (failure) => setError(messageOf(failure)),
     )
-  }, [id])
+  }, [id, host])
   if (!versions && !error) return null
 
   const onDisk = shown !== null && shown.text === entry?.disk?.text

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Peer } from '#shared/peer'
+import { LOCAL_HOST, type Peer } from '#shared/peer'
 import type { Draft, PromptChange } from '#shared/prompt/change'
 import type { Root, Scope } from '#shared/prompt/files'
 import type { Result } from '#shared/protocol/commands'
@@ -15,6 +15,8 @@ export type Opened = Result<'prompt.open'> & { peer: string | null }
 export interface Prompts {
   /** After another subject is chosen, the last one stays until the new one is read. */
   opened: Opened | null
+  /** The subject's. The library and the drafts are that machine's too. */
+  host: string
   library: Result<'library.list'> | null
   /** Of every scope and the library, by path. */
   drafts: ReadonlyMap<string, Draft>
@@ -25,6 +27,7 @@ export interface Prompts {
 
 export const usePrompts = create<Prompts>(() => ({
   opened: null,
+  host: LOCAL_HOST,
   library: null,
   drafts: new Map(),
   caret: null,
@@ -61,8 +64,8 @@ export function newFile(scope?: Scope): void {
 }
 
 /** Shows what a change would do, and applies it if the owner agrees. Works from any tab. */
-export function proposeChange(change: PromptChange): void {
-  openDialog({ type: 'prompt-change', change })
+export function proposeChange(change: PromptChange, host = usePrompts.getState().host): void {
+  openDialog({ type: 'prompt-change', change, host })
 }
 
 /** The subject's scopes, and the library. */

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { splitName } from '#shared/host'
 import { isRunning, type Peer } from '#shared/peer'
 import type { Nature, RouterOffer } from '#shared/router'
 import type { Runtime } from '#shared/runtime'
@@ -34,7 +35,7 @@ function RouterForm({
   from,
 }: RouterDialogProps & { offer: RouterOffer }): ReactNode {
   const home = useUserHome()
-  const [name, setName] = useState(peer?.name ?? runtime.id)
+  const [name, setName] = useState(splitName(peer?.name ?? runtime.id).own)
   const [options, setOptions] = useState(peer?.options ?? {})
   const [secret, setSecret] = useState('')
   const [powers, setPowers] = useState(peer?.powers ?? offer.powers)

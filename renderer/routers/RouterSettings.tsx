@@ -28,7 +28,7 @@ export function RouterSettings({ report }: { report: Report }): ReactNode {
     if (!router) return null
     return (
       <section key={id} className="settings-section" aria-label={label}>
-        <div className="router-row">
+        <div className="settings-row">
           <div className="spacer">
             <h3>{label}</h3>
             <p className="field-hint">{router.purpose}</p>
@@ -40,7 +40,7 @@ export function RouterSettings({ report }: { report: Report }): ReactNode {
           )}
         </div>
         {own.map((peer) => (
-          <div key={peer.id} className="router-box">
+          <div key={peer.id} className="settings-box">
             <RouterRow {...{ peer, runtime, report }} />
             {devices
               .filter((device) => device.router === peer.id)
@@ -68,7 +68,7 @@ function RouterRow({
   const runs = isRunning(status)
   const detail = status.state === 'failed' ? status.reason : runs ? status.detail : null
   return (
-    <div className="router-row" data-peer={name}>
+    <div className="settings-row" data-peer={name}>
       <StandingIcon standing={standing} />
       <strong>{name}</strong>
       <span className={`spacer ${status.state === 'failed' ? 'field-problem' : 'field-hint'}`}>
@@ -110,7 +110,7 @@ function DeviceRow({
   const name = visibleText(device.name)
   const powers = device.powers.filter((power) => peer.powers.includes(power))
   return (
-    <fieldset className="router-row" aria-label={name}>
+    <fieldset className="settings-row" aria-label={name}>
       <span className="router-device truncate">{name}</span>
       <span className="spacer field-hint">seen {whenOf(seenAt, Date.now())}</span>
       {peer.powers.map((power) => (

@@ -33,7 +33,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
   const down = notifier && !['live', 'starting'].includes(notifier.status.state)
   return (
     <section className="settings-section" aria-label="Schedules">
-      <div className="router-row">
+      <div className="settings-row">
         <p className={`spacer ${down ? 'field-problem' : 'field-hint'}`}>
           {!notifier && 'Schedules are run by the notifier, which is off.'}
           {down &&
@@ -51,7 +51,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
         )}
       </div>
       {schedules.length > 0 ? (
-        <ul className="router-box">
+        <ul className="settings-box">
           {schedules.map((schedule) => (
             <Row key={schedule.id} {...{ schedule, report }} />
           ))}
@@ -92,7 +92,7 @@ function Row({ schedule, report }: { schedule: Schedule; report: Report }): Reac
       proceed: () => engine.call('schedule.remove', { id }).then(backTo('schedules'), toastError),
     })
   return (
-    <li className="router-row schedule" aria-label={title} data-idle={paused || done}>
+    <li className="settings-row schedule" aria-label={title} data-idle={paused || done}>
       <div className="spacer">
         <p className="truncate">{title}</p>
         <p className="field-hint truncate">{facts.filter(Boolean).join(' · ')}</p>

@@ -7,6 +7,7 @@ import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Segmented } from '../controls/Segmented'
+import { HostSettings } from '../hosts/HostSettings'
 import { PresetSettings } from '../presets/PresetSettings'
 import { RouterSettings } from '../routers/RouterSettings'
 import { ScheduleList } from '../schedules/ScheduleList'
@@ -90,6 +91,7 @@ export function SettingsDialog({
     >
       <Segmented label="Page" value={page} segments={PAGES} onChange={(to) => setPage(to)} />
       {page === 'presets' && <PresetSettings report={report} />}
+      {page === 'hosts' && <HostSettings report={report} />}
       {page === 'routers' && <RouterSettings report={report} />}
       {page === 'schedules' && <ScheduleList report={report} />}
       {page === 'general' && (

@@ -4,6 +4,7 @@ export const PAGES = [
   { value: 'general', label: 'General' },
   { value: 'fleet', label: 'Fleet' },
   { value: 'presets', label: 'Presets' },
+  { value: 'hosts', label: 'Hosts' },
   { value: 'routers', label: 'Routers' },
   { value: 'schedules', label: 'Schedules' },
 ] as const

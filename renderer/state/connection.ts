@@ -19,8 +19,8 @@ export function followEngine(): void {
 
 function subscribe(client: Client): void {
   const set = useFleet.setState
-  client.on('fleet.reset', ({ approvals, ...fleet }) => {
-    set({ ...fleet, ...sortApprovals(approvals), connected: true, offlineReason: null })
+  client.on('fleet.reset', ({ approvals, hosts = [], ...fleet }) => {
+    set({ ...fleet, hosts, ...sortApprovals(approvals), connected: true, offlineReason: null })
     forgetMissingPeers()
   })
   client.on('peer.changed', (peer) => set(({ peers }) => ({ peers: withItem(peers, peer) })))
@@ -30,6 +30,10 @@ function subscribe(client: Client): void {
   })
   client.on('approval.changed', (approval) =>
     set(({ waiting, decided }) => sortApprovals(withItem([...waiting, ...decided], approval))),
+  )
+  client.on('hosts.changed', (hosts) => set({ hosts }))
+  client.on('keys.dropped', ({ peer, reason }) =>
+    toast('error', `Your keys were dropped, since ${reason}.`, `keys ${peer}`),
   )
   client.on('rules.changed', (rules) => useRules.setState({ rules }))
   client.on('settings.changed', (settings) => set({ settings }))

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
+import type { Host } from '#shared/host'
 import type { Peer } from '#shared/peer'
 import type { EngineInfo } from '#shared/protocol/events'
 import type { Runtime } from '#shared/runtime'
@@ -17,6 +18,7 @@ export interface Fleet {
   /** Null until tmux has been looked for. */
   tmux: { version: string | null } | null
   settings: Settings
+  hosts: Host[]
   peers: Peer[]
   /** Oldest first. */
   waiting: Approval[]
@@ -30,6 +32,7 @@ export const useFleet = create<Fleet>(() => ({
   engine: null,
   tmux: null,
   settings: DEFAULT_SETTINGS,
+  hosts: [],
   peers: [],
   waiting: [],
   decided: [],

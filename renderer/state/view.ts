@@ -9,6 +9,7 @@ import type { Scope } from '#shared/prompt/files'
 import type { Rule, RuleProposal } from '#shared/rule'
 import type { Schedule } from '#shared/schedule'
 import type { Form } from '../dialogs/FormDialog'
+import type { HostDialogProps } from '../hosts/HostDialog'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
 import type { RouterDialogProps } from '../routers/RouterDialog'
@@ -32,6 +33,7 @@ export type OpenDialog =
   | { type: 'palette' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
   | { type: 'settings'; at?: NumberKey; page?: SettingsPage }
   | ({ type: 'router' } & RouterDialogProps)
+  | ({ type: 'host' } & HostDialogProps)
   | { type: 'pair'; peer: Peer }
   | { type: 'schedule'; schedule: Schedule | null }
   | { type: 'launch-env'; peer: Peer }
@@ -46,7 +48,7 @@ export type OpenDialog =
   | { type: 'message'; peers: Peer[] }
   | { type: 'always'; approval: Approval; proposal: RuleProposal }
   | { type: 'rule'; rule: Rule | null }
-  | { type: 'prompt-change'; change: PromptChange }
+  | { type: 'prompt-change'; change: PromptChange; host: string }
   | { type: 'prompt-applied'; peers: string[] }
   | { type: 'prompt-history'; path: string }
   | {

@@ -23,6 +23,12 @@ export function PtyView(props: PtyViewProps): ReactElement {
   return <Pty key={key} {...props} onReopen={() => setAttempt(attempt + 1)} />
 }
 
+function describeEnd(kind: PtyKind, end: number | string): string {
+  if (typeof end === 'string') return end
+  const what = kind === 'attach' ? 'tmux detached' : 'The shell ended'
+  return end === 0 ? `${what}.` : `${what} with status ${end}.`
+}
+
 function Pty(props: PtyViewProps & { onReopen(): void }): ReactElement {
   const { kind, focused, fontSize, theme, onError, onReopen } = props
   const peer = props.peer.id
@@ -39,7 +45,8 @@ function Pty(props: PtyViewProps & { onReopen(): void }): ReactElement {
 
   useEffect(() => {
     if (!surface) return
-    const options = { peer, kind, fontSize: currentFontSize(), onEnd: setEnded }
+    const onEnd = (end: number | string): void => setEnded(describeEnd(kind, end))
+    const options = { program: { peer, kind }, fontSize: currentFontSize(), onEnd }
     const opened = new PtySession(surface, options)
     setSession(opened)
     return () => opened.dispose()

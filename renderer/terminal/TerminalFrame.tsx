@@ -12,7 +12,7 @@ interface TerminalFrameProps {
   surface: Surface | null
   screenRef: Ref<HTMLDivElement>
   /** Drawn over the terminal. */
-  children: ReactNode
+  children?: ReactNode
 }
 
 /** The element that a surface is opened in, with its context menu. */

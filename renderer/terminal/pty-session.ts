@@ -1,4 +1,4 @@
-import type { PtyKind } from '#shared/desktop'
+import type { PtyProgram } from '#shared/desktop'
 import { MAX_PASTE_CHARS, type PaneSize } from '#shared/pane'
 import { desktop } from '../bridge'
 import { cellsIn } from './layout'
@@ -8,10 +8,10 @@ import type { Surface } from './surface'
 const SETTLE_MS = 200
 
 interface PtyOptions {
-  peer: string
-  kind: PtyKind
+  program: PtyProgram
   fontSize: number
-  onEnd(reason: string): void
+  /** With its exit status, or with why it could not start. */
+  onEnd(end: number | string): void
 }
 
 /** Ties a surface to a process on a pty of its own, which ends when this is disposed. */
@@ -23,14 +23,14 @@ export class PtySession {
   #timer: ReturnType<typeof setTimeout> | undefined
   #disposed = false
 
-  constructor(surface: Surface, { peer, kind, fontSize, onEnd }: PtyOptions) {
+  constructor(surface: Surface, { program, fontSize, onEnd }: PtyOptions) {
     const pty = this.#pty
     const { terminal } = surface
     this.#surface = surface
-    const end = (reason: string): void => {
+    const end = (how: number | string): void => {
       if (this.#disposed) return
       surface.sink = null
-      onEnd(reason)
+      onEnd(how)
     }
     this.#stopListening = [
       desktop.on('pty.output', ({ pty: from, data }) => {
@@ -38,9 +38,7 @@ export class PtySession {
         terminal.write(data, () => desktop.signal('pty.acknowledge', { pty, length: data.length }))
       }),
       desktop.on('pty.exited', ({ pty: from, status }) => {
-        if (from !== pty) return
-        const what = kind === 'attach' ? 'tmux detached' : 'The shell ended'
-        end(status === 0 ? `${what}.` : `${what} with status ${status}.`)
+        if (from === pty) end(status)
       }),
     ]
     surface.sink = {
@@ -55,7 +53,7 @@ export class PtySession {
     terminal.reset()
     surface.setFontSize(fontSize)
     desktop
-      .call('pty.open', { pty, peer, kind, size: this.#fill() })
+      .call('pty.open', { pty, program, size: this.#fill() })
       .catch((error: Error) => end(error.message))
     this.#observer.observe(surface.element)
   }

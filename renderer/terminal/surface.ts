@@ -91,7 +91,11 @@ export class Surface {
       copy: () => this.copy(),
       paste: () => this.paste(),
     })
-    acceptTransfers(element, signal, { paste: (text) => this.#pasteText(text), fail: this.fail })
+    acceptTransfers(element, signal, {
+      peer,
+      paste: (text) => this.#pasteText(text),
+      fail: this.fail,
+    })
     // The right button opens the menu, so a program that tracks the mouse does not get it as well.
     element.addEventListener(
       'mousedown',

@@ -1,12 +1,14 @@
 import { IMAGE_TYPES } from '#shared/desktop'
+import { LOCAL_HOST } from '#shared/peer'
 import { desktop } from '../bridge'
+import { hostOfPeer } from '../hosts/reach'
 import { pathWords } from './path-words'
 
 /** Turns what is pasted into or dropped on an element into text: files become their paths. */
 export function acceptTransfers(
   element: HTMLElement,
   signal: AbortSignal,
-  targets: { paste(text: string): void; fail(error: unknown): void },
+  targets: { peer: string | null; paste(text: string): void; fail(error: unknown): void },
 ): void {
   const accept = (event: Event, transfer: DataTransfer | null): void => {
     event.preventDefault()
@@ -15,6 +17,11 @@ export function acceptTransfers(
     const files = [...(transfer?.files ?? [])]
     // Office programs put a picture of the copied text beside the text itself.
     if (files.some((file) => desktop.pathOf(file)) || (files.length > 0 && !text)) {
+      const host = hostOfPeer(targets.peer)
+      if (host !== LOCAL_HOST) {
+        targets.fail(`${host} cannot read this machine's files. Attach them to a message.`)
+        return
+      }
       Promise.all(files.map(pathOnDisk)).then(
         (paths) => targets.paste(pathWords(paths)),
         targets.fail,

@@ -173,6 +173,30 @@ const NAMESPACES = {
 }
 
 /**
+ * Tests start servers of their own, on loopback. Debian also turns on the system's.
+ * @type {Need[]}
+ */
+const HOSTS = [
+  {
+    what: 'ssh and sshd',
+    met: () => findProgram('ssh') !== null && isExecutable('/usr/sbin/sshd'),
+    packages: {
+      'apt-get': ['openssh-client', 'openssh-server'],
+      dnf: ['openssh-clients', 'openssh-server'],
+      pacman: ['openssh'],
+      zypper: ['openssh'],
+    },
+  },
+  {
+    ...program('nats-server'),
+    met: () => findProgram('nats-server') !== null || isExecutable('/usr/sbin/nats-server'),
+  },
+]
+
+/** @type {Need} */
+const SYSTEMD_ANALYZE = { ...program('systemd-analyze'), packages: program('systemd').packages }
+
+/**
  * @param {{ platform: string, compiling: boolean, testing: boolean }} situation
  * @returns {Need[]}
  */
@@ -181,6 +205,7 @@ export function systemNeeds({ platform, compiling, testing }) {
   const needs = [TMUX, program('git'), program('curl')]
   // The prompt's identity block is checked against it.
   if (testing) needs.push(program('jq'))
+  if (testing) needs.push(...HOSTS)
   if (platform !== 'linux') return needs
   needs.push(...ELECTRON_LIBRARIES)
   if (compiling || testing) needs.push(COMPILER)
@@ -195,6 +220,7 @@ export function systemNeeds({ platform, compiling, testing }) {
       CHROMIUM,
       program('espeak-ng'),
       program('openssl'),
+      SYSTEMD_ANALYZE,
     )
   return needs
 }

@@ -20,11 +20,15 @@ interface Typing {
 }
 
 /** At a fast typist's pace, and unevenly, so that the keys do not fall in step with the frames. */
-async function type(window: BenchWindow, keys: number): Promise<number[]> {
+export async function type(
+  window: BenchWindow,
+  keys: number,
+  terminal = TYPED_IN,
+): Promise<number[]> {
   const times: number[] = []
   while (times.length < keys) {
     await sleep(30 + Math.random() * 50)
-    const { from, to } = await window.echo(TYPED_IN)
+    const { from, to } = await window.echo(terminal)
     times.push(to - from)
   }
   return times

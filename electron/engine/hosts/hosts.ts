@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { z } from 'zod'
+import { chore } from '#shared/chore'
 import { type Check, type Host, NewHost } from '#shared/host'
 import { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
@@ -46,6 +47,8 @@ type Parts = Pick<Core, 'home' | 'notices'> & {
   /** Whether a peer's or a request's id is this machine's own. */
   isOwn(id: string): boolean
 }
+
+const namesOf = (peers: Peer[]): string => peers.map(({ id, name }) => id + name).join()
 
 /** The other machines, as the console has them. */
 export class Hosts extends EventEmitter<HostsEvents> {
@@ -193,6 +196,15 @@ export class Hosts extends EventEmitter<HostsEvents> {
       this.#remember(remote)
       this.emit('changed')
     })
+    const notePeers = chore(
+      async () => {
+        if (this.#remotes.get(name) !== remote) return
+        if (namesOf(remote.mirror.peers) !== namesOf(this.record(name).peers))
+          this.#remember(remote)
+      },
+      () => false,
+    )
+    remote.mirror.on('peer', notePeers).on('removed', notePeers)
     this.emit('added', remote)
     return remote
   }

@@ -177,6 +177,7 @@ export class TestOffice {
   fleet!: Fleet
   runs!: Runs
   mail!: MailParts
+  membership!: Membership
   readonly #agents: FakeAgent[] = []
   readonly #home: Home
   readonly #prepare: (mail: MailParts) => void
@@ -211,9 +212,10 @@ export class TestOffice {
     const { database } = this
     this.fleet = new Fleet(database, notify)
     this.runs = new Runs()
+    this.membership = new Membership(this.#home.membership, notify)
     this.mail = assembleMail({
       ...{ database, notify, home: this.#home, fleet: this.fleet, runs: this.runs },
-      membership: new Membership(this.#home.membership, notify),
+      membership: this.membership,
       pingPongLimit: () => this.pingPongLimit,
       eventually: AT_ONCE,
       persist: async () => {},

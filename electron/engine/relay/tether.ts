@@ -112,7 +112,10 @@ export class Tether extends EventEmitter<{ session: [Session]; changed: [] }> {
           ...{ servers: server, name, inboxPrefix: inboxOf(name), reconnect: false },
           ...{ pingInterval: PING_MS, maxPingOut: 2, ignoreClusterUpdates: true },
           authenticator: nkeyAuthenticator(new TextEncoder().encode(seed)),
-          tls: tls ? { ca: ca ?? undefined } : null,
+          // The library would check the certificate of an IP address against `localhost`.
+          tls: tls
+            ? ({ ca: ca ?? undefined, host: server.replace(/^\[|\]?:\d+$/g, '') } as object)
+            : null,
         })
         if (signal.aborted) return await nats.close()
         pause = PAUSES.firstMs

@@ -3,6 +3,7 @@ import { DOCTRINE_FILE, nameProblem } from '#shared/prompt/files'
 import { Button } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
 import { Field, TextField } from '../../controls/Field'
+import { hostOfPeer } from '../../hosts/reach'
 import { inOwnersOrder } from '../../peers/order'
 import { usePrompted } from '../../state/fleet'
 import { usePromptQuery } from '../../state/query'
@@ -37,12 +38,14 @@ export function UseDialog(props: { path: string; peer: string | null }): ReactNo
       title={`Use ${entry?.name ?? 'a library text'}`}
       error={error}
       onClose={closeDialog}
-      onSubmit={() => free && proposeChange(placement.change)}
+      onSubmit={() => free && proposeChange(placement.change, hostOfPeer(peer))}
       footer={
         <>
           <Button onClick={closeDialog}>Cancel</Button>
           {placement?.occupant === 'other' && (
-            <Button onClick={() => proposeChange(placement.change)}>Replace…</Button>
+            <Button onClick={() => proposeChange(placement.change, hostOfPeer(peer))}>
+              Replace…
+            </Button>
           )}
           <Button type="submit" tone="primary" aria-disabled={!free}>
             Preview…

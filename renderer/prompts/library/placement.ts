@@ -1,6 +1,7 @@
 import type { PromptChange } from '#shared/prompt/change'
 import type { PromptSources } from '#shared/prompt/sources'
 import { engine } from '../../bridge'
+import { hostOfPeer } from '../../hosts/reach'
 import { toastError } from '../../state/toasts'
 import { openDialog } from '../../state/view'
 import { type Entry, textOf } from '../entries'
@@ -34,7 +35,7 @@ export function askWhere({ path }: Entry, peer: string | null): void {
 export function offerTo(entry: Entry, peer: string | null): void {
   engine.call('prompt.open', { peer }).then(({ sources }) => {
     const { change, occupant } = placementOf(textOf(entry), entry.name, sources)
-    if (occupant === 'none') proposeChange(change)
+    if (occupant === 'none') proposeChange(change, hostOfPeer(peer))
     else askWhere(entry, peer)
   }, toastError)
 }

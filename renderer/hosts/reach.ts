@@ -1,0 +1,25 @@
+import type { Host } from '#shared/host'
+import { LOCAL_HOST } from '#shared/peer'
+import type { Standing } from '../peers/standing'
+import { type Fleet, peerIn, useFleet } from '../state/fleet'
+
+const STANDINGS: Record<Host['state'], Standing> = {
+  online: 'running',
+  connecting: 'starting',
+  offline: 'offline',
+  'needs-login': 'needs-you',
+}
+
+/** For its icon. */
+export function standingOfHost({ state }: Host): Standing {
+  return STANDINGS[state]
+}
+
+/** With no peer, this machine. */
+export function hostOfPeer(id: string | null): string {
+  return peerIn(useFleet.getState(), id)?.host ?? LOCAL_HOST
+}
+
+export function isReachable({ hosts }: Fleet, host: string): boolean {
+  return host === LOCAL_HOST || hosts.some(({ name, state }) => name === host && state === 'online')
+}
