@@ -107,9 +107,9 @@ test('the owner of a host has no say on the console', async ({ sandbox }) => {
     .poll(async () => (await box.call('mail.parties')).map(({ name }) => name))
     .toContain('console/ada')
   await expect(box.call('peer.stop', { peer: own.id })).rejects.toThrow(/has been removed/)
-  await expect(
-    box.call('mail.control', { to: ['console/ada'], control: 'interrupt' }),
-  ).rejects.toThrow(/machine|host/)
+  await expect(box.call('mail.control', { to: ['console/ada'], control: 'clear' })).rejects.toThrow(
+    /machine|host/,
+  )
   expectRefusal(
     await box.muster(['host', 'add', 'home', 'home']),
     /is the host box of another console/,

@@ -96,7 +96,7 @@ test(
     await ui.window.press('zoom')
     await ui.zoom.getByRole('tab', { name: 'Shell' }).click()
     const shell = ui.window.terminal('box/ada', 'shell')
-    await expect.poll(() => shell.text()).toContain('$')
+    await expect.poll(() => shell.text()).toContain(ada.cwd)
     await ui.page.keyboard.type('echo $HOME > whose\n')
     await expect
       .poll(() => existsSync(ada.file('whose')) && readFileSync(ada.file('whose'), 'utf8'))

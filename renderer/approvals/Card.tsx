@@ -146,7 +146,7 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
           onDeny={decide}
           onDenying={setDenying}
         >
-          {place.offersRules && approval.handling === 'usual' && (
+          {place.offersRules && approval.handling === 'usual' && !offline && (
             <AlwaysButton approval={approval} />
           )}
           {goToPane}

@@ -81,7 +81,7 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     cwd: withTilde(currentFolder(), home),
   }))
   const { draft, change } = state
-  const form = { ...state, runtime }
+  const form = { ...state, runtime: place.runtimes.find(({ id }) => id === runtime.id) ?? runtime }
   const { busy, error, submit } = useSubmission()
   const [others] = useState(() => useFleet.getState().peers.map(({ name }) => splitName(name)))
   const taken = others.filter((other) => other.host === host).map(({ own }) => own)

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import type { Workspace, WorkspaceChoice } from '#shared/host'
 import { LOCAL_HOST } from '#shared/peer'
+import type { Runtime } from '#shared/runtime'
 import { isReachable } from '../hosts/reach'
 import { useFleet, useUserHome } from '../state/fleet'
 import { useQuery } from '../state/query'
@@ -16,6 +17,8 @@ export interface Place {
   host: string
   /** What `~` means there. */
   home: string
+  /** As that machine has them, if it is another. */
+  runtimes: Runtime[]
   offered: Workspace[]
   chosen: Workspace | undefined
   order: WorkspaceChoice | undefined
@@ -35,7 +38,7 @@ export function usePlace(): Place {
   const none = value && !chosen ? `${host} offers none yet. Add one in Settings.` : undefined
   const ownHome = useUserHome()
   return {
-    ...{ host, offered, chosen, home: info?.userHome ?? ownHome },
+    ...{ host, offered, chosen, home: info?.userHome ?? ownHome, runtimes: info?.runtimes ?? [] },
     order: chosen && { name: chosen.name, clone: choice.clone && chosen.hasOrigin },
     problem: error ?? chosen?.problem ?? none,
     change: (changes) => setChoice({ ...choice, ...changes }),
