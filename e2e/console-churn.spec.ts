@@ -6,7 +6,7 @@ import { resolveHome } from '../electron/engine/home'
 import { connectToEngine } from '../electron/engine/server/socket-link'
 import { sight } from './chaos/census'
 import type { Outcome, Sandbox } from './harness/sandbox'
-import { LONG } from './harness/size'
+import { IN_LONG_RUN, LONG } from './harness/size'
 import type { AppWindow } from './harness/window'
 import { callEngine, untilEngineAnswers } from './harness/window-peers'
 import { expect, test } from './pages/test'
@@ -84,74 +84,74 @@ async function typeIntoTile(window: AppWindow, name: string): Promise<void> {
   await window.press('paste')
 }
 
-test(`the console opens and closes ${ROUNDS} times while peers start and exit`, async ({
-  open,
-  sandbox,
-  backstage,
-}) => {
-  // What catches a hang must grow with the rounds, each of which starts Electron.
-  test.setTimeout(test.info().timeout + ROUNDS * 30_000)
-  const servers = new Servers(sandbox)
-  const add = (name: string, script: string): Promise<Peer> =>
-    backstage.add({
-      name,
-      runtime: 'command',
-      cwd: sandbox.home,
-      args: ['bash', '--norc', '-c', script],
-    })
-  let window = await open()
-  await untilEngineAnswers(sandbox)
-  const steady = await add('steady', SCRIPTS.steady)
-  const doomed = await add('doomed', SCRIPTS.doomed)
-  const brief = await add('brief', SCRIPTS.brief)
-  const late = await add('late', SCRIPTS.brief)
-  const { status } = await backstage.start(steady)
-  servers.witness(steady)
-  let quota = Number.POSITIVE_INFINITY
-
-  for (let round = 0; round < ROUNDS; round++) {
-    if (round > 0) window = await open()
+test(
+  `the console opens and closes ${ROUNDS} times while peers start and exit`,
+  IN_LONG_RUN,
+  async ({ open, sandbox, backstage }) => {
+    // What catches a hang must grow with the rounds, each of which starts Electron.
+    test.setTimeout(test.info().timeout + ROUNDS * 30_000)
+    const servers = new Servers(sandbox)
+    const add = (name: string, script: string): Promise<Peer> =>
+      backstage.add({
+        name,
+        runtime: 'command',
+        cwd: sandbox.home,
+        args: ['bash', '--norc', '-c', script],
+      })
+    let window = await open()
     await untilEngineAnswers(sandbox)
-    const engine = await callEngine(sandbox, 'engine.info', {})
-    await backstage.start(doomed)
-    servers.witness(doomed)
-    await servers.tmux(doomed, 'wait-for', 'witnessed')
-    await expect.poll(() => window.paneText('steady'), SOON).toContain('tick')
-    await expect.poll(() => window.paneText('doomed'), SOON).toContain('waiting')
-    await expect.poll(() => servers.strayClients(engine.pid), SOON).toEqual([])
-    const clients = async (): Promise<number> =>
-      (await servers.tmux(steady, 'list-clients')).stdout.split('\n').filter(Boolean).length
-    if (round === 0) quota = await clients()
-    await expect.poll(clients, SOON).toBeLessThanOrEqual(quota)
+    const steady = await add('steady', SCRIPTS.steady)
+    const doomed = await add('doomed', SCRIPTS.doomed)
+    const brief = await add('brief', SCRIPTS.brief)
+    const late = await add('late', SCRIPTS.brief)
+    const { status } = await backstage.start(steady)
+    servers.witness(steady)
+    let quota = Number.POSITIVE_INFINITY
 
-    await typeIntoDeadPane(servers, doomed, engine.pid)
-    await typeIntoTile(window, 'doomed')
-    // One from the last round may be ending just now, and a start may outlast its engine.
-    await backstage.start(brief).then(
-      () => servers.witness(brief),
-      () => null,
-    )
-    const starting = backstage.start(late).catch(() => null)
+    for (let round = 0; round < ROUNDS; round++) {
+      if (round > 0) window = await open()
+      await untilEngineAnswers(sandbox)
+      const engine = await callEngine(sandbox, 'engine.info', {})
+      await backstage.start(doomed)
+      servers.witness(doomed)
+      await servers.tmux(doomed, 'wait-for', 'witnessed')
+      await expect.poll(() => window.paneText('steady'), SOON).toContain('tick')
+      await expect.poll(() => window.paneText('doomed'), SOON).toContain('waiting')
+      await expect.poll(() => servers.strayClients(engine.pid), SOON).toEqual([])
+      const clients = async (): Promise<number> =>
+        (await servers.tmux(steady, 'list-clients')).stdout.split('\n').filter(Boolean).length
+      if (round === 0) quota = await clients()
+      await expect.poll(clients, SOON).toBeLessThanOrEqual(quota)
 
-    // A quit leaves a background engine, of which the next window is a client.
-    if (engine.host === 'window') await (round % 3 === 0 ? window.kill() : window.quit())
-    else {
-      await (round % 2 === 0 ? window.kill() : window.quit())
-      signal(engine.pid, round % 4 < 2 ? 'SIGKILL' : 'SIGTERM')
-      await untilEnded(engine.pid)
+      await typeIntoDeadPane(servers, doomed, engine.pid)
+      await typeIntoTile(window, 'doomed')
+      // One from the last round may be ending just now, and a start may outlast its engine.
+      await backstage.start(brief).then(
+        () => servers.witness(brief),
+        () => null,
+      )
+      const starting = backstage.start(late).catch(() => null)
+
+      // A quit leaves a background engine, of which the next window is a client.
+      if (engine.host === 'window') await (round % 3 === 0 ? window.kill() : window.quit())
+      else {
+        await (round % 2 === 0 ? window.kill() : window.quit())
+        signal(engine.pid, round % 4 < 2 ? 'SIGKILL' : 'SIGTERM')
+        await untilEnded(engine.pid)
+      }
+      await starting
     }
-    await starting
-  }
 
-  const last = await open()
-  await untilEngineAnswers(sandbox)
-  expect((await backstage.peer('steady'))?.status).toMatchObject(status)
-  for (const { id } of [steady, doomed, brief, late])
-    await callEngine(sandbox, 'peer.stop', { peer: id })
-  expect(await servers.crashes()).toEqual([])
-  await last.quit()
-  await expect.poll(() => sight(sandbox).map(({ command }) => command)).toEqual([])
-})
+    const last = await open()
+    await untilEngineAnswers(sandbox)
+    expect((await backstage.peer('steady'))?.status).toMatchObject(status)
+    for (const { id } of [steady, doomed, brief, late])
+      await callEngine(sandbox, 'peer.stop', { peer: id })
+    expect(await servers.crashes()).toEqual([])
+    await last.quit()
+    await expect.poll(() => sight(sandbox).map(({ command }) => command)).toEqual([])
+  },
+)
 
 test('the witness of a tmux server tells a crash', async ({ sandbox, backstage }) => {
   const servers = new Servers(sandbox)

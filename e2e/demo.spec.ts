@@ -47,71 +47,75 @@ async function ready(sandbox: Sandbox, { output, child }: Running) {
   return demoIn(sandbox, output.stdout.match(/^Making .* in (\/.*)$/m)?.[1] ?? '')
 }
 
-test('npm run demo plays to real approvals, and leaves nothing behind', async ({ sandbox }) => {
-  const running = sandbox.spawn(
-    'node',
-    [join(ROOT, 'scripts', 'demo.mjs'), '--remote-debugging-port=0'],
-    { env: { OWNERS_SECRET: 'private' } },
-  )
-  const demo = await ready(sandbox, running)
-  const page = await windowOf(demo.scratch.musterHome)
-  await expect(page.getByText('Demo', { exact: true })).toBeVisible()
-  await expect(page.getByTestId('tile')).toHaveCount(6)
-
-  await test.step('every runtime plays its part', async () => {
-    const { stdout } = await demo.muster(['ls', '--json'])
-    expect(new Set(JSON.parse(stdout).map(({ runtime }) => runtime))).toEqual(
-      new Set(['claude', 'codex', 'opencode', 'command']),
+test(
+  'npm run demo plays to real approvals, and leaves nothing behind',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const running = sandbox.spawn(
+      'node',
+      [join(ROOT, 'scripts', 'demo.mjs'), '--remote-debugging-port=0'],
+      { env: { OWNERS_SECRET: 'private' } },
     )
-    await expect.poll(() => demo.screen('reviewer')).toContain('I found four problems')
-    await expect.poll(() => demo.screen('docs')).toContain('silent on refunds')
-  })
+    const demo = await ready(sandbox, running)
+    const page = await windowOf(demo.scratch.musterHome)
+    await expect(page.getByText('Demo', { exact: true })).toBeVisible()
+    await expect(page.getByTestId('tile')).toHaveCount(6)
 
-  await test.step('the agents write to each other and to the owner', async () => {
-    const tab = page.getByRole('tab', { name: 'Mail' })
-    await expect(tab).toHaveText('Mail 1')
-    await tab.click()
-    await page.getByRole('option', { name: 'docs and reviewer' }).click()
-    await expect(page.getByTestId('message')).toContainText([
-      /promise anything about refunds.*delivered.*answered/,
-      /Result of.*free to change/,
-    ])
-    await page.getByRole('option', { name: 'docs and you' }).click()
-    await expect(page.getByTestId('message').last()).toContainText('It does not mention refunds')
-  })
+    await test.step('every runtime plays its part', async () => {
+      const { stdout } = await demo.muster(['ls', '--json'])
+      expect(new Set(JSON.parse(stdout).map(({ runtime }) => runtime))).toEqual(
+        new Set(['claude', 'codex', 'opencode', 'command']),
+      )
+      await expect.poll(() => demo.screen('reviewer')).toContain('I found four problems')
+      await expect.poll(() => demo.screen('docs')).toContain('silent on refunds')
+    })
 
-  await test.step('a denied command does not run, and the agent hears why', async () => {
-    const { id, content } = await demo.card('command')
-    expect(content).toBe('node scripts/migrate.js')
-    await demo.muster(['deny', id, '--reason', 'Not on a Friday'])
-    await expect.poll(() => demo.screen('api')).toMatch(/I will stop here.*Not on a Friday/)
-    expect(existsSync(join(demo.scratch.home, 'shop-gift-notes/db/applied.json'))).toBe(false)
-  })
+    await test.step('the agents write to each other and to the owner', async () => {
+      const tab = page.getByRole('tab', { name: 'Mail' })
+      await expect(tab).toHaveText('Mail 1')
+      await tab.click()
+      await page.getByRole('option', { name: 'docs and reviewer' }).click()
+      await expect(page.getByTestId('message')).toContainText([
+        /promise anything about refunds.*delivered.*answered/,
+        /Result of.*free to change/,
+      ])
+      await page.getByRole('option', { name: 'docs and you' }).click()
+      await expect(page.getByTestId('message').last()).toContainText('It does not mention refunds')
+    })
 
-  await test.step('an allowed edit fixes the failing test', async () => {
-    await expect.poll(() => demo.screen('tests')).toContain('✗ a total is whole cents')
-    await demo.muster(['allow', (await demo.card('edit')).id])
-    await expect.poll(() => demo.screen('tests')).toContain('✓ a total is whole cents')
-    await demo.muster(['allow', (await demo.card('command')).id])
-    // The mail from docs has waited for this turn to end.
-    await expect.poll(() => demo.screen('web')).toContain('there is nothing to add')
-  })
+    await test.step('a denied command does not run, and the agent hears why', async () => {
+      const { id, content } = await demo.card('command')
+      expect(content).toBe('node scripts/migrate.js')
+      await demo.muster(['deny', id, '--reason', 'Not on a Friday'])
+      await expect.poll(() => demo.screen('api')).toMatch(/I will stop here.*Not on a Friday/)
+      expect(existsSync(join(demo.scratch.home, 'shop-gift-notes/db/applied.json'))).toBe(false)
+    })
 
-  await test.step("the visitor's own prompt is told that replies are scripted", async () => {
-    await demo.muster(['send', 'docs'], 'Write me a poem.')
-    await expect.poll(() => demo.screen('docs')).toContain('my replies are scripted')
-  })
+    await test.step('an allowed edit fixes the failing test', async () => {
+      await expect.poll(() => demo.screen('tests')).toContain('✗ a total is whole cents')
+      await demo.muster(['allow', (await demo.card('edit')).id])
+      await expect.poll(() => demo.screen('tests')).toContain('✓ a total is whole cents')
+      await demo.muster(['allow', (await demo.card('command')).id])
+      // The mail from docs has waited for this turn to end.
+      await expect.poll(() => demo.screen('web')).toContain('there is nothing to add')
+    })
 
-  const inherited = demo.scratch.processes().flatMap(({ environment }) => environment)
-  expect(inherited).toContain(`HOME=${demo.scratch.home}`)
-  expect(inherited).not.toContain('OWNERS_SECRET=private')
-  expect(sandbox.model.requests).toEqual([])
+    await test.step("the visitor's own prompt is told that replies are scripted", async () => {
+      await demo.muster(['send', 'docs'], 'Write me a poem.')
+      await expect.poll(() => demo.screen('docs')).toContain('my replies are scripted')
+    })
 
-  const ended = demo.watchForEnd()
-  await page.close()
-  expect(await running.ended).toMatchObject({ code: 0, stderr: '' })
-  await ended()
-})
+    const inherited = demo.scratch.processes().flatMap(({ environment }) => environment)
+    expect(inherited).toContain(`HOME=${demo.scratch.home}`)
+    expect(inherited).not.toContain('OWNERS_SECRET=private')
+    expect(sandbox.model.requests).toEqual([])
+
+    const ended = demo.watchForEnd()
+    await page.close()
+    expect(await running.ended).toMatchObject({ code: 0, stderr: '' })
+    await ended()
+  },
+)
 
 test(
   'the empty window starts the demo, which outlives it',

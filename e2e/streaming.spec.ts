@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { peerName } from './bench/muster'
 import { DISK_MB_PER_PEER, Streams, steadily } from './bench/scale/streams'
-import { LONG } from './harness/size'
+import { IN_LONG_RUN, LONG } from './harness/size'
 import { type AppWindow, expect, test } from './harness/window'
 
 const MB = 1024 * 1024
@@ -38,35 +38,36 @@ async function megabytesHeld(window: AppWindow, streams: Streams) {
   }
 }
 
-test('while peers stream, memory levels off, the disk is capped and writes are batched', async ({
-  sandbox,
-  open,
-}) => {
-  const window = await open()
-  const streams = await Streams.start(sandbox, PEERS)
-  const stream = async (rounds: number): Promise<void> => {
-    for (let round = 0; round < rounds; round++) {
-      const began = performance.now()
-      const { recordings } = await streams.run(ROUND)
-      // Once a second, and a few more for what is large and for new segments.
-      const seconds = (performance.now() - began) / 1000
-      expect(recordings).toBeGreaterThan(0)
-      expect(recordings / PEERS).toBeLessThan(seconds + ROUND.writes / 10)
-      expect(streams.diskMegabytes()).toBeLessThan(PEERS * DISK_MB_PER_PEER)
-      await expect.poll(() => window.paneText(peerName(0))).toContain(streams.lastLine)
+test(
+  'while peers stream, memory levels off, the disk is capped and writes are batched',
+  IN_LONG_RUN,
+  async ({ sandbox, open }) => {
+    const window = await open()
+    const streams = await Streams.start(sandbox, PEERS)
+    const stream = async (rounds: number): Promise<void> => {
+      for (let round = 0; round < rounds; round++) {
+        const began = performance.now()
+        const { recordings } = await streams.run(ROUND)
+        // Once a second, and a few more for what is large and for new segments.
+        const seconds = (performance.now() - began) / 1000
+        expect(recordings).toBeGreaterThan(0)
+        expect(recordings / PEERS).toBeLessThan(seconds + ROUND.writes / 10)
+        expect(streams.diskMegabytes()).toBeLessThan(PEERS * DISK_MB_PER_PEER)
+        await expect.poll(() => window.paneText(peerName(0))).toContain(streams.lastLine)
+      }
     }
-  }
 
-  await stream(FILLING)
-  const before = await megabytesHeld(window, streams)
-  await stream(LEVEL)
+    await stream(FILLING)
+    const before = await megabytesHeld(window, streams)
+    await stream(LEVEL)
 
-  // To keep the output of even the tiles on screen would take several times this.
-  const streamed = (PEERS * LEVEL * ROUND.writes * ROUND.lines * LINE_BYTES) / MB
-  const allowance = streamed / (LONG ? 10 : 4)
-  await expect(async () => {
-    const after = await megabytesHeld(window, streams)
-    for (const part of ['page', 'main', 'tmux'] as const)
-      expect(after[part] - before[part], part).toBeLessThan(allowance)
-  }).toPass({ timeout: 30_000 })
-})
+    // To keep the output of even the tiles on screen would take several times this.
+    const streamed = (PEERS * LEVEL * ROUND.writes * ROUND.lines * LINE_BYTES) / MB
+    const allowance = streamed / (LONG ? 10 : 4)
+    await expect(async () => {
+      const after = await megabytesHeld(window, streams)
+      for (const part of ['page', 'main', 'tmux'] as const)
+        expect(after[part] - before[part], part).toBeLessThan(allowance)
+    }).toPass({ timeout: 30_000 })
+  },
+)

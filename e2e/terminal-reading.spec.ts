@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Sandbox } from './harness/sandbox'
-import { LONG } from './harness/size'
+import { IN_LONG_RUN, LONG } from './harness/size'
 import { type AppWindow, expect, test } from './harness/window'
 import { enter, muster, SHELL, startRecorder, startScript, zoomInto } from './harness/window-peers'
 import type { TerminalOnScreen } from './harness/window-terminal'
@@ -181,35 +181,36 @@ test("path:line opens in the editor on the PATH, from the peer's folder", async 
   await expect(window.page.getByText(`There is no file at ${missing}`)).toBeVisible()
 })
 
-test('many panes that are hidden and shown while they stream end up equal to tmux', async ({
-  sandbox,
-  open,
-}) => {
-  const window = await open()
-  test.slow()
-  const names = Array.from({ length: LONG ? 20 : 12 }, (_, index) => `pane-${index + 10}`)
-  // Each line is written in two parts that split a character, and some lines wrap.
-  const stream = `n=0; until [ -e stop ]; do n=$((n+1))
+test(
+  'many panes that are hidden and shown while they stream end up equal to tmux',
+  IN_LONG_RUN,
+  async ({ sandbox, open }) => {
+    const window = await open()
+    test.slow()
+    const names = Array.from({ length: LONG ? 20 : 12 }, (_, index) => `pane-${index + 10}`)
+    // Each line is written in two parts that split a character, and some lines wrap.
+    const stream = `n=0; until [ -e stop ]; do n=$((n+1))
     printf '\\033[3%dm%d 漢字かな \\360\\237' $((n%7+1)) $n; sleep 0.3
     printf '\\230\\200 \\033[1;48;2;9;40;90m%0*d\\033[0m 한글\\n' $((n%5*30)) $n; done; echo finished; cat`
-  for (const name of names) await startScript(sandbox, name, stream)
+    for (const name of names) await startScript(sandbox, name, stream)
 
-  const show = async (name: string, text: string): Promise<void> => {
-    await window.tile(name).scrollIntoViewIfNeeded()
-    await expect.poll(() => window.paneText(name), { intervals: [50] }).toContain(text)
-  }
-  // Showing one tile shows its neighbours too.
-  const stops = names.filter((_, index) => index % 4 === 3)
-  for (const name of [...stops, ...stops.toReversed()]) await show(name, '😀')
-  // Those off screen have no terminal at all.
-  await expect(window.terminal(names.at(-1)).element).toHaveCount(0)
+    const show = async (name: string, text: string): Promise<void> => {
+      await window.tile(name).scrollIntoViewIfNeeded()
+      await expect.poll(() => window.paneText(name), { intervals: [50] }).toContain(text)
+    }
+    // Showing one tile shows its neighbours too.
+    const stops = names.filter((_, index) => index % 4 === 3)
+    for (const name of [...stops, ...stops.toReversed()]) await show(name, '😀')
+    // Those off screen have no terminal at all.
+    await expect(window.terminal(names.at(-1)).element).toHaveCount(0)
 
-  writeFileSync(join(sandbox.home, 'stop'), '')
-  for (const name of names) {
-    await show(name, 'finished')
-    await expectEqualToTmux(sandbox, window, name)
-  }
-})
+    writeFileSync(join(sandbox.home, 'stop'), '')
+    for (const name of names) {
+      await show(name, 'finished')
+      await expectEqualToTmux(sandbox, window, name)
+    }
+  },
+)
 
 test('a flood can be interrupted from the window, and the pane then equals tmux', async ({
   sandbox,

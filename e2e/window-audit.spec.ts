@@ -4,6 +4,7 @@ import type { Ask, Outcome } from '#shared/approval'
 import { AUDIT_PAGE } from '#shared/audit'
 import { resolveHome } from '../electron/engine/home'
 import type { Sandbox } from './harness/sandbox'
+import { IN_LONG_RUN } from './harness/size'
 import type { AppWindow } from './harness/window'
 import { callEngine, enter, muster, startScript, zoomInto } from './harness/window-peers'
 import { bash, sequence } from './model'
@@ -49,112 +50,112 @@ async function recordPast(window: AppWindow, sandbox: Sandbox, count: number): P
   )
 }
 
-test('the audit follows requests as they come, finds them, and pages through the past', async ({
-  ui,
-  sandbox,
-  backstage,
-}) => {
-  const past = AUDIT_PAGE * 2 + 30
-  await recordPast(ui.window, sandbox, past)
-  const view = new ApprovalsPage(ui)
-  const { requests, search, detail } = view
-  await ui.command('search the audit')
-  await expect(search).toBeFocused()
-  await expect(requests.first()).toContainText(`target-${past}.`)
+test(
+  'the audit follows requests as they come, finds them, and pages through the past',
+  IN_LONG_RUN,
+  async ({ ui, sandbox, backstage }) => {
+    const past = AUDIT_PAGE * 2 + 30
+    await recordPast(ui.window, sandbox, past)
+    const view = new ApprovalsPage(ui)
+    const { requests, search, detail } = view
+    await ui.command('search the audit')
+    await expect(search).toBeFocused()
+    await expect(requests.first()).toContainText(`target-${past}.`)
 
-  const risky = 'rm -rf "<b>build</b>\u202e"'
-  const api = await backstage.claude('api', sequence(bash('touch made'), bash(risky)))
+    const risky = 'rm -rf "<b>build</b>\u202e"'
+    const api = await backstage.claude('api', sequence(bash('touch made'), bash(risky)))
 
-  await test.step('a request is listed while it waits, and then with its decider', async () => {
-    await expect(requests.first()).toContainText(/api.*touch made.*waiting/)
-    await expect(view.tab('Approvals')).toHaveText('Approvals 1')
-    await ui.allow('api')
-    await expect(requests.nth(1)).toContainText(/touch made.*allowed.*by you in the window/)
-    await expect(requests.first()).toContainText('rm -rf "<b>build</b>U+202E"')
-    await expect(requests.first()).toContainText('recursive delete')
-    expect(existsSync(join(api.cwd, 'made'))).toBe(true)
-    const [waiting] = await callEngine(sandbox, 'approval.list', {})
-    await muster(sandbox, 'deny', waiting?.id ?? '', '--reason', 'Keep the cache')
-    await expect(requests.first()).toContainText(/denied.*by you on the command line/)
-  })
+    await test.step('a request is listed while it waits, and then with its decider', async () => {
+      await expect(requests.first()).toContainText(/api.*touch made.*waiting/)
+      await expect(view.tab('Approvals')).toHaveText('Approvals 1')
+      await ui.allow('api')
+      await expect(requests.nth(1)).toContainText(/touch made.*allowed.*by you in the window/)
+      await expect(requests.first()).toContainText('rm -rf "<b>build</b>U+202E"')
+      await expect(requests.first()).toContainText('recursive delete')
+      expect(existsSync(join(api.cwd, 'made'))).toBe(true)
+      const [waiting] = await callEngine(sandbox, 'approval.list', {})
+      await muster(sandbox, 'deny', waiting?.id ?? '', '--reason', 'Keep the cache')
+      await expect(requests.first()).toContainText(/denied.*by you on the command line/)
+    })
 
-  await test.step('search by content, decider, reason, outcome and peer', async () => {
-    await search.fill('MADE touch')
-    await expect(requests).toHaveText([/touch made/])
-    await search.fill('command line')
-    await expect(requests).toHaveText([/rm -rf/])
-    await search.fill('target-7.')
-    await expect(requests).toHaveText([/retired.*target-7\..*expired.*2m/])
-    await search.fill('cache')
-    await expect(requests).toHaveText([/rm -rf/])
-    await search.press('ArrowDown')
-    await ui.page.keyboard.press('Enter')
-    await expect(detail).toContainText('Keep the cache')
-    await expect(detail.getByTestId('content')).toHaveText('rm -rf "<b>build</b>U+202E"')
-    await view.audit.getByLabel('Outcome').selectOption('allowed')
-    await buttonIn(view.audit, 'Show all requests').click()
-    await view.audit.getByLabel('Peer').selectOption('api')
-    await expect(requests).toHaveText([/rm -rf/, /touch made/])
-    await view.audit.getByLabel('Peer').selectOption('Any peer')
-  })
+    await test.step('search by content, decider, reason, outcome and peer', async () => {
+      await search.fill('MADE touch')
+      await expect(requests).toHaveText([/touch made/])
+      await search.fill('command line')
+      await expect(requests).toHaveText([/rm -rf/])
+      await search.fill('target-7.')
+      await expect(requests).toHaveText([/retired.*target-7\..*expired.*2m/])
+      await search.fill('cache')
+      await expect(requests).toHaveText([/rm -rf/])
+      await search.press('ArrowDown')
+      await ui.page.keyboard.press('Enter')
+      await expect(detail).toContainText('Keep the cache')
+      await expect(detail.getByTestId('content')).toHaveText('rm -rf "<b>build</b>U+202E"')
+      await view.audit.getByLabel('Outcome').selectOption('allowed')
+      await buttonIn(view.audit, 'Show all requests').click()
+      await view.audit.getByLabel('Peer').selectOption('api')
+      await expect(requests).toHaveText([/rm -rf/, /touch made/])
+      await view.audit.getByLabel('Peer').selectOption('Any peer')
+    })
 
-  await test.step('the oldest is reached, and stays in view when another arrives', async () => {
-    const count = view.audit.getByRole('status')
-    for (const loaded of [AUDIT_PAGE, AUDIT_PAGE * 2, past + 2]) {
-      await expect(count).toContainText(`${loaded} requests`)
-      await view.table.press('End')
-    }
-    const oldest = requests.filter({ hasText: 'target-1.' })
-    await expect(oldest).toBeInViewport()
-    expect(await requests.count()).toBeLessThan(40)
-    const place = await oldest.boundingBox()
-    await backstage.send(api, bash('touch later'))
-    await expect(count).toHaveText(`${past + 3} requests`)
-    await expect.poll(() => oldest.boundingBox()).toEqual(place)
-  })
+    await test.step('the oldest is reached, and stays in view when another arrives', async () => {
+      const count = view.audit.getByRole('status')
+      for (const loaded of [AUDIT_PAGE, AUDIT_PAGE * 2, past + 2]) {
+        await expect(count).toContainText(`${loaded} requests`)
+        await view.table.press('End')
+      }
+      const oldest = requests.filter({ hasText: 'target-1.' })
+      await expect(oldest).toBeInViewport()
+      expect(await requests.count()).toBeLessThan(40)
+      const place = await oldest.boundingBox()
+      await backstage.send(api, bash('touch later'))
+      await expect(count).toHaveText(`${past + 3} requests`)
+      await expect.poll(() => oldest.boundingBox()).toEqual(place)
+    })
 
-  await buttonIn(ui.card('api'), 'Go to pane').click()
-  await expect(ui.window.terminal('api').element.locator('textarea')).toBeFocused()
-})
+    await buttonIn(ui.card('api'), 'Go to pane').click()
+    await expect(ui.window.terminal('api').element.locator('textarea')).toBeFocused()
+  },
+)
 
-test('another tab draws no pane and resizes none, and is remembered', async ({
-  ui,
-  sandbox,
-  open,
-}) => {
-  const view = new ApprovalsPage(ui)
-  // Notes each new size, and answers each line that it reads.
-  const script = `trap 'stty size >> sizes' WINCH; : > sizes; echo watching
+test(
+  'another tab draws no pane and resizes none, and is remembered',
+  IN_LONG_RUN,
+  async ({ ui, sandbox, open }) => {
+    const view = new ApprovalsPage(ui)
+    // Notes each new size, and answers each line that it reads.
+    const script = `trap 'stty size >> sizes' WINCH; : > sizes; echo watching
     while :; do read -t 0.1 line && echo "got $line"; done`
-  await startScript(sandbox, 'watcher', script)
-  const sizesAfter = async (word: string): Promise<string> => {
-    await expect(ui.window.terminal('watcher').element.locator('textarea')).toBeFocused()
-    await ui.page.keyboard.type(`${word}\n`)
-    await expect.poll(() => ui.window.paneText('watcher')).toContain(`got ${word}`)
-    return readFileSync(join(sandbox.home, 'sizes'), 'utf8')
-  }
-
-  for (const [name, arrive] of Object.entries({ tile: enter, zoomed: zoomInto })) {
-    await arrive(ui.window, 'watcher', 'watching')
-    const before = await sizesAfter(`${name}-before`)
-    await ui.window.press('nextTab')
-    await expect(view.audit).toContainText('No agent has asked for anything yet')
-    await expect(ui.page.locator('.xterm')).toHaveCount(0)
-    for (const tab of ['Prompts', 'Mail', 'Desk', 'Activity']) {
-      await ui.window.press('nextTab')
-      await expect(view.tab(tab)).toHaveAttribute('aria-selected', 'true')
+    await startScript(sandbox, 'watcher', script)
+    const sizesAfter = async (word: string): Promise<string> => {
+      await expect(ui.window.terminal('watcher').element.locator('textarea')).toBeFocused()
+      await ui.page.keyboard.type(`${word}\n`)
+      await expect.poll(() => ui.window.paneText('watcher')).toContain(`got ${word}`)
+      return readFileSync(join(sandbox.home, 'sizes'), 'utf8')
     }
-    await ui.window.press('nextTab')
-    expect(await sizesAfter(`${name}-after`)).toBe(before)
-  }
 
-  await view.tab('Approvals').click()
-  await ui.command('watcher')
-  await expect(view.tab('Fleet')).toHaveAttribute('aria-selected', 'true')
-  await sizesAfter('returned')
+    for (const [name, arrive] of Object.entries({ tile: enter, zoomed: zoomInto })) {
+      await arrive(ui.window, 'watcher', 'watching')
+      const before = await sizesAfter(`${name}-before`)
+      await ui.window.press('nextTab')
+      await expect(view.audit).toContainText('No agent has asked for anything yet')
+      await expect(ui.page.locator('.xterm')).toHaveCount(0)
+      for (const tab of ['Prompts', 'Mail', 'Desk', 'Activity']) {
+        await ui.window.press('nextTab')
+        await expect(view.tab(tab)).toHaveAttribute('aria-selected', 'true')
+      }
+      await ui.window.press('nextTab')
+      expect(await sizesAfter(`${name}-after`)).toBe(before)
+    }
 
-  await ui.command('approvals tab')
-  await expect(view.rules).toBeVisible()
-  await ui.window.quit()
-  await expect(new ApprovalsPage(new FleetPage(await open())).rules).toBeVisible()
-})
+    await view.tab('Approvals').click()
+    await ui.command('watcher')
+    await expect(view.tab('Fleet')).toHaveAttribute('aria-selected', 'true')
+    await sizesAfter('returned')
+
+    await ui.command('approvals tab')
+    await expect(view.rules).toBeVisible()
+    await ui.window.quit()
+    await expect(new ApprovalsPage(new FleetPage(await open())).rules).toBeVisible()
+  },
+)

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
+import { IN_LONG_RUN } from './harness/size'
 import { enter, startRecorder } from './harness/window-peers'
 import { bash, callTool } from './model'
 import { buttonIn } from './pages/fleet-page'
@@ -107,33 +108,34 @@ test('a card leaves the keyboard where it is, and shows markup and hidden charac
   await expect(card).toBeFocused()
 })
 
-test('those who wait come first in the list, one key goes round them, and the pane can answer', async ({
-  ui,
-  backstage,
-}) => {
-  await backstage.program('quiet')
-  const api = await backstage.claude('api', bash('touch made'))
-  await expect(ui.card('api')).toBeVisible()
-  await backstage.claude(
-    'web',
-    callTool('WebFetch', { url: 'https://example.invalid/', prompt: 'Read it' }),
-  )
-  await expect(ui.card('web')).toContainText('wants to use WebFetch')
-  await expect(ui.card('web')).toContainText('"url": "https://example.invalid/"')
-  await expect(ui.statusBar).toContainText('2 need you')
+test(
+  'those who wait come first in the list, one key goes round them, and the pane can answer',
+  IN_LONG_RUN,
+  async ({ ui, backstage }) => {
+    await backstage.program('quiet')
+    const api = await backstage.claude('api', bash('touch made'))
+    await expect(ui.card('api')).toBeVisible()
+    await backstage.claude(
+      'web',
+      callTool('WebFetch', { url: 'https://example.invalid/', prompt: 'Read it' }),
+    )
+    await expect(ui.card('web')).toContainText('wants to use WebFetch')
+    await expect(ui.card('web')).toContainText('"url": "https://example.invalid/"')
+    await expect(ui.statusBar).toContainText('2 need you')
 
-  await ui.window.press('toggleView')
-  await expect.poll(() => ui.namesIn(ui.list)).toEqual(['api', 'web', 'quiet'])
-  for (const name of ['api', 'web', 'api']) {
-    await ui.window.press('nextWaiting')
-    await expect(ui.zoom).toHaveAttribute('data-peer', name)
-  }
-  await expect.poll(() => ui.window.paneText('api')).toContain('1. Yes')
-  await ui.page.keyboard.press('Enter')
-  await expect(ui.card('api')).toBeHidden()
-  await expect.poll(() => existsSync(join(api.cwd, 'made'))).toBe(true)
-  await expect(ui.decided).toContainText('allowed by you in the pane')
-})
+    await ui.window.press('toggleView')
+    await expect.poll(() => ui.namesIn(ui.list)).toEqual(['api', 'web', 'quiet'])
+    for (const name of ['api', 'web', 'api']) {
+      await ui.window.press('nextWaiting')
+      await expect(ui.zoom).toHaveAttribute('data-peer', name)
+    }
+    await expect.poll(() => ui.window.paneText('api')).toContain('1. Yes')
+    await ui.page.keyboard.press('Enter')
+    await expect(ui.card('api')).toBeHidden()
+    await expect.poll(() => existsSync(join(api.cwd, 'made'))).toBe(true)
+    await expect(ui.decided).toContainText('allowed by you in the pane')
+  },
+)
 
 test('the Enter that picks a peer does not repeat into its pane', async ({
   ui,

@@ -112,26 +112,27 @@ test(
   },
 )
 
-test('a window says that its engine is frozen, drops keys meanwhile, and recovers', async ({
-  open,
-  sandbox,
-}) => {
-  const engine = await sandbox.serve()
-  await startScript(sandbox, 'peer', SHELL)
-  const window = await open()
-  const terminal = await enter(window, 'peer', 'ready>')
+test(
+  'a window says that its engine is frozen, drops keys meanwhile, and recovers',
+  IN_LONG_RUN,
+  async ({ open, sandbox }) => {
+    const engine = await sandbox.serve()
+    await startScript(sandbox, 'peer', SHELL)
+    const window = await open()
+    const terminal = await enter(window, 'peer', 'ready>')
 
-  signal(engine.pid, 'SIGSTOP')
-  await expect(notConnected(window)).toContainText(`${engine.pid}, is stopped or stuck`)
-  await window.page.keyboard.type('echo blind\n')
-  signal(engine.pid, 'SIGCONT')
+    signal(engine.pid, 'SIGSTOP')
+    await expect(notConnected(window)).toContainText(`${engine.pid}, is stopped or stuck`)
+    await window.page.keyboard.type('echo blind\n')
+    signal(engine.pid, 'SIGCONT')
 
-  await expect(notConnected(window)).toBeHidden()
-  await enter(window, 'peer', 'ready>')
-  await window.page.keyboard.type('echo "sum $((20 + 22))"\n')
-  await expect.poll(() => terminal.text()).toContain('sum 42')
-  expect(await terminal.text()).not.toContain('blind')
-})
+    await expect(notConnected(window)).toBeHidden()
+    await enter(window, 'peer', 'ready>')
+    await window.page.keyboard.type('echo "sum $((20 + 22))"\n')
+    await expect.poll(() => terminal.text()).toContain('sum 42')
+    expect(await terminal.text()).not.toContain('blind')
+  },
+)
 
 test(
   'commands and a new window name a frozen engine, and the window outlives it',

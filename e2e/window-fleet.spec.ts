@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '#shared/settings'
+import { IN_LONG_RUN } from './harness/size'
 import { callEngine } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -52,43 +53,43 @@ test('twenty peers: only those on screen are drawn, and a selection acts as one'
   await expect(ui.sidebar.getByRole('treeitem')).toHaveCount(20)
 })
 
-test('order, pins and layout are there again at the next start', async ({
-  ui,
-  backstage,
-  open,
-}) => {
-  for (const name of ['a', 'b', 'c', 'd']) await backstage.program(name)
-  const grid = ui.page.getByRole('region', { name: 'Grid' })
-  const expectOrder = async (order: string): Promise<void> => {
-    await expect.poll(() => ui.namesIn(ui.sidebar)).toEqual([...order])
-    expect(await ui.namesIn(grid)).toEqual([...order])
-  }
+test(
+  'order, pins and layout are there again at the next start',
+  IN_LONG_RUN,
+  async ({ ui, backstage, open }) => {
+    for (const name of ['a', 'b', 'c', 'd']) await backstage.program(name)
+    const grid = ui.page.getByRole('region', { name: 'Grid' })
+    const expectOrder = async (order: string): Promise<void> => {
+      await expect.poll(() => ui.namesIn(ui.sidebar)).toEqual([...order])
+      expect(await ui.namesIn(grid)).toEqual([...order])
+    }
 
-  await ui.row('a').dragTo(ui.row('c'))
-  await expectOrder('bcad')
-  await ui.window.tile('d').getByRole('heading').dragTo(ui.window.tile('b'))
-  await expectOrder('dbca')
-  await ui.sidebar.press('Home')
-  await ui.sidebar.press('Alt+ArrowDown')
-  await expectOrder('bdca')
-  await ui.act('a', 'Pin')
-  await expectOrder('abdc')
+    await ui.row('a').dragTo(ui.row('c'))
+    await expectOrder('bcad')
+    await ui.window.tile('d').getByRole('heading').dragTo(ui.window.tile('b'))
+    await expectOrder('dbca')
+    await ui.sidebar.press('Home')
+    await ui.sidebar.press('Alt+ArrowDown')
+    await expectOrder('bdca')
+    await ui.act('a', 'Pin')
+    await expectOrder('abdc')
 
-  await ui.page.getByRole('separator', { name: 'Sidebar width' }).press('ArrowRight')
-  await ui.command('hide approvals')
-  await ui.page.getByRole('radio', { name: 'List' }).click()
-  await ui.row('c').click()
-  await ui.sidebar.getByRole('button', { name: 'Pinned' }).click()
-  await ui.window.quit()
+    await ui.page.getByRole('separator', { name: 'Sidebar width' }).press('ArrowRight')
+    await ui.command('hide approvals')
+    await ui.page.getByRole('radio', { name: 'List' }).click()
+    await ui.row('c').click()
+    await ui.sidebar.getByRole('button', { name: 'Pinned' }).click()
+    await ui.window.quit()
 
-  const again = new FleetPage(await open())
-  await expect(again.zoom).toHaveAttribute('data-peer', 'c')
-  await expect(again.sidebar).toHaveCSS('width', '232px')
-  expect(await again.namesIn(again.sidebar)).toEqual([...'bdc'])
-  await expect(again.page.getByRole('complementary', { name: 'Approvals' })).toBeHidden()
-  await again.window.press('zoom')
-  await expect.poll(() => again.namesIn(again.list)).toEqual([...'abdc'])
-})
+    const again = new FleetPage(await open())
+    await expect(again.zoom).toHaveAttribute('data-peer', 'c')
+    await expect(again.sidebar).toHaveCSS('width', '232px')
+    expect(await again.namesIn(again.sidebar)).toEqual([...'bdc'])
+    await expect(again.page.getByRole('complementary', { name: 'Approvals' })).toBeHidden()
+    await again.window.press('zoom')
+    await expect.poll(() => again.namesIn(again.list)).toEqual([...'abdc'])
+  },
+)
 
 test('settings reach the engine and the window', async ({ ui, sandbox }) => {
   await ui.window.chooseMenuItem('settings')

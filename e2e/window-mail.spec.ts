@@ -4,7 +4,7 @@ import { type Letter, MAX_BODY_BYTES, type Message } from '#shared/message'
 import { call, connect } from './cli/protocol'
 import { expect, test } from './desktop/test'
 import type { Sandbox } from './harness/sandbox'
-import { LONG } from './harness/size'
+import { IN_LONG_RUN, LONG } from './harness/size'
 import { callEngine } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { MailPage } from './pages/mail-page'
@@ -155,89 +155,89 @@ test('the owner writes, broadcasts, and follows each message to its end', async 
   })
 })
 
-test('mail to the owner is announced, and is read only once it is seen', async ({
-  desktop: { env, notifications },
-  open,
-  sandbox,
-}) => {
-  const ui = new FleetPage(await open({ env }))
-  await ui.window.resize(1600, 900)
-  await expect(ui.statusBar).toContainText('No peers')
-  const mail = new MailPage(ui)
-  const ci = await enroll(sandbox, 'ci')
-  const unread = async (): Promise<string[]> =>
-    (await callEngine(sandbox, 'mail.unread', {})).map(({ excerpt }) => excerpt)
+test(
+  'mail to the owner is announced, and is read only once it is seen',
+  IN_LONG_RUN,
+  async ({ desktop: { env, notifications }, open, sandbox }) => {
+    const ui = new FleetPage(await open({ env }))
+    await ui.window.resize(1600, 900)
+    await expect(ui.statusBar).toContainText('No peers')
+    const mail = new MailPage(ui)
+    const ci = await enroll(sandbox, 'ci')
+    const unread = async (): Promise<string[]> =>
+      (await callEngine(sandbox, 'mail.unread', {})).map(({ excerpt }) => excerpt)
 
-  await test.step('behind a dialog it is not seen, and so it is announced', async () => {
-    await callEngine(sandbox, 'mail.send', { to: ['ci'], body: 'How is the build?' })
-    await mail.open('ci')
-    await ui.window.press('palette')
-    await ci.send('owner', 'The build is red')
-    await expect
-      .poll(() => notifications.open)
-      .toMatchObject([{ title: 'ci wrote to you', body: 'The build is red' }])
-    expect(await unread()).toHaveLength(1)
-    await ui.page.keyboard.press('Escape')
-    await expect(mail.status('The build is red')).toHaveText('read')
-    await expect.poll(() => notifications.open).toEqual([])
-  })
+    await test.step('behind a dialog it is not seen, and so it is announced', async () => {
+      await callEngine(sandbox, 'mail.send', { to: ['ci'], body: 'How is the build?' })
+      await mail.open('ci')
+      await ui.window.press('palette')
+      await ci.send('owner', 'The build is red')
+      await expect
+        .poll(() => notifications.open)
+        .toMatchObject([{ title: 'ci wrote to you', body: 'The build is red' }])
+      expect(await unread()).toHaveLength(1)
+      await ui.page.keyboard.press('Escape')
+      await expect(mail.status('The build is red')).toHaveText('read')
+      await expect.poll(() => notifications.open).toEqual([])
+    })
 
-  await test.step('a long conversation is paged, and what is out of sight stays unread', async () => {
-    const count = LONG ? 1000 : 70
-    await ui.command('Fleet tab')
-    for (let number = 1; number <= count; number++) await ci.send('owner', `Step ${number}.`)
-    await ui.page.reload()
-    await expect(mail.tab).toHaveText(`Mail ${count}`)
-    await expect.poll(() => notifications.open).toHaveLength(1)
-    notifications.click()
-    const first = `Step ${count - 29}.`
-    await expect(mail.status(first)).toHaveText('read')
-    await expect(mail.message(first)).toBeInViewport()
-    expect(await mail.messages.count()).toBeLessThan(25)
-    expect(await unread()).toEqual(expect.arrayContaining(['Step 1.', `Step ${count}.`]))
-    await expect(async () => {
-      await mail.conversation.getByRole('log').evaluate((log) => log.scrollTo(0, 0))
-      await expect(mail.message('The build is red')).toBeInViewport({ timeout: 200 })
-    }).toPass({ intervals: [0] })
-    await buttonIn(mail.conversation, 'Latest').click()
-    await expect(mail.status(`Step ${count}.`)).toHaveText('read')
-    await ui.command('Mark all mail read')
-    await expect.poll(unread).toEqual([])
-  })
+    await test.step('a long conversation is paged, and what is out of sight stays unread', async () => {
+      const count = LONG ? 1000 : 70
+      await ui.command('Fleet tab')
+      for (let number = 1; number <= count; number++) await ci.send('owner', `Step ${number}.`)
+      await ui.page.reload()
+      await expect(mail.tab).toHaveText(`Mail ${count}`)
+      await expect.poll(() => notifications.open).toHaveLength(1)
+      notifications.click()
+      const first = `Step ${count - 29}.`
+      await expect(mail.status(first)).toHaveText('read')
+      await expect(mail.message(first)).toBeInViewport()
+      expect(await mail.messages.count()).toBeLessThan(25)
+      expect(await unread()).toEqual(expect.arrayContaining(['Step 1.', `Step ${count}.`]))
+      await expect(async () => {
+        await mail.conversation.getByRole('log').evaluate((log) => log.scrollTo(0, 0))
+        await expect(mail.message('The build is red')).toBeInViewport({ timeout: 200 })
+      }).toPass({ intervals: [0] })
+      await buttonIn(mail.conversation, 'Latest').click()
+      await expect(mail.status(`Step ${count}.`)).toHaveText('read')
+      await ui.command('Mark all mail read')
+      await expect.poll(unread).toEqual([])
+    })
 
-  await test.step('the largest body is followed, and drawn only as far as it is in sight', async () => {
-    const dump = `Dump ${'[\u200b'.repeat(MAX_BODY_BYTES / 4 - 4)}The end`
-    await ci.send('owner', dump)
-    await expect(mail.status('Dump')).toBeInViewport()
-    await mail.message('Dump').getByRole('button', { name: 'Show all' }).click()
-    await mail.conversation.getByLabel('Whole message').press('ControlOrMeta+End')
-    await expect(mail.conversation).toContainText('The end')
-    expect(await mail.conversation.locator('mark').count()).toBeLessThan(6000)
-    await buttonIn(mail.message('The end'), 'Copy').click()
-    await expect.poll(async () => (await ui.window.clipboard()) === dump).toBe(true)
-  })
+    await test.step('the largest body is followed, and drawn only as far as it is in sight', async () => {
+      const dump = `Dump ${'[\u200b'.repeat(MAX_BODY_BYTES / 4 - 4)}The end`
+      await ci.send('owner', dump)
+      await expect(mail.status('Dump')).toBeInViewport()
+      await mail.message('Dump').getByRole('button', { name: 'Show all' }).click()
+      await mail.conversation.getByLabel('Whole message').press('ControlOrMeta+End')
+      await expect(mail.conversation).toContainText('The end')
+      expect(await mail.conversation.locator('mark').count()).toBeLessThan(6000)
+      await buttonIn(mail.message('The end'), 'Copy').click()
+      await expect.poll(async () => (await ui.window.clipboard()) === dump).toBe(true)
+    })
 
-  await test.step('fifty parties are all on the map, and no name covers another', async () => {
-    const names = Array.from({ length: 48 }, (_, index) => `worker-${index + 1}`)
-    for (const [index, name] of names.entries()) {
-      const worker = await enroll(sandbox, name)
-      await worker.send(names[Math.floor(index / 5) - 1] ?? 'ci', 'Done')
-    }
-    await buttonIn(mail.conversation, 'Map').click()
-    const nodes = mail.map.locator('[data-party]')
-    await expect(nodes).toHaveCount(50)
-    const boxes = await nodes.evaluateAll((all) =>
-      all.map((node) => node.getBoundingClientRect().toJSON()),
-    )
-    const covering = boxes.filter((a) =>
-      boxes.some(
-        (b) =>
-          a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom,
-      ),
-    )
-    expect(covering).toEqual([])
-    expect(await mail.rows.count()).toBeLessThan(30)
-    await mail.node('worker-2').click()
-    await expect(mail.rows).toHaveCount(6)
-  })
-})
+    await test.step('fifty parties are all on the map, and no name covers another', async () => {
+      const names = Array.from({ length: 48 }, (_, index) => `worker-${index + 1}`)
+      for (const [index, name] of names.entries()) {
+        const worker = await enroll(sandbox, name)
+        await worker.send(names[Math.floor(index / 5) - 1] ?? 'ci', 'Done')
+      }
+      await buttonIn(mail.conversation, 'Map').click()
+      const nodes = mail.map.locator('[data-party]')
+      await expect(nodes).toHaveCount(50)
+      const boxes = await nodes.evaluateAll((all) =>
+        all.map((node) => node.getBoundingClientRect().toJSON()),
+      )
+      const covering = boxes.filter((a) =>
+        boxes.some(
+          (b) =>
+            a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom,
+        ),
+      )
+      expect(covering).toEqual([])
+      expect(await mail.rows.count()).toBeLessThan(30)
+      await mail.node('worker-2').click()
+      await expect(mail.rows).toHaveCount(6)
+    })
+  },
+)

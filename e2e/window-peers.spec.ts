@@ -53,59 +53,61 @@ test('a program is added with a picked folder and variables, edited, and restart
   })
 })
 
-test('a failed start keeps what was typed, and a second try adds no second peer', async ({
-  ui,
-  backstage,
-}) => {
-  await ui.openNewPeer('Command')
-  await ui.fill({ Name: 'build', Folder: '~', Program: 'no-such-program --watch' })
-  await buttonIn(ui.dialog, 'Start peer').click()
-  await expect(ui.dialog.getByRole('alert')).toContainText('no-such-program')
-  await expect(ui.field('Program')).toHaveValue('no-such-program --watch')
+test(
+  'a failed start keeps what was typed, and a second try adds no second peer',
+  IN_LONG_RUN,
+  async ({ ui, backstage }) => {
+    await ui.openNewPeer('Command')
+    await ui.fill({ Name: 'build', Folder: '~', Program: 'no-such-program --watch' })
+    await buttonIn(ui.dialog, 'Start peer').click()
+    await expect(ui.dialog.getByRole('alert')).toContainText('no-such-program')
+    await expect(ui.field('Program')).toHaveValue('no-such-program --watch')
 
-  await ui.fill({ Program: 'echo compiling; read line; exit 3' })
-  await ui.submit('Start peer')
-  expect((await backstage.peers()).map(({ name }) => name)).toEqual(['build'])
-  await expect.poll(() => ui.window.paneText('build')).toContain('compiling')
-  await ui.page.keyboard.press('Enter')
-  await expect(ui.standing('build')).toHaveText('failed')
-  await expect(ui.window.tile('build')).toContainText('status 3')
-  await expect.poll(() => ui.window.paneText('build')).toContain('compiling')
-  await buttonIn(ui.window.tile('build'), 'Try again').click()
-  await expect(ui.standing('build')).toHaveText('running')
-})
+    await ui.fill({ Program: 'echo compiling; read line; exit 3' })
+    await ui.submit('Start peer')
+    expect((await backstage.peers()).map(({ name }) => name)).toEqual(['build'])
+    await expect.poll(() => ui.window.paneText('build')).toContain('compiling')
+    await ui.page.keyboard.press('Enter')
+    await expect(ui.standing('build')).toHaveText('failed')
+    await expect(ui.window.tile('build')).toContainText('status 3')
+    await expect.poll(() => ui.window.paneText('build')).toContain('compiling')
+    await buttonIn(ui.window.tile('build'), 'Try again').click()
+    await expect(ui.standing('build')).toHaveText('running')
+  },
+)
 
-test('a trust dialog is answered on its card, and the first task waits for it', async ({
-  ui,
-  sandbox,
-}) => {
-  await ui.openNewPeer('Claude Code')
-  await buttonIn(ui.dialog, 'More options').click()
-  await ui.fill({
-    Folder: sandbox.repo('shop'),
-    'First task': say('Task taken'),
-    'Disallowed tools': 'WebFetch',
-  })
-  await ui.submit('Start peer')
+test(
+  'a trust dialog is answered on its card, and the first task waits for it',
+  IN_LONG_RUN,
+  async ({ ui, sandbox }) => {
+    await ui.openNewPeer('Claude Code')
+    await buttonIn(ui.dialog, 'More options').click()
+    await ui.fill({
+      Folder: sandbox.repo('shop'),
+      'First task': say('Task taken'),
+      'Disallowed tools': 'WebFetch',
+    })
+    await ui.submit('Start peer')
 
-  const card = ui.card('shop')
-  await expect(card).toContainText('Trust this folder?')
-  await expect(ui.window.tile('shop')).toContainText('1 message waiting: ')
-  await expect(ui.toasts).toBeEmpty()
-  await ui.allow('shop', 'Yes, I trust this folder')
-  await expect(card).toBeHidden()
-  await expect.poll(() => ui.window.paneText('shop')).toContain('Task taken')
-  expect(sandbox.model.turns.at(-1)?.tools).not.toContain('WebFetch')
+    const card = ui.card('shop')
+    await expect(card).toContainText('Trust this folder?')
+    await expect(ui.window.tile('shop')).toContainText('1 message waiting: ')
+    await expect(ui.toasts).toBeEmpty()
+    await ui.allow('shop', 'Yes, I trust this folder')
+    await expect(card).toBeHidden()
+    await expect.poll(() => ui.window.paneText('shop')).toContain('Task taken')
+    expect(sandbox.model.turns.at(-1)?.tools).not.toContain('WebFetch')
 
-  // A menu that the owner opens is answered in the pane alone.
-  await expect(ui.standing('shop')).toHaveText(/idle|done/)
-  await ui.window.terminal('shop').element.click()
-  await ui.page.keyboard.type('/model')
-  await expect.poll(() => ui.window.paneText('shop')).toMatch(/❯.\/model/)
-  await ui.page.keyboard.press('Enter')
-  await buttonIn(ui.page.getByTestId('pane-card'), 'Go to pane').click()
-  await expect.poll(() => ui.window.terminal('shop', 'full').text()).toContain('Select model')
-})
+    // A menu that the owner opens is answered in the pane alone.
+    await expect(ui.standing('shop')).toHaveText(/idle|done/)
+    await ui.window.terminal('shop').element.click()
+    await ui.page.keyboard.type('/model')
+    await expect.poll(() => ui.window.paneText('shop')).toMatch(/❯.\/model/)
+    await ui.page.keyboard.press('Enter')
+    await buttonIn(ui.page.getByTestId('pane-card'), 'Go to pane').click()
+    await expect.poll(() => ui.window.terminal('shop', 'full').text()).toContain('Select model')
+  },
+)
 
 test(
   'an agent is messaged, read, interrupted, compacted, cleared and started fresh',
@@ -218,20 +220,20 @@ test(
   },
 )
 
-test('a sandboxed runtime says what gated means, and takes writable folders', async ({
-  ui,
-  backstage,
-  sandbox,
-}) => {
-  await ui.openNewPeer('Codex')
-  await expect(ui.dialog).toContainText('in its folder without asking')
-  await buttonIn(ui.dialog, 'More options').click()
-  await ui.field('Trust this folder').check()
-  await ui.fill({ Folder: sandbox.repo('shop'), 'Writable folders': '~/cache' })
-  await ui.submit('Start peer')
-  await expect(ui.standing('shop')).toHaveText('idle')
-  expect(await backstage.peer('shop')).toMatchObject({
-    writableRoots: [join(sandbox.home, 'cache')],
-    restartNeeded: false,
-  })
-})
+test(
+  'a sandboxed runtime says what gated means, and takes writable folders',
+  IN_LONG_RUN,
+  async ({ ui, backstage, sandbox }) => {
+    await ui.openNewPeer('Codex')
+    await expect(ui.dialog).toContainText('in its folder without asking')
+    await buttonIn(ui.dialog, 'More options').click()
+    await ui.field('Trust this folder').check()
+    await ui.fill({ Folder: sandbox.repo('shop'), 'Writable folders': '~/cache' })
+    await ui.submit('Start peer')
+    await expect(ui.standing('shop')).toHaveText('idle')
+    expect(await backstage.peer('shop')).toMatchObject({
+      writableRoots: [join(sandbox.home, 'cache')],
+      restartNeeded: false,
+    })
+  },
+)

@@ -1,27 +1,29 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { IN_LONG_RUN } from './harness/size'
 import { expect, test } from './harness/window'
 import { enter, muster, SHELL, startScript, untilEngineAnswers } from './harness/window-peers'
 import { FleetPage } from './pages/fleet-page'
 
-test("the window opens though the login shell hangs, says so, and gives peers none of the console's variables", async ({
-  sandbox,
-  open,
-}) => {
-  writeFileSync(join(sandbox.home, '.profile'), 'echo Welcome; sleep 600\n')
-  const window = await open({
-    env: { APPIMAGE: '/x.AppImage', CLAUDECODE: '1', TMUX: '/outer,1,0' },
-  })
-  await expect(window.page.getByRole('button', { name: 'New peer' }).first()).toBeVisible()
-  await expect(window.page.getByText(/did not finish starting/).first()).toBeVisible()
+test(
+  "the window opens though the login shell hangs, says so, and gives peers none of the console's variables",
+  IN_LONG_RUN,
+  async ({ sandbox, open }) => {
+    writeFileSync(join(sandbox.home, '.profile'), 'echo Welcome; sleep 600\n')
+    const window = await open({
+      env: { APPIMAGE: '/x.AppImage', CLAUDECODE: '1', TMUX: '/outer,1,0' },
+    })
+    await expect(window.page.getByRole('button', { name: 'New peer' }).first()).toBeVisible()
+    await expect(window.page.getByText(/did not finish starting/).first()).toBeVisible()
 
-  await startScript(sandbox, 'shell', SHELL)
-  const terminal = await enter(window, 'shell', 'ready>')
-  await window.page.keyboard.type(
-    'echo "found $(env | grep -cE \'^(APPIMAGE|CLAUDECODE|TMUX=|ELECTRON|CHROME|DBUS)\')"\n',
-  )
-  await expect.poll(() => terminal.text()).toContain('found 0')
-})
+    await startScript(sandbox, 'shell', SHELL)
+    const terminal = await enter(window, 'shell', 'ready>')
+    await window.page.keyboard.type(
+      'echo "found $(env | grep -cE \'^(APPIMAGE|CLAUDECODE|TMUX=|ELECTRON|CHROME|DBUS)\')"\n',
+    )
+    await expect.poll(() => terminal.text()).toContain('found 0')
+  },
+)
 
 test('a tmux that is too old is explained as the window opens', async ({ sandbox, open }) => {
   writeFileSync(join(sandbox.home, 'tmux'), '#!/bin/sh\necho tmux 3.1c\n', { mode: 0o755 })

@@ -283,24 +283,26 @@ test('doctor tells of a login where it can', async ({ sandbox }) => {
   expect(await logins()).toEqual(['logged in', 'logged in'])
 })
 
-test('with no app-server, the pane works and is gated, and the peer says why', async ({
-  sandbox,
-}) => {
-  const codex = join(sandbox.root, 'codex-without-server')
-  const script = `#!/bin/sh
+test(
+  'with no app-server, the pane works and is gated, and the peer says why',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const codex = join(sandbox.root, 'codex-without-server')
+    const script = `#!/bin/sh
 [ "$1" = app-server ] && echo 'error: no such subcommand' >&2 && exit 2
 exec '${sandbox.env.MUSTER_CODEX_BIN}' "$@"
 `
-  writeFileSync(codex, script, { mode: 0o755 })
-  await sandbox.serve({ env: { MUSTER_CODEX_BIN: codex } })
-  const ada = await addCodex(sandbox)
-  expect(await ada.do('start')).toMatchObject({
-    state: 'live',
-    activity: 'unknown',
-    detail: expect.stringContaining('no such subcommand'),
-  })
-  await ada.tmux('set-buffer', bash('touch made'), ';', 'paste-buffer', '-p', '-t', '=peer:')
-  await ada.keys('Enter')
-  await ada.shows('Would you like to run')
-  expectRefusal(await ada.run('interrupt'), /Its pane still works/)
-})
+    writeFileSync(codex, script, { mode: 0o755 })
+    await sandbox.serve({ env: { MUSTER_CODEX_BIN: codex } })
+    const ada = await addCodex(sandbox)
+    expect(await ada.do('start')).toMatchObject({
+      state: 'live',
+      activity: 'unknown',
+      detail: expect.stringContaining('no such subcommand'),
+    })
+    await ada.tmux('set-buffer', bash('touch made'), ';', 'paste-buffer', '-p', '-t', '=peer:')
+    await ada.keys('Enter')
+    await ada.shows('Would you like to run')
+    expectRefusal(await ada.run('interrupt'), /Its pane still works/)
+  },
+)

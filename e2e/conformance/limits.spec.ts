@@ -9,33 +9,35 @@ const soon = (seconds) => (Math.ceil(Date.now() / 1000) + seconds) * 1000
 const turnWith = (sandbox, text) =>
   sandbox.model.turns.findLast(({ userTexts }) => userTexts.join().includes(text))
 
-test('a limit is told once, holds mail across engines, and ends at the time that was stated', async ({
-  sandbox,
-}) => {
-  // Claude states a reset only to a subscriber.
-  const env = claudeSubscription(sandbox.model.url)
-  const engine = await sandbox.serve({ env })
-  const peers = await startEveryAgent(sandbox)
-  const until = soon(20)
-  for (const peer of peers) await peer.send(limitedUntil(until, say('back at work')))
-  for (const peer of peers) {
-    await peer.becomes({ activity: 'limited', limit: { cause: 'rate-limit' } })
-    await peer.send(`later for ${peer.name}`)
-  }
-  await engine.kill()
-  await sandbox.serve({ env })
+test(
+  'a limit is told once, holds mail across engines, and ends at the time that was stated',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    // Claude states a reset only to a subscriber.
+    const env = claudeSubscription(sandbox.model.url)
+    const engine = await sandbox.serve({ env })
+    const peers = await startEveryAgent(sandbox)
+    const until = soon(20)
+    for (const peer of peers) await peer.send(limitedUntil(until, say('back at work')))
+    for (const peer of peers) {
+      await peer.becomes({ activity: 'limited', limit: { cause: 'rate-limit' } })
+      await peer.send(`later for ${peer.name}`)
+    }
+    await engine.kill()
+    await sandbox.serve({ env })
 
-  for (const peer of peers) {
-    await expect
-      .poll(() => turnWith(sandbox, `later for ${peer.name}`), { timeout: 90_000 })
-      .toBeDefined()
-    expect(Date.now()).toBeGreaterThan(until)
-    const { history } = turnWith(sandbox, `later for ${peer.name}`)
-    expect(JSON.stringify(history)).toMatch(/(back at work|Go on where you left off).*later for/)
-    await peer.becomes({ activity: 'idle', limit: null })
-    expect(sandbox.engineOutput().split(`${peer.name} is limited`)).toHaveLength(2)
-  }
-})
+    for (const peer of peers) {
+      await expect
+        .poll(() => turnWith(sandbox, `later for ${peer.name}`), { timeout: 90_000 })
+        .toBeDefined()
+      expect(Date.now()).toBeGreaterThan(until)
+      const { history } = turnWith(sandbox, `later for ${peer.name}`)
+      expect(JSON.stringify(history)).toMatch(/(back at work|Go on where you left off).*later for/)
+      await peer.becomes({ activity: 'idle', limit: null })
+      expect(sandbox.engineOutput().split(`${peer.name} is limited`)).toHaveLength(2)
+    }
+  },
+)
 
 test(
   'a message that was not begun fails over, and the peer goes back at the reset',
