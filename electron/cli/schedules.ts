@@ -27,34 +27,11 @@ function parseDelay(text: string): number {
 }
 
 /** Fields may be added, but never removed or changed. */
-function row(schedule: Schedule): object {
-  const {
-    id,
-    names,
-    topic,
-    body,
-    trigger,
-    author,
-    paused,
-    done,
-    nextAt,
-    runs,
-    lastRunAt,
-    problem,
-  } = schedule
+function row({ id, names, topic, body, trigger, author, ...schedule }: Schedule): object {
+  const { paused, done, nextAt, runs, lastRunAt, problem } = schedule
   return {
-    id,
-    to: names,
-    topic: topic ?? null,
-    body,
-    trigger,
-    author,
-    paused,
-    done,
-    nextAt,
-    runs,
-    lastRunAt,
-    problem,
+    ...{ id, to: names, topic: topic ?? null, body, trigger, author },
+    ...{ paused, done, nextAt, runs, lastRunAt, problem },
   }
 }
 

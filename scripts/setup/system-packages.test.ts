@@ -91,7 +91,7 @@ test('Xvfb and a compiler are needed only on Linux, and only when they will be u
       .join()
   expect(needs('linux', true)).toMatch(/compiler.*Xvfb/)
   expect(needs('linux', false)).not.toMatch(/compiler|Xvfb/)
-  expect(needs('darwin', true)).toBe('tmux 3.2 or later,git,curl,jq')
+  expect(needs('darwin', true)).toBe('tmux 3.2 or later,git,curl,jq,ssh and sshd,nats-server')
 })
 
 test('tmux is recent enough from 3.2', () => {
