@@ -41,6 +41,8 @@ export const RouterOffer = z.object({
   pairs: z.string().nullable(),
   /** Whether it runs the schedules. A fleet has at most one that does. */
   schedules: z.boolean(),
+  /** The built-in one shows the owner's mail, and so has none of its own. */
+  showsOwnersMail: z.boolean().optional(),
   options: z.array(
     z.object({
       name: z.string(),

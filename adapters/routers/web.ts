@@ -50,11 +50,12 @@ export const web = routerAdapter({
   id: 'web',
   label: 'Web console',
   purpose: 'The fleet, its panes, approvals and mail in the browser of your phone.',
-  description: "The owner's web console. What you send here goes on to the owner.",
+  description: "The owner's web console. It takes no mail: write to owner.",
   natures: ['natural'],
   powers: ['view', 'approve', 'type'],
   pairs: 'a phone',
   schedules: false,
+  showsOwnersMail: true,
   secret: null,
   options: [
     {

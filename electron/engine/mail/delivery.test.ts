@@ -233,6 +233,33 @@ test('two that answer each other too fast are held, once, until they are release
   expect([ada, bo].map(({ id }) => office.fleet.view(id).mail.waiting)).toEqual([0, 0])
 })
 
+test.each([
+  ['natural', false],
+  ['absent', true],
+])('a fast chat through a router that is %s is held: %s', async (nature, held) => {
+  office.pingPongLimit = 2
+  const [ada, chat] = [live('ada'), office.add('chat', { runtime: 'telegram', nature })]
+  for (let turn = 0; turn < 4; turn++) {
+    await send(ada, chat.id)
+    await send(chat, ada.id)
+  }
+  expect(office.mail.pingPong.isHeld(ada.id, chat.id)).toBe(held)
+})
+
+test('the notifier and the web console are refused mail, and left out of a role', async () => {
+  const roles = ['ops']
+  const ada = office.add('ada', { roles })
+  await expect(send(office.add('clock', { runtime: 'notifier', roles }))).rejects.toThrow(
+    'clock only sends, and takes no reply.',
+  )
+  await expect(send(office.add('phone', { runtime: 'web', roles }), ada.id)).rejects.toThrow(
+    'write to owner',
+  )
+  office.add('own', { runtime: 'web', binary: 'my-console', roles })
+  const sent = await office.mail.post.send('owner', { to: ['@ops'], body: 'hello' })
+  expect(sent.map(({ to }) => to)).toEqual(['ada', 'own'])
+})
+
 test('only a program that opted in is woken and told, once for mail that comes together', async () => {
   const server = office.add('server', { runtime: 'command' })
   const worker = office.add('worker', { runtime: 'command', mailNotice: true })

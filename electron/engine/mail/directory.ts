@@ -5,6 +5,7 @@ import { EVERYONE, type Heading, type Party } from '#shared/message'
 import type { Card } from '#shared/parcel'
 import { MUSTER, OWNER, type PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
+import type { RouterOffer } from '#shared/router'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
 import type { FarParty, Membership } from '../members/membership'
@@ -36,6 +37,10 @@ function ofFar({ id, name, host, description, runtime, roles }: FarParty): Party
     roles,
     host,
   }
+}
+
+function offerOf({ runtime }: Party): RouterOffer | undefined {
+  return adapters.find((one) => one.runtime.id === runtime)?.runtime.router
 }
 
 export function isAgent(config: Pick<PeerConfig, 'runtime'>): boolean {
@@ -138,9 +143,25 @@ export class Directory {
   /** Each party once. An address that reaches nobody refuses them all. */
   resolve(addresses: readonly string[], sender: string): Party[] {
     const parties = addresses.flatMap((address) =>
-      address.startsWith('@') ? this.#group(address, sender) : [this.named(address)],
+      address.startsWith('@') ? this.#group(address, sender) : [this.#reader(address)],
     )
     return [...new Map(parties.map((party) => [party.id, party])).values()]
+  }
+
+  /** Why it takes no mail, or null if it does. */
+  whyDeaf(party: Party): string | null {
+    const offer = offerOf(party)
+    if (offer?.schedules) return `${party.name} only sends, and takes no reply`
+    // Only its own machine knows whether it is the built-in one.
+    if (offer?.showsOwnersMail && this.#fleet.find(party.id)?.config.binary === null)
+      return `${party.name} shows the owner's mail and has none of its own, so write to owner`
+    return null
+  }
+
+  /** The owner, or a router that carries a person. */
+  isPerson(id: string): boolean {
+    const nature = this.#fleet.find(id)?.config.nature ?? this.#membership.find(id)?.intelligence
+    return id === OWNER || nature === 'natural'
   }
 
   /** By its name now, so that a reply finds a sender that has been renamed. */
@@ -159,14 +180,21 @@ export class Directory {
       intelligence: config
         ? intelligenceOf(config)
         : (this.#membership.find(sender)?.intelligence ?? others),
-      repliable:
-        kind !== 'muster' &&
-        !adapters.some((one) => one.runtime.id === runtime && one.runtime.router?.schedules),
+      repliable: kind !== 'muster' && !this.whyDeaf(party),
     }
   }
 
+  #reader(nameOrId: string): Party {
+    const party = this.named(nameOrId)
+    const why = this.whyDeaf(party)
+    if (why) throw new Refusal('invalid', `${why}.`)
+    return party
+  }
+
   #group(address: string, sender: string): Party[] {
-    const others = this.all().filter(({ id }) => id !== sender && id !== OWNER)
+    const others = this.all().filter(
+      (party) => party.id !== sender && party.id !== OWNER && !this.whyDeaf(party),
+    )
     const role = address.slice(1)
     const members = others.filter(({ id, roles }) => {
       const peer = this.#fleet.find(id)

@@ -87,6 +87,8 @@ export class Intake {
       return 'its attachments are over 4 MB'
     const recipient = directory.find(letter.recipient)
     if (!recipient || directory.hostOf(recipient.id)) return 'its recipient was removed'
+    const deaf = directory.whyDeaf(recipient)
+    if (deaf) return deaf
     const question = letter.answers ? store.find(letter.answers) : undefined
     const answers =
       question?.recipient === sender && question.sender === recipient.id ? question.id : null
@@ -129,10 +131,14 @@ export class Intake {
   }
 
   #store(draft: Draft): Message[] {
-    const { store, pingPong, eventually } = this.#parts
+    const { store, directory, pingPong, eventually } = this.#parts
     const messages = store.add(draft)
+    // A person tires, so no chat with one goes on without end.
+    const unattended = messages.filter(
+      ({ sender, recipient }) => !directory.isPerson(sender) && !directory.isPerson(recipient),
+    )
     // The message is stored, so an error now would only make its sender send it twice.
-    for (const message of messages) eventually(() => pingPong.count(message))
+    for (const message of unattended) eventually(() => pingPong.count(message))
     return messages
   }
 

@@ -96,6 +96,11 @@ export class PostOffice extends EventEmitter<{ changed: [Message] }> {
     return this.#parts.directory.all()
   }
 
+  /** Whom a letter to these addresses would reach. It refuses as `send` does. */
+  resolve(addresses: readonly string[], sender: string): Party[] {
+    return this.#parts.directory.resolve(addresses, sender)
+  }
+
   /** The copies of what a party has sent under a key. */
   sentWith(sender: string, key: string): Heading[] {
     return this.#parts.store.sentWith(sender, key)

@@ -1,9 +1,7 @@
 import type { Schedule } from '#shared/schedule'
 import { Alarm } from '#shared/time/alarm'
-import { excerpt } from '#shared/visible-text'
 import { chore } from '../chore'
 import { log } from '../log'
-import { followMailbox } from '../mailbox'
 import type { Station } from '../station'
 import { watch } from './watch'
 
@@ -47,6 +45,4 @@ export function startNotifier(station: Station): void {
   const alarm = new Alarm(look)
   station.on('shift', ({ engine }) => engine.on('schedules.changed', look))
   station.on('ready', look)
-
-  followMailbox(station, async ({ from, body }) => log(`${from} wrote: ${excerpt(body, 200)}`))
 }

@@ -4,14 +4,10 @@ import { createServer, type Server } from 'node:http'
 import { createServer as createSecureServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
 import { readWebOptions, type WebSetup } from '#adapters/routers/web'
-import { OWNER } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
-import { excerpt } from '#shared/visible-text'
 import { PAIR_FRAGMENT } from '#shared/web'
 import { causeOf, codeOf } from '../../engine/files/text'
 import { expandTilde } from '../../engine/home'
-import { log } from '../log'
-import { followMailbox } from '../mailbox'
 import type { Station } from '../station'
 import { serveConsole } from './server'
 
@@ -51,12 +47,5 @@ export async function startWeb(station: Station): Promise<void> {
   station.report({
     detail: `Listening on ${own}${setup.origin ? `, for ${setup.origin}` : ''}`,
     pairAt: `${setup.origin ?? own}/${PAIR_FRAGMENT}`,
-  })
-
-  // Its devices show the owner's mail, so that is where its own belongs.
-  followMailbox(station, async ({ id, from, topic, body, attachments }, engine) => {
-    const about = excerpt(`From ${from}${topic ? `: ${topic}` : ''}`, 100)
-    await engine.call('mail.send', { to: [OWNER], topic: about, body, attachments, key: id })
-    log(`Passed a message from ${from} on to you.`)
   })
 }
