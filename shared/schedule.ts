@@ -41,12 +41,14 @@ export const ScheduleRecord = ScheduleDraft.extend({
   since: z.number(),
   runs: z.number(),
   lastRunAt: z.number().nullable(),
-  /** The messages of that run. */
+  /** The messages of that run, and the earlier ones that still waited then. */
   lastMessages: z.array(z.string()),
   /** A one-off that has run, or a watch whose command has ended well. */
   done: z.boolean(),
-  /** Why its last run sent nothing. */
+  /** Why its last run sent nothing, or left someone out. */
   problem: z.string().nullable(),
+  /** When its watched command last failed. */
+  failedAt: z.number().optional(),
 })
 export type ScheduleRecord = z.infer<typeof ScheduleRecord>
 

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { adapters } from '#adapters/registry'
+import { isRunning, type Peer } from '#shared/peer'
 import { describeTrigger, localZone, onceAt, type Schedule, type Trigger } from '#shared/schedule'
 import { checkZone } from '#shared/schedule-times'
 import { excerpt } from '#shared/visible-text'
 import { withEngine } from './connection'
 import { readInput } from './input'
-import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
+import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
 import { absolute } from './peer-options'
 
 interface AddOptions extends JsonOption {
@@ -73,6 +75,19 @@ function triggerOf(options: AddOptions): Trigger {
   return onceAt(Date.now() + (options.in ?? 0) + 999, zone)
 }
 
+function warnIfOff(peers: Peer[]): void {
+  const notifiers = adapters.flatMap(({ runtime }) => (runtime.router?.schedules ? runtime.id : []))
+  const off = peers.filter(
+    ({ runtime, status }) => notifiers.includes(runtime) && !isRunning(status),
+  )
+  warn(
+    off.map(
+      ({ name, status }) =>
+        `${name} is ${status.state}, so no schedule runs until: muster start ${name}`,
+    ),
+  )
+}
+
 export function addScheduleCommands(program: Command): void {
   const group = program.command('schedule').description('have the notifier send messages later')
 
@@ -127,7 +142,15 @@ export function addScheduleCommands(program: Command): void {
       const { watch, bodyFile, topic } = options
       const schedule = await withEngine(async (engine) => {
         const body = watch !== undefined && !bodyFile ? '' : await readInput(bodyFile, 'message')
-        return engine.call('schedule.add', { to, topic, body, trigger: triggerOf(options) })
+        const peers = await engine.call('peer.list', {})
+        const added = await engine.call('schedule.add', {
+          to,
+          topic,
+          body,
+          trigger: triggerOf(options),
+        })
+        warnIfOff(peers)
+        return added
       })
       print(options, row(schedule), `${schedule.id}  ${nextOf(schedule)}`)
     })

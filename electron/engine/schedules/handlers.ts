@@ -22,7 +22,8 @@ export function serveSchedules({ home, hub, fleet, notices }: Core, post: PostOf
     }),
     parties: () => post.parties(),
     send: (sender, letter) => post.send(sender, letter),
-    waits: (message) => post.isQueued(message),
+    resolve: (address, sender) => post.resolve([address], sender),
+    waitsFor: (message) => (post.isQueued(message) ? post.get(message).recipient : null),
     notify: notices.add,
   })
   const authorOf = (caller: Caller): string => (caller.role === 'peer' ? caller.peer : OWNER)

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { Refusal } from '#shared/refusal'
 import { onceAt } from '#shared/schedule'
 import { nextRun } from '#shared/schedule-times'
-import { MAX_SCHEDULES_PER_PEER, Timetable } from './timetable'
+import { MAX_SCHEDULES_PER_PEER, MAX_WATCH_BACKLOG, Timetable } from './timetable'
 
 const [MINUTE, HOUR] = [60_000, 3_600_000]
 const START = Date.parse('2027-03-10T00:00:30Z')
@@ -17,9 +17,14 @@ function office() {
   const state = {
     sent: new Map(),
     notices: [],
-    waiting: false,
+    /** Those who take no message. */
+    stopped: [],
+    got: [],
     crashes: false,
-    parties: [{ id: 'p_ada', name: 'ada' }],
+    parties: [
+      { id: 'p_ada', name: 'ada' },
+      { id: 'p_bo', name: 'bo' },
+    ],
   }
   const timetable = new Timetable({
     records: {
@@ -29,16 +34,22 @@ function office() {
       put: (record) => stored.set(record.id, record).get(record.id),
     },
     parties: () => state.parties,
-    waits: () => state.waiting,
+    resolve(address) {
+      const found = state.parties.filter(({ id }) => id === address)
+      if (found.length === 0) throw new Refusal('not-found', `Nobody is ${address}.`)
+      return found
+    },
+    waitsFor: (message) => state.stopped.find((id) => message.startsWith(id)) ?? null,
     notify: (text) => state.notices.push(text),
-    async send(_, { key, body }) {
+    async send(_, { to, key, body }) {
       state.sent.set(key, body)
       if (state.crashes) throw new Refusal('failed', 'crash')
-      return [{ id: key }]
+      state.got.push(...to)
+      return to.map((id) => ({ id: `${id} ${key}` }))
     },
   })
-  const add = (trigger, author = 'owner') =>
-    timetable.add(author, { to: ['ada'], body: 'Hi', trigger }).id
+  const add = (trigger, author = 'owner', to = ['ada']) =>
+    timetable.add(author, { to, body: 'Hi', trigger }).id
   return { timetable, state, add, run: (id) => timetable.run('p_notifier', id) }
 }
 
@@ -78,16 +89,60 @@ test('a pause, a message that still waits and a removed recipient each leave a r
   await run(id)
   expect(state.sent.size).toBe(0)
   await later()
-  state.waiting = true
+  state.stopped = ['p_ada']
   await later()
   expect(timetable.list()).toMatchObject([
     { runs: 1, problem: expect.stringContaining('left out') },
   ])
-  Object.assign(state, { waiting: false, parties: [] })
+  Object.assign(state, { stopped: [], parties: [] })
   await later()
   await later()
   expect(state.sent.size).toBe(1)
   expect(state.notices).toEqual([expect.stringContaining('recipient has been removed')])
+})
+
+test('an empty role or a stopped peer keeps no other recipient from its message', async () => {
+  const { timetable, state, add, run } = office()
+  const id = add(cron('0 * * * *'), 'owner', ['@nobody', 'ada', 'bo'])
+  state.stopped = ['p_ada']
+  for (let count = 0; count < 3; count++) {
+    vi.advanceTimersByTime(HOUR)
+    await run(id)
+  }
+  expect(state.got).toEqual(['p_ada', 'p_bo', 'p_bo', 'p_bo'])
+  expect(timetable.list()[0].problem).toContain('waits for ada,')
+  expect(state.notices).toEqual([])
+})
+
+const WATCH = { type: 'watch', command: 'true', cwd: '/' }
+const printed = (count) => ({ type: 'printed', text: 'line', key: String(count) })
+
+test('a watch builds a bounded backlog for a stopped peer, and goes on once that is taken', async () => {
+  const { timetable, state, add } = office()
+  const id = add(WATCH, 'owner', ['ada', 'bo'])
+  const gotBy = (peer) => state.got.filter((one) => one === peer).length
+  state.stopped = ['p_ada']
+  for (let count = 0; count < 50; count++) await timetable.watched('p_notifier', id, printed(count))
+  expect([gotBy('p_ada'), gotBy('p_bo')]).toEqual([MAX_WATCH_BACKLOG, 50])
+  expect(timetable.list()[0].problem).toContain('wait for ada,')
+  state.stopped = []
+  await timetable.watched('p_notifier', id, printed(50))
+  expect(gotBy('p_ada')).toBe(MAX_WATCH_BACKLOG + 1)
+  expect(timetable.list()[0].problem).toBeNull()
+})
+
+test('a command that prints and fails again and again is one notice', async () => {
+  const { timetable, state, add } = office()
+  const id = add(WATCH)
+  const failAfter = async (ms) => {
+    vi.advanceTimersByTime(ms)
+    await timetable.watched('p_notifier', id, printed(Date.now()))
+    await timetable.watched('p_notifier', id, { type: 'ended', problem: 'It failed.' })
+  }
+  for (let count = 0; count < 5; count++) await failAfter(15 * MINUTE)
+  expect(state.notices).toHaveLength(1)
+  await failAfter(HOUR)
+  expect(state.notices).toHaveLength(2)
 })
 
 test('a clock that is set far back does not silence a schedule', () => {

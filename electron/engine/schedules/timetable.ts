@@ -1,7 +1,7 @@
 import type { Letter, Message, Party } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
-import type { Schedule, ScheduleDraft, ScheduleRecord, Watched } from '#shared/schedule'
+import type { Schedule, ScheduleDraft, ScheduleRecord, Trigger, Watched } from '#shared/schedule'
 import { comingRuns, nextRun } from '#shared/schedule-times'
 import type { RecordFolder } from '../files/record-folder'
 import { checkFolder } from '../fleet/checks'
@@ -11,7 +11,11 @@ export const MAX_SCHEDULES = 500
 export const MAX_SCHEDULES_PER_PEER = 20
 /** Each run costs a turn, and nobody approves a peer's own. */
 export const PEER_INTERVAL_MS = 5 * 60_000
+/** A watch sends no more to a recipient for whom this many of its messages wait. */
+export const MAX_WATCH_BACKLOG = 20
 
+/** Failures closer than this are one trouble. It is twice the longest pause before a rerun. */
+const SAME_TROUBLE_MS = 30 * 60_000
 /** How many of a pattern's coming runs are looked at for that. */
 const RUNS_COMPARED = 60
 /** Less than this is a correction of the clock, and to wait it out keeps a run from repeating. */
@@ -21,9 +25,18 @@ export interface TimetableParts {
   records: RecordFolder<ScheduleRecord>
   parties(): Party[]
   send(sender: string, letter: Letter): Promise<Message[]>
-  /** Whether the message still waits for a peer or a guest. */
-  waits(message: string): boolean
+  /** Throws a `Refusal` if the address reaches nobody. */
+  resolve(address: string, sender: string): Party[]
+  /** The peer or guest for whom the message still waits, or null. */
+  waitsFor(message: string): string | null
   notify(text: string): void
+}
+
+function describeLeftOut({ type }: Trigger, behind: Party[]): string {
+  const names = behind.map(({ name }) => name).join(', ')
+  return type === 'watch'
+    ? `${MAX_WATCH_BACKLOG} of its messages wait for ${names}, so newer lines are left out.`
+    : `Its last message still waits for ${names}, so a run was left out.`
 }
 
 /** The schedules, and what each run does to one. The notifier says when. */
@@ -75,7 +88,9 @@ export class Timetable {
     const before = this.#get(id)
     if (before.paused === paused) return this.#view(before)
     if (!paused) comingRuns(before.trigger, Date.now(), 1)
-    return this.#view(this.#parts.records.put({ ...before, paused, since: Date.now() }))
+    return this.#view(
+      this.#parts.records.put({ ...before, paused, since: Date.now(), failedAt: undefined }),
+    )
   }
 
   remove(id: string, by: string): void {
@@ -93,12 +108,9 @@ export class Timetable {
     const { nextAt } = this.#view(record)
     const now = Date.now()
     if (nextAt === null || nextAt > now) return
-    const { lastMessages, trigger, body } = record
-    const outcome =
-      lastMessages.length > 0 && lastMessages.every(this.#parts.waits)
-        ? { problem: 'Its last message has not been taken yet, so a run was left out.' }
-        : // After a crash between the send and the note of it, the same key stores nothing more.
-          await this.#send(notifier, record, body, String(nextAt))
+    const { trigger, body } = record
+    // After a crash between the send and the note of it, the same key stores nothing more.
+    const outcome = await this.#send(notifier, record, body, String(nextAt))
     const done = nextRun(trigger, now) === null
     this.#note(record, { ...outcome, since: now, done })
   }
@@ -107,8 +119,12 @@ export class Timetable {
     const record = this.#get(id)
     if (record.trigger.type !== 'watch' || record.paused || record.done) return
     if (news.type === 'ended') {
-      if (news.problem && !record.problem) this.#complain(record, news.problem)
-      return this.#note(record, { problem: news.problem, done: news.problem === null })
+      const { problem } = news
+      if (problem === null) return this.#note(record, { problem, done: true })
+      // Not by its `problem`, which each line that it prints clears.
+      const now = Date.now()
+      if (now - (record.failedAt ?? 0) > SAME_TROUBLE_MS) this.#complain(record, problem)
+      return this.#note(record, { problem, failedAt: now })
     }
     const body = [record.body.trim(), news.text].filter(Boolean).join('\n\n')
     this.#note(record, await this.#send(notifier, record, body, news.key))
@@ -120,23 +136,44 @@ export class Timetable {
     body: string,
     key: string,
   ): Promise<Partial<ScheduleRecord>> {
-    const { id, topic, runs, problem } = record
-    const parties = this.#parts.parties()
-    // One recipient that is gone does not silence the schedule for the others.
-    const to = record.to.filter(
-      (one) => one.startsWith('@') || parties.some(({ id }) => id === one),
-    )
-    try {
-      if (to.length === 0) throw new Refusal('not-found', 'Its recipient has been removed.')
-      const sent = await this.#parts.send(notifier, { to, topic, body, key: `${id} ${key}` })
-      const lastMessages = sent.map((message) => message.id)
-      return { runs: runs + 1, lastRunAt: Date.now(), lastMessages, problem: null }
-    } catch (error) {
-      // Any other failure, such as a full disk, leaves the run due.
-      if (!(error instanceof Refusal && error.code === 'not-found')) throw error
-      if (problem !== error.message) this.#complain(record, error.message)
-      return { problem: error.message }
+    const { id, topic, runs, trigger, lastMessages } = record
+    const { send, waitsFor } = this.#parts
+    const { recipients, obstacle } = this.#recipientsOf(record, notifier)
+    if (recipients.length === 0) {
+      if (record.problem !== obstacle) this.#complain(record, obstacle)
+      return { problem: obstacle }
     }
+    const waiting = lastMessages.filter((message) => waitsFor(message) !== null)
+    const awaited = waiting.map(waitsFor)
+    const limit = trigger.type === 'watch' ? MAX_WATCH_BACKLOG : 1
+    const behind = recipients.filter(
+      (party) => awaited.filter((one) => one === party.id).length >= limit,
+    )
+    const to = recipients.filter((party) => !behind.includes(party)).map((party) => party.id)
+    const problem = behind.length > 0 ? describeLeftOut(trigger, behind) : null
+    if (to.length === 0) return { problem }
+    // A failure here, such as a full disk, leaves the run due.
+    const sent = await send(notifier, { to, topic, body, key: `${id} ${key}` })
+    const messages = new Set([...waiting, ...sent.map((message) => message.id)])
+    return { runs: runs + 1, lastRunAt: Date.now(), lastMessages: [...messages], problem }
+  }
+
+  /** An address that reaches nobody does not silence the schedule for the others. */
+  #recipientsOf(
+    { to }: ScheduleRecord,
+    notifier: string,
+  ): { recipients: Party[]; obstacle: string } {
+    let obstacle = 'Its recipient has been removed.'
+    const reached = to.flatMap((address) => {
+      try {
+        return this.#parts.resolve(address, notifier)
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error
+        if (address.startsWith('@') || error.code !== 'not-found') obstacle = error.message
+        return []
+      }
+    })
+    return { recipients: [...new Map(reached.map((one) => [one.id, one])).values()], obstacle }
   }
 
   #complain({ id, topic }: ScheduleRecord, problem: string): void {
@@ -155,7 +192,7 @@ export class Timetable {
   #checked(
     author: string,
     draft: ScheduleDraft,
-  ): ScheduleDraft & Pick<ScheduleRecord, 'since' | 'done' | 'problem'> {
+  ): ScheduleDraft & Pick<ScheduleRecord, 'since' | 'done' | 'problem' | 'failedAt'> {
     const { trigger, body } = draft
     const to = [...new Set(draft.to.map((address) => this.#resolved(address)))]
     const since = Date.now()
@@ -170,15 +207,18 @@ export class Timetable {
       const minutes = PEER_INTERVAL_MS / 60_000
       throw new Refusal('invalid', `A peer's schedule may run at most every ${minutes} minutes.`)
     }
-    return { ...draft, to, since, done: false, problem: null }
+    return { ...draft, to, since, done: false, problem: null, failedAt: undefined }
   }
 
   /** By id, so that it follows a rename. A role's members are looked up at each run. */
   #resolved(address: string): string {
     if (/^@[a-z][a-z0-9-]*$/.test(address)) return address
     const party = this.#parts.parties().find(({ id, name }) => id === address || name === address)
-    if (party) return party.id
-    throw new Refusal('not-found', `There is no peer named ${address}. List them with: muster ls`)
+    if (!party)
+      throw new Refusal('not-found', `There is no peer named ${address}. List them with: muster ls`)
+    // Refuses one that takes no mail.
+    this.#parts.resolve(party.id, OWNER)
+    return party.id
   }
 
   #get(id: string, by = OWNER): ScheduleRecord {
