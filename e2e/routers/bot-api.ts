@@ -76,6 +76,10 @@ export class BotApi {
   impatient = 0
   /** While false, it acts as if each poll's offset had never reached it. */
   confirming = true
+  /** The users who have blocked the bot. */
+  readonly blockers = new Set<number>()
+  /** Calls that were refused for that. */
+  forbidden = 0
   updates: { update_id: number }[] = []
   readonly #arrivals = new EventEmitter()
   readonly #server = createServer(async (request, response) => {
@@ -202,6 +206,10 @@ export class BotApi {
       entities = [],
       reply_markup,
     } = Content.parse(fields)
+    if (this.blockers.has(chat)) {
+      this.forbidden++
+      throw new Refused(403, 'Forbidden: bot was blocked by the user')
+    }
     if (entities.some(({ offset, length }) => offset + length > String(fields.text).length))
       throw new Refused(400, 'Bad Request: entity ends after the end of the text')
     const content = {

@@ -51,6 +51,7 @@ test("a button settles a real request, and a stranger's does not", async ({ sand
   })
 
   api.write(STRANGER, '/status')
+  api.write(STRANGER, '/start WRONG')
   api.write(ME, '/status', { group: -500 })
   api.press(STRANGER, card, 'Allow')
   await expect.poll(() => api.answers).toEqual(['You are not paired with this bot.'])
@@ -117,7 +118,7 @@ test(
     )
     api.write(ME, '/status')
     expect((await shown(api, '1 waiting for you')).text).toMatch(/ada +needs you/)
-    api.write(ME, 'yes, but not today', { replyTo: card })
+    api.write(ME, '/tmp yes, but not today', { replyTo: card })
     await expect
       .poll(() => sandbox.model.toolResults)
       .toMatchObject([{ isError: true, text: expect.stringContaining('yes, but not today') }])
@@ -176,6 +177,71 @@ test(
   },
 )
 
+test(
+  'what a blocked chat is refused comes when it is back, and buttons follow its powers',
+  IN_LONG_RUN,
+  async ({ sandbox, api }) => {
+    await sandbox.serve()
+    const [ada, router] = await Promise.all([
+      started(addClaude(sandbox, 'ada')),
+      paired(sandbox, api, 'view'),
+    ])
+    const statusOf = async (to) =>
+      (await sandbox.json(['mail'])).find((one) => one.to === to).status
+    api.blockers.add(ME)
+    await router.send('For the chat')
+    await router.becomes({ detail: expect.stringMatching(/@user7001.*bot was blocked/) })
+    await toolsOf(ada)('send_to_peer', { personality: 'owner', message: 'For the owner' })
+    expect(await statusOf('telegram')).not.toBe('delivered')
+    expect(api.forbidden).toBe(1)
+    api.blockers.clear()
+    api.write(ME, '/start')
+    await shown(api, 'For the chat')
+    await shown(api, 'For the owner')
+    await expect.poll(() => statusOf('telegram')).toBe('delivered')
+    await router.becomes({ detail: 'Connected as @fleet_bot' })
+
+    api.blockers.add(ME)
+    await ada.tell(bash('touch blocked.txt'))
+    await router.becomes({ detail: expect.stringContaining('bot was blocked') })
+    api.blockers.clear()
+    api.write(ME, '/start')
+    const card = await shown(api, 'touch blocked.txt')
+    const mayNow = async (may, labels) => {
+      await sandbox.json(['device', 'set', '@user7001', '--may', may])
+      await expect.poll(() => card.buttons.map(({ text }) => text)).toEqual(labels)
+    }
+    expect(card.buttons).toEqual([])
+    await mayNow('view,approve', ['Allow', 'Deny'])
+    await mayNow('view,type', [])
+    for (const words of ['For the chat', 'For the owner', 'touch blocked.txt'])
+      expect(api.shown.filter(({ text }) => text.includes(words))).toHaveLength(1)
+  },
+)
+
+test(
+  'the bot says why a message waits, and a reply to a reminder changes no addressee',
+  IN_LONG_RUN,
+  async ({ sandbox, api }) => {
+    await sandbox.serve()
+    const [bob] = await Promise.all([
+      started(addCommand(sandbox, 'bob', 'exec cat')),
+      addRouter(sandbox, 'notifier'),
+      paired(sandbox, api, 'view,type'),
+    ])
+    await bob.do('stop')
+    api.write(ME, '/to bob one')
+    await shown(api, 'Queued for bob. bob: it is stopped.')
+    await sandbox.json(['schedule', 'add', 'owner', '--in', '1s'], { input: 'Stand-up' })
+    api.write(ME, 'Thanks', { replyTo: await shown(api, 'Stand-up') })
+    await shown(api, 'notifier only sends, and takes no reply.')
+    api.write(ME, 'two')
+    await expect
+      .poll(() => sandbox.json(['mailbox', 'peek', 'bob']))
+      .toMatchObject([{ body: 'one' }, { body: 'two' }])
+  },
+)
+
 test('a token that is missing, malformed or refused is named, and never shown', async ({
   sandbox,
   api,
@@ -189,6 +255,8 @@ test('a token that is missing, malformed or refused is named, and never shown', 
   expectRefusal(refused, /Telegram refuses the bot token \(Unauthorized\)/)
   expect(refused.stderr).not.toContain('SECRET')
   await sandbox.json(['set', 'telegram', '--token-file', '-'], { input: TOKEN })
+  writeFileSync(join(sandbox.home, 'more.env'), 'MORE=1\n')
+  await sandbox.json(['set', 'telegram', '--env-file', join(sandbox.home, 'more.env')])
   expect(await sandbox.json(['start', 'telegram'])).toMatchObject({
     detail: 'Connected as @fleet_bot',
   })

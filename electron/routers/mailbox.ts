@@ -9,20 +9,24 @@ const LEASE_SECONDS = 120
 
 /**
  * Hands each message to `take`, in order, and acks it afterwards. So `take` can get one twice.
- * While `open` is false they wait. Gives the way to make it look again.
+ * One that it answers with false is not acked, and is offered again. While `open` is false they
+ * wait. Gives the way to make it look again.
  */
 export function followMailbox(
   station: Station,
-  take: (message: Message, engine: Client) => Promise<void>,
+  take: (message: Message, engine: Client) => Promise<boolean>,
   open = (): boolean => true,
 ): () => void {
   let held: { message: Message; token: string } | null = null
+  let claimedAt = 0
   const look = chore('pass on mail', async () => {
     while (open()) {
       const engine = await station.untilConnected()
+      // Past its lease, the message may have failed or been cancelled.
+      if (Date.now() - claimedAt >= LEASE_SECONDS * 1000) held = null
+      if (!held) claimedAt = Date.now()
       held ??= await engine.call('mailbox.claim', { leaseSeconds: LEASE_SECONDS })
-      if (!held) return
-      await take(held.message, engine)
+      if (!held || !(await take(held.message, engine))) return
       const { token } = held
       held = null
       await (await station.untilConnected()).call('mailbox.ack', { token })

@@ -63,3 +63,13 @@ test('each button gives its own decision, and no other data gives any', () => {
   for (const data of ['a_0123456789ab allow', 'a_0123456789ab 2', 'a_other 0'])
     expect(decisionOf(dialog, data)).toBeNull()
 })
+
+test('a question that takes several options says that a button picks only one', () => {
+  const footOf = (multiple) =>
+    cardOf(
+      request({ kind: 'question', questions: [{ text: 'Which?', multiple, options: [] }] }),
+      true,
+    ).foot
+  expect(footOf(true)).toMatch(/To pick several.*with a reason\.$/)
+  expect(footOf(false)).not.toContain('several')
+})

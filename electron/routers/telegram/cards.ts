@@ -10,6 +10,8 @@ const FOOT_LENGTH = 300
 const HEAD_LENGTH = 300
 const LABEL_LENGTH = 60
 
+const PICKS_ONE = 'A button picks one option. To pick several, use the window or the web console. '
+
 /** What Muster says, around what an agent wrote. The two never look alike. */
 export interface Post {
   head: string
@@ -84,7 +86,7 @@ export function cardOf(request: Approval, mayDecide: boolean): Post {
       ? ''
       : questions.length > 1
         ? 'Answer several questions in the window or the web console.'
-        : 'Reply to this to deny it with a reason.'
+        : `${questions[0]?.multiple ? PICKS_ONE : ''}Reply to this to deny it with a reason.`
   const content = asked.length > 0 ? asked.join('\n\n') : request.content
   return postOf(`${peerName} ${wishOf(request)}${careful}`, `${facts}\n\n${content}`, foot)
 }

@@ -86,11 +86,17 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
     memory.note({ talkingTo: { ...memory.facts.talkingTo, [device.account]: to } })
     const names = sent.map((message) => message.to).join(', ')
     log(`${device.name} wrote to ${names}.`)
-    await answer(context, `Queued for ${names}.`)
+    // Why one waits is known only after it is stored. It is sent even if that cannot be read.
+    const stored = await Promise.all(
+      sent.map(({ id }) => engine.call('mail.read', { id, limit: 1 }).catch(() => [])),
+    )
+    const reasons = stored.flat().flatMap(({ to, reason }) => (reason ? `${to}: ${reason}.` : []))
+    await answer(context, [`Queued for ${names}.`, ...reasons].join(' '))
   }
 
   bot.use(async (context, next) => {
     await chats.refresh(await station.untilConnected())
+    if (context.chat && speakerOf(context)) chats.hear(context.chat.id)
     await next().catch((error: unknown) => {
       if (!(error instanceof Refusal) || error.code === 'no-engine') throw error
       return answer(context, error.message)
@@ -103,9 +109,19 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
     const name =
       excerpt(from.username ? `@${from.username}` : from.first_name, 30) || String(from.id)
     const engine = await station.untilConnected()
-    const { powers } = await engine.call('device.pair', { code, name, account: String(from.id) })
+    const device = await engine
+      .call('device.pair', { code, name, account: String(from.id) })
+      .catch((error: unknown) => {
+        if (speakerOf(context) || !(error instanceof Refusal && error.code === 'forbidden'))
+          throw error
+      })
+    // Answers to strangers would use up the bot's rate, and hold back the owner's requests.
+    if (!device) return logRarely(`User ${from.id} gave a code that is wrong, used or too old.`)
     log(`${name} is paired.`)
-    await chats.say(from.id, `Paired. This account may ${describePowers(powers)}.\n\n${HELP}`)
+    await chats.say(
+      from.id,
+      `Paired. This account may ${describePowers(device.powers)}.\n\n${HELP}`,
+    )
   })
 
   bot.use(async (context, next) => {
@@ -143,20 +159,19 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
 
   bot.on('message:text', async (context) => {
     const { text, reply_to_message: replied, chat } = context.message
-    // A path is no command.
-    if (/^\/\w+(@\w+)?(\s|$)/.test(text)) return chats.say(chat.id, HELP)
+    const isReplied = (sent: { chat: number; message: number }): boolean =>
+      sent.chat === chat.id && sent.message === replied?.message_id
+    const [card, mail] = [memory.facts.cards.find(isReplied), memory.facts.mail.find(isReplied)]
+    // A longer path is no command, and in a reply neither is one such as /tmp.
+    if (!card && !mail && /^\/\w+(@\w+)?(\s|$)/.test(text)) return chats.say(chat.id, HELP)
     if (!replied) {
       const to = memory.facts.talkingTo[chat.id]
       return to ? write(context, to, text) : answer(context, 'For whom? Write it as: /to NAME TEXT')
     }
-    const isReplied = (sent: { chat: number; message: number }): boolean =>
-      sent.chat === chat.id && sent.message === replied.message_id
-    const card = memory.facts.cards.find(isReplied)
     if (card) {
       await decide(context, card.request, { verdict: 'deny', reason: text })
       return answer(context, 'Denied, with your reason.')
     }
-    const mail = memory.facts.mail.find(isReplied)
     if (!mail)
       return answer(
         context,

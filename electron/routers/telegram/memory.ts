@@ -16,7 +16,15 @@ const Facts = z.object({
   /** The first update that has not been handled, and when the one before it was. */
   offset: z.object({ next: z.number(), at: z.number() }).nullable().default(null),
   /** Requests that are shown as waiting. A message of 0 could not be sent. */
-  cards: z.array(Sent.extend({ request: z.string(), isFile: z.boolean() })).default([]),
+  cards: z
+    .array(
+      Sent.extend({
+        request: z.string(),
+        isFile: z.boolean(),
+        hasButtons: z.boolean().default(false),
+      }),
+    )
+    .default([]),
   /** Mail that has been passed on, by which a reply finds its sender. */
   mail: z.array(Sent.extend({ id: z.string() })).default([]),
   /** Whom each chat wrote to last. */

@@ -2,6 +2,7 @@ import type { Message } from '#shared/message'
 import type { Client } from '#shared/protocol/client'
 import type { Notice } from '#shared/protocol/events'
 import { Refusal } from '#shared/refusal'
+import type { Power } from '#shared/router'
 import { chore } from '../chore'
 import { log } from '../log'
 import { followMailbox } from '../mailbox'
@@ -26,38 +27,56 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
   let devicesChanged = true
   const isMuted = (peer: string): boolean =>
     fleet.peers.some(({ id, muted }) => id === peer && muted)
-  const hasBeenSent = (chat: number, id: string): boolean =>
-    memory.facts.mail.some((one) => one.chat === chat && one.id === id)
+  const reachable = (...powers: Power[]): ReturnType<Chats['with']> =>
+    chats.with(...powers).filter(({ chat }) => !chats.isBlocked(chat))
+  const copyOf = (chat: number, id: string): { message: number } | undefined =>
+    memory.facts.mail.find((one) => one.chat === chat && one.id === id)
 
-  const passOn = async (chat: number, mail: Message): Promise<void> => {
+  /** Gives whether the chat has it. */
+  const passOn = async (chat: number, mail: Message): Promise<boolean> => {
     const { id, from, sender, topic, body, wantsResult, attachments } = mail
-    if (hasBeenSent(chat, id)) return
+    if (copyOf(chat, id)?.message) return true
     const post = postOf(
       topic ? `${from}: ${topic}` : from,
       body,
       wantsResult ? 'It asks for a reply.' : '',
     )
     const { message } = await chats.send(chat, post, { silent: isMuted(sender) })
-    memory.note({ mail: [...memory.facts.mail, { chat, message, id }].slice(-MAIL_REMEMBERED) })
+    const others = memory.facts.mail.filter((one) => one.chat !== chat || one.id !== id)
+    memory.note({ mail: [...others, { chat, message, id }].slice(-MAIL_REMEMBERED) })
+    if (message === 0) return false
     for (const path of attachments) await chats.attach(chat, path)
     log(`Passed on a message from ${from}.`)
+    return true
   }
 
   /** The most urgent first. */
   function* jobs(): Generator<Job> {
     const { cards, noticedAt, mailedAt } = memory.facts
     for (const request of fleet.waiting) {
-      for (const { chat, powers } of chats.with('view', 'approve')) {
-        if (cards.some((card) => card.chat === chat && card.request === request.id)) continue
+      for (const { chat, powers } of reachable('view', 'approve')) {
+        const hasButtons = powers.includes('approve')
+        const shown = cards.find((card) => card.chat === chat && card.request === request.id)
+        if (shown?.hasButtons === hasButtons) continue
         yield async () => {
-          const mayDecide = powers.includes('approve')
-          const extras = {
-            buttons: mayDecide ? buttonsOf(request) : [],
-            silent: isMuted(request.peer),
+          const [post, buttons] = [
+            cardOf(request, hasButtons),
+            hasButtons ? buttonsOf(request) : [],
+          ]
+          if (shown) {
+            await chats.edit(chat, shown, post, buttons)
+            memory.note({
+              cards: memory.facts.cards.map((card) =>
+                card === shown ? { ...card, hasButtons } : card,
+              ),
+            })
+            return
           }
-          const sent = await chats.send(chat, cardOf(request, mayDecide), extras)
-          memory.note({ cards: [...memory.facts.cards, { ...sent, chat, request: request.id }] })
-          log(`Sent a request of ${request.peerName}.`)
+          const sent = await chats.send(chat, post, { buttons, silent: isMuted(request.peer) })
+          memory.note({
+            cards: [...memory.facts.cards, { ...sent, chat, hasButtons, request: request.id }],
+          })
+          if (sent.message !== 0) log(`Sent a request of ${request.peerName}.`)
         }
       }
     }
@@ -71,7 +90,7 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
         memory.note({ cards: memory.facts.cards.filter((other) => other !== card) })
       }
     }
-    for (const { chat, pairedAt } of chats.with('view')) {
+    for (const { chat, pairedAt } of reachable('view')) {
       const since = (marks: Record<string, number>): number => Math.max(marks[chat] ?? 0, pairedAt)
       const fresh = notices.filter(
         ({ at, peer }) => at > since(noticedAt) && peer !== station.self?.id,
@@ -79,6 +98,7 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
       if (fresh.length > 0) {
         yield async () => {
           await chats.send(chat, postOf('Muster', fresh.map(({ text }) => text).join('\n\n')))
+          if (chats.isBlocked(chat)) return
           memory.note({
             noticedAt: {
               ...memory.facts.noticedAt,
@@ -88,10 +108,11 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
         }
       }
       for (const { id, sentAt } of fleet.unread ?? []) {
-        if (sentAt < since(mailedAt) || hasBeenSent(chat, id)) continue
+        if (sentAt < since(mailedAt) || copyOf(chat, id)) continue
         yield async (engine) => {
           for (const mail of await engine.call('mail.read', { id, limit: 1 }))
             await passOn(chat, mail)
+          if (chats.isBlocked(chat)) return
           memory.note({ mailedAt: { ...memory.facts.mailedAt, [chat]: sentAt } })
         }
       }
@@ -111,16 +132,28 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
       await job(engine)
     }
   })
-  const readers = (): ReturnType<Chats['with']> => chats.with('view', 'type')
+  const readers = (): ReturnType<Chats['with']> => reachable('view', 'type')
   const lookAtMailbox = followMailbox(
     station,
     async (mail, engine) => {
       await chats.refresh(engine)
-      for (const { chat } of readers()) await passOn(chat, mail)
+      let taken = false
+      for (const { chat } of readers()) if (await passOn(chat, mail)) taken = true
+      return taken
     },
     () => readers().length > 0,
   )
 
+  chats.on('heard', (chat) => {
+    const { cards, mail } = memory.facts
+    const stands = (sent: { chat: number; message: number }): boolean =>
+      sent.chat !== chat || sent.message !== 0
+    // What it was refused is forgotten, and so is due again.
+    if (![...cards, ...mail].every(stands))
+      memory.note({ cards: cards.filter(stands), mail: mail.filter(stands) })
+    catchUp()
+    lookAtMailbox()
+  })
   fleet.on('changed', catchUp)
   station.on('shift', ({ engine }) => {
     const refresh = (): void => {

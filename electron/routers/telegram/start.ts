@@ -26,11 +26,13 @@ export function startTelegram(station: Station): void {
   keepSecret(secret)
   const client = { apiRoot: readApiRoot(station.options), timeoutSeconds: REQUEST_SECONDS }
   const bot = new Bot(token, { client })
+  const chats = new Chats(bot.api)
   let problem: string | null = null
   const report = (): void => {
     const name = bot.isInited() ? bot.botInfo.username : null
     const detail =
-      problem?.replaceAll(secret, '').slice(0, 500) ?? (name && `Connected as @${name}`)
+      (problem ?? chats.trouble)?.replaceAll(secret, '').slice(0, 500) ??
+      (name && `Connected as @${name}`)
     if (detail) station.report({ detail, pairAt: name ? `https://t.me/${name}?start=` : undefined })
   }
   bot.api.config.use(
@@ -41,7 +43,7 @@ export function startTelegram(station: Station): void {
     }),
   )
   const memory = new Memory(station.stateDir, Number(id))
-  const chats = new Chats(bot.api)
+  chats.on('trouble', report)
   hearChats(bot, station, chats, memory)
   keepChatsPosted(station, chats, memory)
 

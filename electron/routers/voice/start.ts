@@ -60,7 +60,12 @@ export function startVoice(station: Station): void {
     })
   report(usual)
   speakNews(station, say)
-  followMailbox(station, ({ from, body }) => say(sayMail(from, body)))
+  followMailbox(station, async ({ sender, from, body }) => {
+    if (station.fleet.peers.some(({ id, muted }) => id === sender && muted))
+      log(`${from} is muted, so its message is not spoken.`)
+    else await say(sayMail(from, body))
+    return true
+  })
 
   if (!transcribe) return
   // The path stays an argument, whatever it holds.
