@@ -74,9 +74,14 @@ test('viewing, approving and typing are granted apart, and nothing else can be',
   // Enter in the pane would be a yes.
   typist.type(ada.id, '\r')
   expect(await typist.call('pane.paste', { peer: ada.id, text: '1' })).toMatchObject(forbidden)
+  // Ctrl+C would end the router, and with it this connection.
+  const { pid } = await web.row()
+  typist.type(web.id, '\x03')
+  expect(await typist.call('pane.paste', { peer: web.id, text: 'x' })).toMatchObject(forbidden)
   typist.type(cat.id, 'yes')
   await expect.poll(() => readFileSync(cat.file('typed'), 'utf8')).toBe('yes')
   expect(await ada.requests()).toHaveLength(1)
+  expect(await web.row()).toMatchObject({ pid })
   const { payload } = await typist.call('fleet.subscribe', {})
   expect(payload.approvals).toEqual([])
   expect(JSON.stringify(payload)).not.toContain('a-secret-argument')

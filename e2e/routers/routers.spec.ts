@@ -29,9 +29,27 @@ test('a router has no prompt or controls, is always on, and comes back', async (
   const before = (await notifier.row()).pid
   await engine.kill()
   await sandbox.serve()
-  await notifier.tell('Hello \x1b[2Jthere')
-  await notifier.shows('owner wrote: Hello <U+001B>[2Jthere')
-  expect(await notifier.row()).toMatchObject({ pid: before, detail: 'No schedules to run' })
+  await notifier.shows('The engine is back')
+  expectRefusal(await sandbox.muster(['send', 'notifier'], { input: 'Hi' }), /takes no reply/)
+  await notifier.becomes({ pid: before, detail: 'No schedules to run' })
+
+  await notifier.do('stop')
+  const added = await sandbox.muster(['schedule', 'add', 'owner', '--in', '1h'], { input: 'Hi' })
+  expect(added).toMatchObject({ code: 0, stderr: expect.stringContaining('muster start notifier') })
+})
+
+test("a program in a built-in router's place inherits neither its powers nor its nature", async ({
+  sandbox,
+}) => {
+  await sandbox.serve()
+  const voice = await addRouter(sandbox, 'voicetalk', ['--option', 'speak=true'])
+  expectRefusal(await voice.run('set', '--binary', 'true'), /Give its nature/)
+  expect(await voice.row()).toMatchObject({ powers: ['view'], nature: 'natural' })
+  await voice.do('set', '--binary', 'true', '--nature', 'absent')
+  expect(await voice.row()).toMatchObject({ powers: [], nature: 'absent' })
+  await voice.do('set', '--may', 'view')
+  await voice.do('set', '--binary', 'false')
+  expect(await voice.row()).toMatchObject({ powers: ['view'], nature: 'absent' })
 })
 
 test(

@@ -43,6 +43,11 @@ test(
       '0.0.0.0 is not loopback, so it needs TLS',
     )
     await photograph('form')
+    await ui.dialog.getByText(/^More/).click()
+    await ui.fill({ 'Your own program': '/bin/true' })
+    await expect(ui.dialog.getByRole('checkbox', { checked: true })).toHaveCount(0)
+    await ui.fill({ 'Your own program': '' })
+    await expect(ui.dialog.getByRole('checkbox', { checked: true })).toHaveCount(3)
     await ui.fill({ 'Listen on': '127.0.0.1:0' })
     await buttonIn(ui.dialog, 'Turn on').click()
     await expect(ui.dialog).toContainText('Listening on http://127.0.0.1:')

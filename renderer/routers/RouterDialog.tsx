@@ -15,6 +15,7 @@ import { useUserHome } from '../state/fleet'
 import { PowerChoices } from './PowerChoices'
 
 const NATURES: Record<Nature, string> = { natural: 'A person', absent: 'A service' }
+const UNCHOSEN = { value: '', label: 'Choose…' } as const
 
 export interface RouterDialogProps {
   runtime: Runtime
@@ -37,13 +38,26 @@ function RouterForm({
   const [name, setName] = useState(peer?.name ?? runtime.id)
   const [options, setOptions] = useState(peer?.options ?? {})
   const [secret, setSecret] = useState('')
-  const [powers, setPowers] = useState(peer?.powers ?? offer.powers)
-  const [nature, setNature] = useState(peer?.nature ?? offer.natures[0] ?? 'absent')
+  const before = {
+    powers: peer?.powers ?? offer.powers,
+    nature: peer?.nature ?? offer.natures[0] ?? null,
+  }
+  const [powers, setPowers] = useState(before.powers)
+  const [nature, setNature] = useState(before.nature)
   const [binary, setBinary] = useState(peer?.binary ?? '')
   /** Set once it exists, so that another try after a failed start changes it. */
   const [id, setId] = useState(peer?.id)
   const { busy, error, submit } = useSubmission()
   const close = backTo(from)
+
+  /** Nothing is known of a program that takes the built-in one's place, so nothing is assumed of it. */
+  const changeBinary = (path: string): void => {
+    const own = path.trim() !== ''
+    setBinary(path)
+    if (peer?.binary || own === (binary.trim() !== '')) return
+    setPowers(own ? [] : before.powers)
+    setNature(own && offer.natures.length > 1 ? null : before.nature)
+  }
 
   const save = async (): Promise<void> => {
     const filled = Object.entries(options).flatMap(([key, value]) =>
@@ -135,18 +149,21 @@ function RouterForm({
         <PathField
           kind="file"
           label="Your own program"
-          hint="It runs in the place of the built-in one, as: PROGRAM run"
+          hint="It runs in the place of the built-in one, as: PROGRAM run. It starts with no powers."
           value={binary}
           problem={undefined}
-          onChange={setBinary}
+          onChange={changeBinary}
         />
         {offer.natures.length > 1 && (
           <SelectField
             label="It carries"
             hint="Agents are told this with each of its messages."
-            options={offer.natures.map((value) => ({ value, label: NATURES[value] }))}
-            value={nature}
-            onChange={(chosen) => setNature(chosen)}
+            options={[
+              ...(nature ? [] : [UNCHOSEN]),
+              ...offer.natures.map((value) => ({ value, label: NATURES[value] })),
+            ]}
+            value={nature ?? ''}
+            onChange={(chosen) => setNature(chosen || null)}
           />
         )}
       </Fold>

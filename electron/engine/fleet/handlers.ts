@@ -37,6 +37,20 @@ function withSecret(env: Environment, { runtime }: PeerConfig, secret?: string):
   throw new Refusal('invalid', `A ${runtime} peer has no token. Leave it out.`)
 }
 
+/** A new env file replaces the variables, but not a token that was given apart from them. */
+function secretOf({ config, env }: PeerRecord): Environment {
+  const variable = adapterFor(config.runtime).runtime.router?.secret?.variable
+  const secret = variable && env[variable]
+  return variable && secret ? { [variable]: secret } : {}
+}
+
+/** What was granted to a built-in router, or known of it, does not pass to a program in its place. */
+function baseFor(config: PeerConfig, { binary }: Partial<PeerConfig>): PeerConfig {
+  if (kindOf(config) !== 'router' || config.binary || !binary) return config
+  const { powers = [], nature = null } = adapterFor(config.runtime).defaults?.({ binary }) ?? {}
+  return { ...config, powers, nature }
+}
+
 /** Gives the check that refuses what `peer.add` would. */
 export function serveFleet(
   { hub, fleet, home }: Pick<Core, 'hub' | 'fleet' | 'home'>,
@@ -137,7 +151,7 @@ export function serveFleet(
 
   const revised = ({ peer, changes, envFile, secret }: Params<'peer.update'>): PeerRecord => {
     const before = fleet.get(peer)
-    const config = merged(ownConfig(before), changes)
+    const config = merged(baseFor(ownConfig(before), changes), changes)
     if (config.name !== before.config.name) checkName(config.name)
     if (config.cwd !== before.config.cwd) checkFolder(config.cwd)
     checkConfig(config, null)
@@ -150,7 +164,11 @@ export function serveFleet(
       )
     }
     checkControlled(config, peer)
-    const env = envFile ? readEnvFile(envFile) : envFile === null ? {} : before.env
+    const env = envFile
+      ? { ...secretOf(before), ...readEnvFile(envFile) }
+      : envFile === null
+        ? {}
+        : before.env
     return { ...before, ...withOwnConfig(before, config), env: withSecret(env, config, secret) }
   }
 

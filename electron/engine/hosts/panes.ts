@@ -2,7 +2,12 @@ import type { PaneSize, SizeRank } from '#shared/pane'
 import type { PaneWatch } from '#shared/protocol/client'
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
-import { refuseAnswerByKeys, wouldDecide } from '../panes/handlers'
+import {
+  refuseAnswerByKeys,
+  refusePasteToRouter,
+  wouldDecide,
+  wouldDisturbRouter,
+} from '../panes/handlers'
 import type { Connection } from '../server/hub'
 import type { Visit } from './host-link'
 import type { Hosts, Remote } from './hosts'
@@ -79,6 +84,7 @@ export function routePanes({ hub }: Core, hosts: Hosts, inbox: Inbox): void {
   hub.wrap('pane.paste', (params, { caller }, local) => {
     const remote = hosts.ofPeer(params.peer)
     if (!remote) return local()
+    refusePasteToRouter(caller, remote.mirror.peer(params.peer))
     refuseAnswerByKeys(caller, remote.mirror.peer(params.peer), inbox)
     return callHost(remote, 'pane.paste', params)
   })
@@ -91,6 +97,7 @@ export function routePanes({ hub }: Core, hosts: Hosts, inbox: Inbox): void {
     const { peer, data } = frame
     const remote = hosts.ofPeer(peer)
     if (!remote) return local()
+    if (wouldDisturbRouter(connection.caller, remote.mirror.peer(peer))) return
     const { visit } = remote.link
     if (!visit) hub.tell(connection, 'keys.dropped', { peer, reason: `${remote.name} is offline` })
     else if (!wouldDecide(connection.caller, remote.mirror.peer(peer), inbox))

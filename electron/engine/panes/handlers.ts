@@ -1,5 +1,5 @@
-import { adapterFor } from '#adapters/registry'
-import { activityOf } from '#shared/peer'
+import { adapterFor, kindOf } from '#adapters/registry'
+import { activityOf, type Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Inbox } from '../approvals/inbox'
 import { announceKey } from '../background-thread'
@@ -36,6 +36,19 @@ function suspends(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
   return (
     keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind !== 'program'
   )
+}
+
+/** A router reads no keys, and Ctrl+C would end it, which no power grants. */
+export function wouldDisturbRouter(
+  caller: Caller,
+  peer: Pick<Peer, 'runtime'> | undefined,
+): boolean {
+  return caller.role !== 'owner' && !!peer && kindOf(peer) === 'router'
+}
+
+export function refusePasteToRouter(caller: Caller, peer: Pick<Peer, 'runtime'> | undefined): void {
+  if (wouldDisturbRouter(caller, peer))
+    throw new Refusal('forbidden', "Only the owner types into a router's pane.")
 }
 
 type Typed = Pick<PeerRecord, 'id' | 'status'> | undefined
@@ -99,6 +112,7 @@ export function servePanes(hub: Hub, parts: PaneParts): void {
     }
     if (
       suspends(fleet.find(frame.peer), frame.data) ||
+      wouldDisturbRouter(connection.caller, fleet.find(frame.peer)?.config) ||
       wouldDecide(connection.caller, fleet.find(frame.peer), inbox)
     )
       return
@@ -110,6 +124,7 @@ export function servePanes(hub: Hub, parts: PaneParts): void {
       .catch(() => {})
   })
   hub.handle('pane.paste', ({ peer, text }, connection) => {
+    refusePasteToRouter(connection.caller, fleet.find(peer)?.config)
     refuseAnswerByKeys(connection.caller, fleet.find(peer), inbox)
     return runs.require(fleet.get(peer)).pane.paste(text)
   })
