@@ -1,5 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { addClaude, addCommand, addRouter, started } from '../cli/fleet'
+import { toolsOf } from '../cli/protocol'
 import { IN_LONG_RUN } from '../harness/size'
 import { TerminalOnScreen } from '../harness/window-terminal'
 import { bash, mailTool } from '../model'
@@ -146,8 +148,8 @@ test(
     expect(await sandbox.json(['mail', '--owed'])).toEqual([])
     await photograph(page, 'thread')
     await page.goBack()
-    await web.tell('For the phone')
-    await expect(page.getByRole('button', { name: /web and you.*1 unread/ })).toContainText(
+    await toolsOf(keys)('send_to_peer', { personality: 'owner', message: 'For the phone' })
+    await expect(page.getByRole('button', { name: /keys and you.*1 unread/ })).toContainText(
       'For the phone',
     )
     await photograph(page, 'mail')
@@ -170,6 +172,51 @@ test(
     page.once('dialog', (dialog) => dialog.accept())
     await page.getByRole('button', { name: 'Unpair' }).tap()
     await expect.poll(() => sandbox.json(['device'])).toEqual([])
+  },
+)
+
+test(
+  'on a narrow phone nothing hides the header or the Deny form, and a request disarms Enter',
+  IN_LONG_RUN,
+  async ({ sandbox, phone }) => {
+    await sandbox.serve()
+    const [ada, web] = await Promise.all([
+      started(addClaude(sandbox, 'ada')),
+      addRouter(sandbox, 'web', ANY_PORT),
+    ])
+    const page = await phone()
+    await page.setViewportSize({ width: 320, height: 568 })
+    await pairPhone(page, await invite(sandbox, 'view,approve,type'), 'Small')
+
+    await page.locator('[data-peer="ada"]').tap()
+    const enter = page.getByRole('button', { name: 'Enter' })
+    await expect(enter).toBeEnabled()
+    // The page itself looks, since the moment is too short for the test to be sure of meeting it.
+    const offAtRequest = page.waitForFunction(
+      () =>
+        document.querySelector('.phone-asks') && [
+          document.querySelector('.phone-keys > :last-child').ariaDisabled,
+        ],
+    )
+    await ada.tell(bash(`touch narrow.txt${'\necho more'.repeat(12)}`))
+    expect(await (await offAtRequest).jsonValue()).toEqual(['true'])
+    await expect(enter).toBeEnabled()
+    await photograph(page, 'narrow-keys')
+
+    await showTab(page, 'Approvals')
+    await page.getByRole('button', { name: 'Deny…' }).tap()
+    await expect(page.locator('.card-deny')).toBeInViewport({ ratio: 1 })
+    await photograph(page, 'narrow-deny')
+
+    writeFileSync(join(sandbox.musterHome, 'settings.json'), '{"fontSize": "huge"}')
+    const toast = page.locator('.toast', { hasText: 'fontSize' })
+    await expect(toast).toBeVisible()
+    await web.do('stop')
+    await expect(page.getByRole('alert')).toContainText('Trying again')
+    const header = await page.locator('.phone-header').boundingBox()
+    expect((await toast.boundingBox()).y).toBeGreaterThanOrEqual(header.y + header.height)
+    await photograph(page, 'narrow-toast')
+    await expect(toast).toHaveCount(0, { timeout: 15_000 })
   },
 )
 

@@ -8,25 +8,31 @@ import './toasts.css'
 const CONFIRMATION_MS = 4000
 const ICONS = { confirmation: Check, notice: Info, error: CircleX }
 
+interface Lifetime {
+  /** With this, notices and errors leave by themselves too. */
+  lifeMs?: number
+}
+
 /** They stay over the middle of the window, so that none covers or uncovers an Allow. */
-export function Toasts(): ReactNode {
+export function Toasts({ lifeMs }: Lifetime): ReactNode {
   const toasts = useToasts((state) => state.toasts)
   return (
     <section className="toasts" aria-label="Notifications" aria-live="polite">
       {toasts.map((toast) => (
-        <Item key={toast.id} {...toast} />
+        <Item key={toast.id} {...toast} lifeMs={lifeMs} />
       ))}
     </section>
   )
 }
 
-function Item({ id, kind, text }: Toast): ReactNode {
+function Item({ id, kind, text, lifeMs }: Toast & Lifetime): ReactNode {
   const Icon = ICONS[kind]
   useEffect(() => {
-    if (kind !== 'confirmation') return
-    const timer = setTimeout(() => dismissToast(id), CONFIRMATION_MS)
+    const ms = kind === 'confirmation' ? CONFIRMATION_MS : lifeMs
+    if (ms === undefined) return
+    const timer = setTimeout(() => dismissToast(id), ms)
     return () => clearTimeout(timer)
-  }, [id, kind])
+  }, [id, kind, lifeMs])
   return (
     <div className="toast" data-kind={kind}>
       <Icon />

@@ -25,6 +25,11 @@ interface VerdictProps {
   children?: ReactNode
 }
 
+/** The focus brings only the field into view, and not the buttons below it. */
+function reveal(form: HTMLFormElement | null): void {
+  form?.scrollIntoView({ block: 'nearest' })
+}
+
 /** The row of buttons, which gives way to a field for the reason when the owner denies. */
 export function Verdict(props: VerdictProps): ReactNode {
   const { allow, words, blocked, onDeny, onDenying, children } = props
@@ -60,6 +65,7 @@ export function Verdict(props: VerdictProps): ReactNode {
   }
   return (
     <form
+      ref={reveal}
       className="card-deny"
       onKeyDown={(event) => {
         if (event.key === 'Escape' && !event.nativeEvent.isComposing) cancel()

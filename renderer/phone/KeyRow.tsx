@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { GuardedButton } from '../approvals/GuardedButton'
 import { engine, useClient } from '../bridge'
 import { Button } from '../controls/Button'
 import { toastError } from '../state/toasts'
@@ -14,7 +15,6 @@ const KEYS = [
   ['Down', '↓', '\x1b[B'],
   ['Right', '→', '\x1b[C'],
   ['Backspace', '⌫', '\x7f'],
-  ['Enter', 'Enter', '\r'],
 ] as const
 
 interface KeyRowProps {
@@ -22,10 +22,12 @@ interface KeyRowProps {
   surface: Surface | null
   /** Why no key can be sent now. */
   obstacle: string | null
+  /** Changes when a request appears in the pane, where Enter would approve it. */
+  asking: string
 }
 
 /** Text goes without Enter, which would approve a dialog that opened while it was being written. */
-export function KeyRow({ peer, surface, obstacle }: KeyRowProps): ReactNode {
+export function KeyRow({ peer, surface, obstacle, asking }: KeyRowProps): ReactNode {
   const client = useClient()
   const [text, setText] = useState('')
   const press = (bytes: string): void => {
@@ -36,18 +38,26 @@ export function KeyRow({ peer, surface, obstacle }: KeyRowProps): ReactNode {
   return (
     <>
       {obstacle && <p className="field-hint">{obstacle}</p>}
-      <fieldset className="phone-keys" aria-label="Keys" disabled={obstacle !== null}>
+      <fieldset
+        className="phone-keys"
+        aria-label="Keys"
+        disabled={obstacle !== null}
+        // The text field keeps the focus, and so the phone its keyboard.
+        onMouseDown={(event) => event.preventDefault()}
+      >
         {KEYS.map(([name, face, bytes]) => (
-          <Button
-            key={name}
-            aria-label={name}
-            // The text field keeps the focus, and so the phone its keyboard.
-            onMouseDown={(event) => event.preventDefault()}
-            onClick={() => press(bytes)}
-          >
+          <Button key={name} aria-label={name} onClick={() => press(bytes)}>
             {face}
           </Button>
         ))}
+        <GuardedButton
+          tone="plain"
+          blocked={obstacle !== null}
+          scene={asking}
+          onPress={() => press('\r')}
+        >
+          Enter
+        </GuardedButton>
       </fieldset>
       <form
         className="phone-write"

@@ -32,12 +32,14 @@ export function PaneScreen({ id }: { id: string }): ReactNode {
     )
   }
   const kind = runtimeIn(fleet, peer)?.kind
-  const asks = fleet.waiting.some((approval) => approval.peer === id)
+  const requests = fleet.waiting.filter((approval) => approval.peer === id)
+  const needsYou = standingIn(fleet, peer) === 'needs-you'
+  const asking = [needsYou, ...requests.map((request) => request.id)].join()
   const obstacle = !isRunning(peer.status)
     ? `It is ${peer.status.state}.${peer.status.state === 'asleep' && kind === 'agent' ? ' A message wakes it.' : ''}`
     : !fleet.connected
       ? 'No key can be sent while the connection is lost.'
-      : standingIn(fleet, peer) === 'needs-you' && !mayApprove
+      : needsYou && !mayApprove
         ? 'A key would answer its dialog, and this device may not approve.'
         : null
   return (
@@ -61,14 +63,16 @@ export function PaneScreen({ id }: { id: string }): ReactNode {
           />
         </>
       }
-      footer={mayType && kind !== 'router' && <KeyRow peer={id} {...{ surface, obstacle }} />}
+      footer={
+        mayType && kind !== 'router' && <KeyRow peer={id} {...{ surface, obstacle, asking }} />
+      }
     >
       {mayView ? (
         <PannedPane {...{ peer, fitted }} onSurface={setSurface} />
       ) : (
         <NotGranted what="view panes" />
       )}
-      {asks && (
+      {requests.length > 0 && (
         <div className="phone-asks">
           <Button icon={ShieldCheck} onClick={() => go({ tab: 'approvals' })}>
             See its request

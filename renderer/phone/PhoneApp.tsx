@@ -17,6 +17,9 @@ import { ThreadScreen } from './ThreadScreen'
 import '../app/banner.css'
 import './phone.css'
 
+/** On a small screen a toast always covers something. */
+const TOAST_MS = 10_000
+
 export function PhoneApp(): ReactNode {
   const paired = useCredential(({ token }) => token !== null)
   const code = useOfferedCode(({ code }) => code)
@@ -35,8 +38,10 @@ export function PhoneApp(): ReactNode {
       <CardPlace value={place}>
         <div className="phone">
           <Offline />
-          <Current />
-          <Toasts />
+          <div className="phone-stage">
+            <Current />
+            <Toasts lifeMs={TOAST_MS} />
+          </div>
           <TabBar />
         </div>
       </CardPlace>
