@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync } from 'node:fs'
+import { chmodSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite'
@@ -53,6 +53,13 @@ const executableCli: Plugin = {
   writeBundle: () => chmodSync(at('dist/cli.js'), 0o755),
 }
 
+/** Tells builds of one version apart. Packages do not keep the times of files. */
+const buildStamp: Plugin = {
+  name: 'build-stamp',
+  applyToEnvironment: ({ name }) => name === 'serve',
+  writeBundle: () => writeFileSync(at('dist/built-at'), String(Date.now())),
+}
+
 /** Every function is compiled, and the flag is put back because V8 compares it when it loads. */
 const WRITE_CODE_CACHE = `const [fs, v8, vm] = ['fs', 'v8', 'vm'].map(require), file = process.argv[1]
 v8.setFlagsFromString('--no-lazy')
@@ -90,7 +97,7 @@ export default defineConfig({
   root: at('renderer'),
   cacheDir: at('.cache/vite'),
   base: './',
-  plugins: [react(), executableCli, cachedCommands],
+  plugins: [react(), executableCli, buildStamp, cachedCommands],
   environments: {
     client: {
       build: {
@@ -129,6 +136,7 @@ export default defineConfig({
     store: bundle('electron/engine/store/thread/worker.ts', 'store.cjs'),
     // A sandboxed preload script has no `node:module`, which the Node platform would load.
     preload: bundle('electron/preload.ts', 'preload.cjs', 'browser'),
+    getElectron: bundle('scripts/get-electron.mjs', 'get-electron.js'),
     demo: bundle('e2e/demo/main.ts', 'demo.js'),
   },
   builder: {},

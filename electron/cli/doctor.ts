@@ -13,6 +13,7 @@ import { refuseNewer } from '../engine/store/newer'
 import { findTmux } from '../engine/tmux/install'
 import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
+import { gatherReport } from './report'
 import { findElectron } from './runtimes'
 
 function checkSettings(): { settings: Settings; result: Check } {
@@ -72,7 +73,7 @@ async function runChecks(): Promise<Check[]> {
     present(
       'electron',
       findElectron(),
-      'not found; the window needs it, and `npm run build` gets it',
+      'not found; the window needs it, and `muster` downloads it',
     ),
     result,
     await checkDatabase(),
@@ -88,12 +89,14 @@ export function describeChecks(checks: Check[]): string {
 }
 
 export function addDoctorCommand(program: Command): void {
-  dataCommand(program, 'doctor', 'check tmux, the runtimes, their versions and logins').action(
-    async (options: JsonOption) => {
+  dataCommand(program, 'doctor', 'check tmux, the runtimes, their versions and logins')
+    .option('--report', 'print what a bug report needs, as JSON, with secrets removed')
+    .action(async (options: JsonOption & { report?: boolean }) => {
       const checks = await runChecks()
+      if (options.report)
+        return print({ json: true }, await gatherReport(checks, checkSettings().settings), '')
       print(options, checks, describeChecks(checks))
       const failed = checks.find(({ status }) => status === 'fail')
       if (failed) throw new Refusal('failed', failed.detail)
-    },
-  )
+    })
 }

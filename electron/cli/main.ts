@@ -38,6 +38,7 @@ const GROUPS = [
   async () => (await import('./import')).addImportCommands,
   async () => (await import('./backups')).addBackupCommands,
   async () => (await import('./doctor')).addDoctorCommand,
+  async () => (await import('./completion')).addCompletionCommands,
 ]
 
 const program = new Command('muster')
@@ -46,6 +47,8 @@ const program = new Command('muster')
   .exitOverride()
   .addHelpText('after', '\nExit status: 0 done, 1 refused or failed, 2 usage, 3 no engine running.')
 
+// A package's launcher sets it. It would turn any Electron app that a command starts into Node.
+delete process.env.ELECTRON_RUN_AS_NODE
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())
 

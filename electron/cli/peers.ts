@@ -43,7 +43,7 @@ export function row(peer: Peer): object {
   }
 }
 
-function detailOf(status: Peer['status']): string | null {
+export function detailOf(status: Peer['status']): string | null {
   return status.state === 'failed' ? status.reason : isRunning(status) ? status.detail : null
 }
 

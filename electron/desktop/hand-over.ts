@@ -28,7 +28,9 @@ export async function leaveFleet({ seat, own, home, dist, demo }: Leaving): Prom
   } finally {
     await seat.close()
   }
-  if (plan?.background === 'start') await startBackgroundEngine(home, dist)
+  // An AppImage's files are unmounted as its window ends, so no engine could go on from them.
+  if (plan?.background === 'start' && !process.execPath.includes('/.mount_'))
+    await startBackgroundEngine(home, dist)
 }
 
 async function settlePeers(own: OwnClient, demo: boolean): Promise<QuitPlan> {

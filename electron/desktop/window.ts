@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, screen } from 'electron'
 import writeFileAtomic from 'write-file-atomic'
 import { messageOf } from '#shared/refusal'
+import { assetPath } from './assets'
 import { DEMO_ARGUMENT } from './channels'
 import { placeWindow, WindowPlace } from './window-place'
 
@@ -20,7 +21,7 @@ export function createWindow({ preload, demo }: { preload: string; demo: boolean
       screen.getPrimaryDisplay().workArea,
       screen.getAllDisplays().map((display) => display.workArea),
     ),
-    icon: join(app.getAppPath(), 'assets', 'icon.png'),
+    icon: assetPath('icon.png'),
     minWidth: 640,
     minHeight: 400,
     title: demo ? 'Muster (demo)' : 'Muster',

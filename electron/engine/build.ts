@@ -1,19 +1,21 @@
-import { statSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Program } from '#adapters/contract'
 import { version } from '../../package.json'
 
 export const VERSION: string = version
 
-// Read at load, so that an engine goes on naming the build that it runs after a rebuild.
-const builtAt = statSync(join(import.meta.dirname, 'serve.js'), { throwIfNoEntry: false })?.mtimeMs
-
-export function buildId(): string {
-  return buildIdAt(builtAt ?? 0)
+/** It may be newer than the one that runs. */
+export function buildOnDisk(): string {
+  const stamp = join(import.meta.dirname, 'built-at')
+  return `${VERSION}+${existsSync(stamp) ? readFileSync(stamp, 'utf8').trim() : 0}`
 }
 
-export function buildIdAt(time: number): string {
-  return `${VERSION}+${Math.round(time)}`
+// Read at load, so that an engine goes on naming the build that it runs after a rebuild.
+const running = buildOnDisk()
+
+export function buildId(): string {
+  return running
 }
 
 /** A built-in router runs on whatever runs the engine. */

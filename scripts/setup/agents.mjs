@@ -66,7 +66,9 @@ export async function ensureAgents(say) {
   if (pins.every((pin) => holds(FOLDER, pin))) return
   const names = pins.map((pin) => `${pin.package} ${pin.version}`).join(', ')
   if (!findProgram('npm')) {
-    throw new SetupError(`Installing ${names} needs npm on PATH. Run "npm run demo" in a terminal.`)
+    throw new SetupError(
+      `Installing ${names} needs npm on PATH. Open Muster from a terminal that has it.`,
+    )
   }
   say(`Installing ${names} (a large download, once)`)
   mkdirSync(CACHE, { recursive: true })

@@ -13,6 +13,7 @@ const SOURCES = [
   'e2e/world',
   'electron',
   'renderer',
+  'scripts/get-electron.mjs',
   'scripts/setup',
   'shared',
   'package.json',

@@ -43,7 +43,12 @@ async function npm(args) {
   // node-gyp downloads Node's headers unless it is shown the ones that came with Node.
   const prefix = dirname(dirname(process.execPath))
   const headers = existsSync(join(prefix, 'include', 'node', 'common.gypi'))
-  const env = { ...(headers && { npm_config_nodedir: prefix }), ...process.env }
+  const env = {
+    ...(headers && { npm_config_nodedir: prefix }),
+    ...process.env,
+    // This may run inside a global install from git, and npm's `prepare` must not run it again.
+    ...{ npm_config_global: 'false', npm_config_location: 'project', MUSTER_INSTALLING: '1' },
+  }
   // npm would warn that Electron's package asks for Node 22, though it works on 20.19.
   const status = await run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { env })
   if (status !== 0) throw new SetupError(`"npm ${args.join(' ')}" failed; its errors are above.`)

@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { GET_MICROMAMBA, installAlone } from './conda.mjs'
 import { capture, findProgram, isExecutable } from './programs.mjs'
-import { CACHE, ROOT } from './project.mjs'
+import { CACHE, IS_CHECKOUT, ROOT } from './project.mjs'
 import { announce, SetupError } from './task.mjs'
 
 /**
@@ -23,7 +23,13 @@ import { announce, SetupError } from './task.mjs'
  * @property {import('./task.mjs').Progress} say
  */
 
-export const OFFICIAL = join(ROOT, 'node_modules', 'electron', 'dist')
+/** @type {string} */
+const VERSION = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).devDependencies
+  ?.electron
+/** Where Electron's npm package is, which downloads the runtime. */
+const PREFIX = IS_CHECKOUT ? ROOT : join(CACHE, `electron-${VERSION}`)
+
+export const OFFICIAL = join(PREFIX, 'node_modules', 'electron', 'dist')
 export const FALLBACK = join(CACHE, 'electron')
 
 /** conda-forge has no Electron package, but this one carries a stock Electron 41.1.0. */
@@ -86,7 +92,12 @@ export async function chooseRuntime(host) {
 
 /** @returns {Promise<string | null>} */
 async function download() {
-  const installer = join(ROOT, 'node_modules', 'electron', 'install.js')
+  if (!IS_CHECKOUT) {
+    const args = ['install', '--prefix', PREFIX, '--ignore-scripts', `electron@${VERSION}`]
+    if (!findProgram('npm') || (await capture('npm', args)).status !== 0)
+      return 'npm could not install its package'
+  }
+  const installer = join(PREFIX, 'node_modules', 'electron', 'install.js')
   const { status, stderr } = await capture(process.execPath, [installer])
   if (status === 0) return null
   return stderr.match(/^\w*Error.*/m)?.[0] ?? `exit status ${status}`
@@ -133,6 +144,7 @@ function holdsElectron(folder) {
 
 /** @returns {Electron} */
 export function installedElectron() {
+  if (ROOT.endsWith('.asar')) return { folder: dirname(process.execPath), binary: process.execPath }
   const folder = findRuntime({ env: process.env, holdsElectron })
   if (!folder) throw new SetupError('There is no Electron runtime. Run "npm run build".')
   return electronIn(folder)

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 /**
- * Searched for, because this module also runs from inside the demo's bundle in `dist/`.
+ * Searched for, because this module also runs from inside bundles in `dist/`.
  * @param {string} folder
  * @returns {string}
  */
@@ -15,5 +16,10 @@ function findRoot(folder) {
 
 export const ROOT = findRoot(dirname(fileURLToPath(import.meta.url)))
 
-/** Downloads that git ignores. Deleting the folder is always safe. */
-export const CACHE = join(ROOT, '.cache')
+/** Otherwise it is an installed copy, whose folder may not be the user's to write to. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'scripts'))
+
+/** Downloads. Deleting the folder is always safe. */
+export const CACHE = IS_CHECKOUT
+  ? join(ROOT, '.cache')
+  : join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster')

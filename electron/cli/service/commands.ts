@@ -6,7 +6,7 @@ import { writeWhole } from '../../engine/files/replace'
 import { resolveHome } from '../../engine/home'
 import { lastWords, type Ran, runBounded } from '../../engine/processes/bounded'
 import { dataCommand, defaultCommand, type JsonOption, print, warn } from '../output'
-import { DIST } from '../runtimes'
+import { DIST, ownCommand } from '../runtimes'
 import { isOurs } from './definition'
 import { type Manager, managerOf } from './managers'
 
@@ -23,9 +23,7 @@ function managerFor({ relay }: Options): Manager {
     name: relay ? 'muster-relay' : 'muster',
     description: relay ? "Muster's relay" : "Muster's engine",
     argv: [
-      process.execPath,
-      '--',
-      join(dist, 'cli.js'),
+      ...ownCommand(join(dist, 'cli.js')),
       ...(relay ? ['relay', 'run'] : ['serve', '--service']),
     ],
     env: {

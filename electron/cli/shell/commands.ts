@@ -8,6 +8,7 @@ import { findProgram } from '../../engine/environment/programs'
 import { bytesOf, replaceFile } from '../../engine/files/replace'
 import { causeOf } from '../../engine/files/text'
 import { dataCommand, defaultCommand, type JsonOption, print } from '../output'
+import { ownCommand } from '../runtimes'
 import { blockFor, type Found, findBlock, withBlock } from './block'
 
 const SHELLS = ['zsh', 'bash'] as const
@@ -57,7 +58,7 @@ function wantedBlock(): string {
   const onPath = findProgram('muster', process.env)
   // `npm exec` puts it on the PATH for one command only.
   const lasting = onPath && !onPath.includes('/node_modules/.bin/')
-  return blockFor(WRAPPED, lasting ? ['muster'] : [process.execPath, script])
+  return blockFor(WRAPPED, lasting ? ['muster'] : ownCommand(script))
 }
 
 function readRc(file: string): Buffer | null {

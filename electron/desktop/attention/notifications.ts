@@ -1,6 +1,5 @@
-import { join } from 'node:path'
 import type { MessageBus } from 'dbus-native'
-import { app } from 'electron'
+import { assetPath } from '../assets'
 import { type Announcements, announce, beginAnnouncements, type Scene } from './announce'
 import { BusNotifier } from './bus-notifier'
 import type { Matter } from './matters'
@@ -54,5 +53,5 @@ export class Notifications {
 
 function notifierFor(bus: MessageBus | null, listener: NotifierListener): Notifier | null {
   if (process.platform === 'darwin') return new ElectronNotifier(listener)
-  return bus && new BusNotifier(bus, join(app.getAppPath(), 'assets', 'icon.png'), listener)
+  return bus && new BusNotifier(bus, assetPath('icon.png'), listener)
 }

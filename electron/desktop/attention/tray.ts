@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { app, Menu, type MenuItemConstructorOptions, nativeImage, Tray } from 'electron'
+import { assetPath } from '../assets'
 import { type Matter, waits } from './matters'
 import { escapeMenuLabel, lineOf, tally } from './wording'
 
@@ -57,7 +57,7 @@ export class TrayMenu {
 
 function iconFor(matters: Matter[]): Electron.NativeImage {
   const name = matters.some(waits) ? 'waiting' : matters.length > 0 ? 'finished' : 'calm'
-  const png = readFileSync(join(app.getAppPath(), 'assets', `tray-${name}.png`))
+  const png = readFileSync(assetPath(`tray-${name}.png`))
   // A Linux panel scales the picture to fit, and the menu bar of macOS does not.
   return nativeImage.createFromBuffer(png, { scaleFactor: process.platform === 'darwin' ? 2 : 1 })
 }

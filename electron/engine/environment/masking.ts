@@ -79,3 +79,19 @@ export function maskedJson(text: string): string | null {
     return null
   }
 }
+
+/** The usual forms of API keys and bot tokens, and any long run of hex digits. */
+const LOOKS_SECRET =
+  /\b(?:sk-|gh[a-z]_|github_pat_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}|\d{6,12}:[\w-]{30,}|\b[0-9a-f]{32,}\b/g
+/** A shorter value would be found in harmless words too. */
+const SHORTEST_SECRET = 6
+
+/** Free text that is to leave this machine, also without the values of variables that are named like secrets. */
+export function withoutSecrets(text: string, variables: [string, string | undefined][]): string {
+  const known = variables.flatMap(([name, value = '']) =>
+    SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET ? value : [],
+  )
+  const longestFirst = known.sort((a, b) => b.length - a.length)
+  const rest = longestFirst.reduce((left, secret) => left.replaceAll(secret, MASK), text)
+  return maskedWords(rest.replace(LOOKS_SECRET, MASK))
+}

@@ -10,11 +10,12 @@ import { Refusal } from '#shared/refusal'
 import { shellWord } from '#shared/shell'
 import { patience } from '#shared/time/patience'
 import { excerpt, visibleText } from '#shared/visible-text'
+import { buildOnDisk } from '../build'
 import type { Home } from '../home'
 import { withoutInheritedDescriptors } from '../processes/descriptors'
 import { linkOver } from '../server/socket-link'
 import { PROTOCOL_PATH } from '../server/wire'
-import { bundleName, packBundle } from './bundle'
+import { packBundle } from './bundle'
 import { checkGround } from './checks'
 import greet from './greet.sh?raw'
 import { BEAT_MS, CONSOLE_SILENCE_MS, Found, MARK, Ready } from './greeting'
@@ -62,9 +63,8 @@ export async function dial(
   { target, node }: { target: string; node: string | null },
   signal: AbortSignal,
 ): Promise<Line> {
-  const [{ argv, ...options }, build, { WebSocket }] = await Promise.all([
+  const [{ argv, ...options }, { WebSocket }] = await Promise.all([
     ssh(home, 'link', target, 'sh'),
-    bundleName(),
     import('ws'),
   ])
   signal.throwIfAborted()
@@ -101,7 +101,7 @@ export async function dial(
   const cancel = patience(DIAL_MS, () => end('It did not answer in two minutes.'))
 
   try {
-    const given = Object.entries({ node: node ?? '', build, loader })
+    const given = Object.entries({ node: node ?? '', build: buildOnDisk(), loader })
     child.stdin.write(
       `${given.map(([name, value]) => `${name}=${shellWord(value)}`).join('\n')}\n${greet}`,
     )

@@ -16,16 +16,13 @@ function hasSqlite() {
   }
 }
 
-/** Whole or not at all, and with the times by which a build is known. */
+/** Whole or not at all. */
 function unpack(line) {
   const packed = Buffer.from(line, 'base64')
   const files = JSON.parse(require('node:zlib').gunzipSync(packed).toString())
   fs.mkdirSync(path.dirname(folder), { recursive: true, mode: 0o700 })
   const partial = fs.mkdtempSync(`${folder}.partial-`)
-  for (const { name, text, changedAt } of files) {
-    fs.writeFileSync(path.join(partial, name), text)
-    fs.utimesSync(path.join(partial, name), changedAt / 1000, changedAt / 1000)
-  }
+  for (const { name, text } of files) fs.writeFileSync(path.join(partial, name), text)
   if (fs.existsSync(folder)) fs.rmSync(partial, { recursive: true })
   else fs.renameSync(partial, folder)
 }

@@ -3,13 +3,13 @@ import { messageOf } from '#shared/refusal'
 import type { Spent } from '#shared/usage'
 import type { Journal } from '../activity/journal'
 import type { Inbox } from '../approvals/inbox'
+import { buildOnDisk } from '../build'
 import type { Core } from '../core'
 import type { Outbox } from '../mail/outbox'
 import type { PostOffice } from '../mail/post-office'
 import type { Membership } from '../members/membership'
 import { runBounded } from '../processes/bounded'
 import type { Rulebook } from '../rules/rulebook'
-import { bundleName } from './bundle'
 import { check, checkRuntime } from './checks'
 import { showHostsFleets } from './fleet-view'
 import { forwardMail } from './forwarding'
@@ -36,13 +36,12 @@ interface HostParts {
 
 async function checkHost({ link }: Remote): Promise<Check[]> {
   const visit = link.require()
-  const [{ version, build, host }, runtimes, ours] = await Promise.all([
+  const [{ version, build, host }, runtimes] = await Promise.all([
     visit.call('engine.info', {}),
     visit.call('runtime.inspect', {}),
-    bundleName(),
   ])
   const engine =
-    build === ours
+    build === buildOnDisk()
       ? check('engine', 'ok', `${version}, with its command line at ${visit.line.cli}`)
       : check(
           'engine',
