@@ -28,6 +28,7 @@ import { callerHeaders, connectToEngine } from './engine/server/socket-link'
 const START = { tries: 300, everyMs: 100 }
 /** An engine or a router may still run on an earlier one. */
 const BUILDS_KEPT = 3
+const LINK_WATCHED_MS = 250
 
 const home = resolveHome(process.env)
 const here = import.meta.dirname
@@ -96,7 +97,12 @@ async function carry(): Promise<void> {
     if (tries === START.tries) throw new Error(`Its engine did not start. The reason is in ${log}.`)
     await sleep(START.everyMs)
   }
-  const terminal = shellLine([process.execPath, join(here, 'gateway.js'), 'terminal'])
+  const terminal = shellLine([
+    process.execPath,
+    join(here, 'gateway.js'),
+    'terminal',
+    `${process.pid}`,
+  ])
   const ready: Ready = { type: 'ready', headers: await callerHeaders(home), terminal, cli }
   const socket = connect(home.engineSocket)
   const leave = (): never => process.exit(0)
@@ -104,7 +110,7 @@ async function carry(): Promise<void> {
 
   let heardAt = Number.POSITIVE_INFINITY
   const leaveIfSilent = (): unknown => performance.now() - heardAt > HOST_SILENCE_MS && leave()
-  setInterval(leaveIfSilent, HOST_SILENCE_MS / 4)
+  setInterval(leaveIfSilent, LINK_WATCHED_MS)
   // Before the pipe, so that what comes after a silence is not passed on.
   process.stdin.on('data', () => {
     leaveIfSilent()
@@ -118,6 +124,20 @@ async function carry(): Promise<void> {
     .pipe(process.stdout)
 }
 
+/** A terminal has an ssh of its own. It ends with the link, so that keys which were stuck never arrive. */
+function endWith(link: number): void {
+  setInterval(() => {
+    try {
+      process.kill(link, 0)
+    } catch {
+      process.stdout.write(
+        '\r\nThe link to the console was lost. Keys typed since are dropped.\r\n',
+      )
+      process.exit(1)
+    }
+  }, LINK_WATCHED_MS).unref()
+}
+
 /** A shell's environment stays on this machine, and out of every command line. */
 async function openTerminal(peer: string, kind: unknown): Promise<void> {
   const engine = new Client(await connectToEngine(home))
@@ -128,7 +148,8 @@ async function openTerminal(peer: string, kind: unknown): Promise<void> {
   await runInForeground(argv, env)
 }
 
-const [, , verb, peer = '', kind] = process.argv
+const [, , verb, link, peer = '', kind] = process.argv
+if (verb === 'terminal') endWith(Number(link))
 const work = verb === 'terminal' ? openTerminal(peer, kind) : carry()
 work.catch((error: unknown) => {
   console.error(messageOf(error))

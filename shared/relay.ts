@@ -38,5 +38,11 @@ export const RelayStatus = z.object({
   keeper: z.string().nullable(),
   connected: z.boolean(),
   problem: z.string().nullable(),
+  /** Hosts that are online and do not reach it, so that their mail waits. Only the console knows. */
+  cutOff: z.array(z.object({ host: z.string(), problem: z.string().nullable() })).default([]),
 })
 export type RelayStatus = z.infer<typeof RelayStatus>
+
+export function describeCutOff({ host, problem }: RelayStatus['cutOff'][number]): string {
+  return `${host} does not reach the relay, so its mail waits. ${problem ?? ''}`.trim()
+}

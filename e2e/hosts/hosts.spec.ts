@@ -121,6 +121,13 @@ test('the owner of a host has no say on the console', async ({ sandbox }) => {
   )
   expect(await sandbox.json(['mail'])).toEqual([])
   expect(await own.row()).toMatchObject({ state: 'live' })
+  expectRefusal(await box.muster(['host', 'leave']), /Its console is connected/)
+
+  box.wire.cut()
+  await box.becomes('offline')
+  expect((await sandbox.json(['host', 'rm', 'box'])).warnings).toHaveLength(1)
+  box.wire.restore()
+  await sandbox.json(['host', 'add', 'box', 'box'])
 })
 
 test(
@@ -172,7 +179,18 @@ test(
     await ada.shows(/recording/)
     const paste = ({ id }, text) => callEngine(sandbox, 'pane.paste', { peer: id, text })
 
+    const attach = ['node', sandbox.cli, 'attach', 'slow/ada']
+    const terminal = await openTerminal(sandbox, [
+      'sh',
+      '-c',
+      '"$@"; echo ended; cat',
+      'sh',
+      ...attach,
+    ])
+    await terminal.shows(/recording/)
+
     slow.wire.stall()
+    await terminal.keys('-l', 'attached')
     const stuck = paste(ada, 'stuck').catch((error) => error.message)
     await paste(bob, 'quick')
     await expect.poll(() => readFileSync(bob.file('typed'), 'utf8')).toBe('quick')
@@ -180,6 +198,7 @@ test(
     expect(await stuck).toMatch(/slow went offline before it answered/)
     slow.wire.restore()
     await slow.becomes('online')
+    await terminal.shows(/ended/)
     await paste(ada, 'fresh')
     await expect.poll(() => readFileSync(ada.file('typed'), 'utf8')).toBe('fresh')
   },

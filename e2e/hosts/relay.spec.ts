@@ -135,6 +135,11 @@ test('beyond loopback the relay needs TLS, and works with it', IN_LONG_RUN, asyn
   await east.workspace('app')
   await east.add('bob', 'app', ...program('cat'))
   await sandbox.json(['send', 'east/bob'], { input: 'Sealed' })
+  expect((await sandbox.muster(['relay'])).stdout).toContain('east does not reach the relay')
+  expect((await sandbox.json(['host', 'check', 'east'])).at(-1)).toMatchObject({
+    name: 'relay',
+    status: 'warn',
+  })
   await run()
   const waiting = async () =>
     (await east.call('mailbox.peek', { mailbox: 'bob' })).map(({ body }) => body)

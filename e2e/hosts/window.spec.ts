@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { started } from '../cli/fleet'
 import { IN_LONG_RUN } from '../harness/size'
 import { enter, untilEngineAnswers } from '../harness/window-peers'
-import { bash } from '../model'
+import { bash, say } from '../model'
 import { buttonIn } from '../pages/fleet-page'
 import { PromptsPage } from '../pages/prompts-page'
 import { expect, test } from '../pages/test'
@@ -111,5 +111,28 @@ test(
     await prompts.next('Apply')
     const composed = async () => JSON.stringify(await box.call('prompt.compose', { peer: ada.id }))
     await expect.poll(composed).toContain('Kept afar.')
+  },
+)
+
+test(
+  'when a link goes silent, typed keys are reported dropped, and a conversation catches up',
+  IN_LONG_RUN,
+  async ({ ui, sandbox }) => {
+    await untilEngineAnswers(sandbox)
+    const box = await addHost(sandbox, 'box')
+    await box.workspace('app')
+    const ada = await started(box.add('ada', 'app', '--runtime', 'claude', '--trust'))
+    await ada.tell(say('Said before.'))
+    await enter(ui.window, 'box/ada', 'Said before.')
+    await expect(ui.sidebar).toContainText('box: app')
+    box.wire.stall()
+    await ui.page.keyboard.type('lost')
+    await ui.window.press('zoom')
+    await ui.zoom.getByRole('tab', { name: 'Conversation' }).click()
+    await box.call('mail.send', { to: ['ada'], body: say('Said meanwhile.') })
+    await expect(ui.toasts).toContainText('Your keys were dropped, since box stopped answering.')
+    box.wire.restore()
+    await expect(ui.zoom).toContainText('Said meanwhile.')
+    expect(await ada.screen()).not.toContain('lost')
   },
 )

@@ -1,16 +1,19 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { LEASE_MS } from '../../electron/engine/jobs/lease'
 import { expectRefusal, isAlive, started } from '../cli/fleet'
 import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { mailTool } from '../model'
-import { signal } from '../world/processes'
+import { signal, untilEnded } from '../world/processes'
 import { addHost, initRelay, untilOnRelay } from './machines'
 
 async function withRelay(sandbox) {
   await sandbox.serve()
   const box = await addHost(sandbox, 'box')
-  await (await initRelay(sandbox))()
+  const runRelay = await initRelay(sandbox)
+  const relay = await runRelay()
   await Promise.all([untilOnRelay(sandbox), untilOnRelay(box.sandbox)])
   const workdir = box.sandbox.repo('bench')
   const serve = async (name, ...flags) => {
@@ -26,7 +29,7 @@ async function withRelay(sandbox) {
     await expect.poll(() => worker.output.stdout).toContain(`${name} serves`)
     return worker
   }
-  return { box, serve, file: (name) => join(workdir, name) }
+  return { box, serve, relay, runRelay, file: (name) => join(workdir, name) }
 }
 
 const until = (name) => `until [ -e ${name} ]; do sleep 0.1; done`
@@ -112,5 +115,53 @@ test(
     await sandbox.json(['allow', id])
     await expect.poll(() => sandbox.model.userTexts.join()).toMatch(/Its output:\n42/)
     expect([existsSync(file('denied')), existsSync(file('allowed'))]).toEqual([false, true])
+  },
+)
+
+test(
+  'a job outlasts a relay that is away for longer than its lease, and runs once',
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const { serve, file, relay, runRelay } = await withRelay(sandbox)
+    await Promise.all([serve('builder'), serve('builder')])
+    const command = `echo run >> runs; echo begun; ${until('go')}`
+    const job = sandbox.spawn(process.execPath, [
+      sandbox.cli,
+      'job',
+      'run',
+      '--safe-to-repeat',
+      '--',
+      command,
+    ])
+    await expect.poll(() => job.output.stdout).toBe('begun\n')
+    signal(relay.pid, 'SIGKILL')
+    await untilEnded(relay.pid)
+    await sleep(LEASE_MS)
+    await runRelay()
+    await sleep(LEASE_MS)
+    writeFileSync(file('go'), '')
+    expect((await job.ended).code).toBe(0)
+    expect(readFileSync(file('runs'), 'utf8')).toBe('run\n')
+  },
+)
+
+test(
+  "a revoked host's jobs fail, and its worker goes on once it is admitted",
+  IN_LONG_RUN,
+  async ({ sandbox }) => {
+    const { serve } = await withRelay(sandbox)
+    const [gone] = await Promise.all([serve('gone'), serve('builder')])
+    signal(gone.child.pid, 'SIGTERM')
+    await gone.ended
+    const run = (...args) => sandbox.muster(['job', 'run', ...args, '--', 'echo served'])
+    await expect.poll(async () => (await run()).stdout).toBe('served\n')
+    await run('--worker', 'gone', '--detach')
+    await sandbox.json(['relay', 'revoke', 'box'])
+    expect((await sandbox.json(['job']))[0]).toMatchObject({
+      state: 'failed',
+      reason: 'box is no longer on the relay',
+    })
+    await sandbox.json(['relay', 'admit', 'box'])
+    await expect.poll(async () => (await run()).stdout).toBe('served\n')
   },
 )

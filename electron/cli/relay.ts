@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
 import { LOCAL_HOST } from '#shared/peer'
 import { parseOrRefuse } from '#shared/refusal'
-import { RelaySetup } from '#shared/relay'
+import { describeCutOff, RelaySetup } from '#shared/relay'
+import { isLoopback } from '#shared/router'
 import { withEngine } from './connection'
-import { dataCommand, defaultCommand, type JsonOption, print } from './output'
+import { dataCommand, defaultCommand, type JsonOption, print, warn } from './output'
 import { absolute } from './peer-options'
 import { runBundle } from './runtimes'
 
@@ -16,6 +17,10 @@ async function init({ host: keeper = LOCAL_HOST, json, ...given }: InitOptions):
   const { server, tls, file } = await withEngine((engine) =>
     engine.call('relay.set', { keeper, setup }),
   )
+  if (isLoopback(server.replace(/:\d+$/, '')))
+    warn([
+      `Other machines reach ${server} only through a tunnel of yours. For them, give --listen and --url.`,
+    ])
   const where = keeper === LOCAL_HOST ? 'here' : `on ${keeper}`
   const text = `Wrote ${file} ${where}. Mail between machines now waits for the relay at ${server}.
 Start it ${where} with \`muster relay run\`, or for good with \`muster service install --relay\`.`
@@ -33,13 +38,13 @@ export function addRelayCommands(program: Command): void {
       const state = status?.connected
         ? 'is connected.'
         : `is out of reach. ${status?.problem ?? ''}`
-      print(
-        options,
-        status,
+      const lines = [
         status
           ? `The relay at ${status.server} ${state}`.trim()
-          : 'No relay. Set one up with: muster relay init',
-      )
+          : 'This machine is on no relay. On the console, see: muster relay init, or muster relay admit',
+        ...(status?.cutOff ?? []).map(describeCutOff),
+      ]
+      print(options, status, lines.join('\n'))
     },
   )
 

@@ -1,4 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { writeWhole } from '../engine/files/replace'
 
@@ -23,13 +24,27 @@ export class Attempts {
   of(id: string): number | 'ended' {
     try {
       const text = readFileSync(join(this.#folder, id), 'utf8')
-      return text === 'ended' ? text : Number(text) || 1
+      return text === 'ended' ? text : Number.parseInt(text, 10) || 1
     } catch {
       return 0
     }
   }
 
-  note(id: string, attempts: number | 'ended'): void {
-    writeWhole(join(this.#folder, id), String(attempts), 0o600, true)
+  /** Whether another process still works on it. A relay that was away hands out such a job again. */
+  isHeldElsewhere(id: string): boolean {
+    const path = join(this.#folder, id)
+    try {
+      const pid = Number(readFileSync(path, 'utf8').split(' ')[1])
+      const sinceBoot = statSync(path).mtimeMs > Date.now() - uptime() * 1000
+      return pid > 0 && pid !== process.pid && sinceBoot && process.kill(pid, 0)
+    } catch {
+      return false
+    }
+  }
+
+  /** With `held`, this process works on it from now on. */
+  note(id: string, attempts: number | 'ended', held = false): void {
+    const text = held ? `${attempts} ${process.pid}` : String(attempts)
+    writeWhole(join(this.#folder, id), text, 0o600, true)
   }
 }

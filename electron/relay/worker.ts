@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { realpathSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream'
 import { nanos } from '@nats-io/transport-node'
 import { z } from 'zod'
@@ -11,6 +12,7 @@ import { Serial } from '#shared/serial'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { inheritable } from '../engine/environment/inherited'
 import { readRecord } from '../engine/files/record-file'
+import { Watches } from '../engine/files/watch'
 import { checkFolder } from '../engine/fleet/checks'
 import type { Home } from '../engine/home'
 import { Assignment, LEASE_MS, MAX_JOB_ATTEMPTS, QUEUE_MS } from '../engine/jobs/lease'
@@ -31,6 +33,8 @@ type WorkerOptions = z.infer<typeof WorkerOptions>
 /** Output is gathered for this long. */
 const OUTPUT_MS = 100
 const RETRY_MS = 500
+/** A name that nobody has served for this long leaves the list. The longest job is shorter. */
+const FORGOTTEN_MS = 2 * 86_400_000
 /** A worker that is stopped takes this long at most to say what it leaves undone. */
 const FAREWELL_MS = 3000
 
@@ -43,8 +47,8 @@ const log = (text: string): void =>
 /** Takes jobs from one work queue. Several processes with one name share it. */
 class Worker {
   readonly #options: WorkerOptions
-  readonly #place: RelayPlace
-  readonly #tether: Tether
+  #place: RelayPlace
+  #tether: Tether
   readonly #attempts: Attempts
   readonly #stop: AbortSignal
   /** The message is the lease. A new connection is handed a new one for the same job. */
@@ -61,13 +65,24 @@ class Worker {
     this.#place = place
     this.#stop = stop
     this.#attempts = new Attempts(home.relayFile('begun'))
-    this.#tether = new Tether(credential, place)
+    this.#tether = this.#connect(credential)
+    setInterval(() => this.#renew(), LEASE_MS / 3)
+  }
+
+  /** For a new credential, or a relay that has moved. Its jobs go on. */
+  move(credential: Credential, place: RelayPlace): void {
+    void this.#tether.close()
+    this.#place = place
+    this.#tether = this.#connect(credential)
+  }
+
+  #connect(credential: Credential): Tether {
+    return new Tether(credential, this.#place)
       .on('session', (session) => void this.#serve(session))
       .on(
         'changed',
         () => this.#tether.problem && log(`Waiting for the relay. ${this.#tether.problem}`),
       )
-    setInterval(() => this.#renew(), LEASE_MS / 3)
   }
 
   async finish(): Promise<void> {
@@ -84,6 +99,7 @@ class Worker {
     const config = {
       ...{ name, durable_name: name, filter_subject: SUBJECTS.job(this.#place.name, name) },
       ...{ ack_policy: AckPolicy.Explicit, ack_wait: nanos(LEASE_MS) },
+      inactive_threshold: nanos(FORGOTTEN_MS),
       description: JSON.stringify({ workdir, readonly }),
     }
     // The library's `add` refuses a consumer that exists with another folder, and its `update` one that does not.
@@ -115,6 +131,7 @@ class Worker {
       lease.term()
     } else if (held) held.lease = lease
     else if (this.#stop.aborted) lease.nak()
+    else if (this.#attempts.isHeldElsewhere(job.id)) lease.nak(LEASE_MS / 3)
     else {
       const work = this.#work(job)
         .catch((error: unknown) => log(`${job.id}: ${messageOf(error)}`))
@@ -141,14 +158,15 @@ class Worker {
       const ending = obstacle ? { ...obstacle, exit: null } : await this.#attempt(job, attempt)
       await this.#post({ id, attempt, type: 'ended', ...ending })
       log(`${id} is ${ending.state}${ending.reason ? `: ${ending.reason}` : ''}.`)
-      if (ending.state === 'lost' && repeatable) return this.#answer(id, 'giveBack')
-      this.#attempts.note(id, 'ended')
+      const again = ending.state === 'lost' && repeatable
+      this.#attempts.note(id, again ? attempt : 'ended')
+      if (again) return this.#answer(id, 'giveBack')
     }
     this.#answer(id, 'done')
   }
 
   async #attempt({ id, task }: Assignment, attempt: number): Promise<Ending> {
-    this.#attempts.note(id, attempt)
+    this.#attempts.note(id, attempt, true)
     log(`${id} begins: ${excerpt(describeTask(task), 200)}`)
     await this.#post({ id, attempt, type: 'begun' })
     const turns = new Serial()
@@ -206,7 +224,8 @@ export async function serveWorker(
   stop: AbortSignal,
 ): Promise<void> {
   checkFolder(options.workdir)
-  const credential = readRecord(home.relayFile('credential.json'), Credential, console.error)
+  const file = home.relayFile('credential.json')
+  let credential = readRecord(file, Credential, console.error)
   if (!credential?.place)
     throw new Refusal(
       'not-found',
@@ -219,6 +238,12 @@ export async function serveWorker(
     { ...options, workdir: realpathSync(options.workdir) },
     stop,
   )
+  new Watches(() => {
+    const latest = readRecord(file, Credential, console.error)
+    if (isDeepStrictEqual(latest, credential)) return
+    credential = latest
+    if (latest?.place) worker.move(latest, latest.place)
+  }).entry(file)
   if (!stop.aborted) await once(stop, 'abort')
   await worker.finish()
 }

@@ -31,7 +31,7 @@ export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
   const [looks, setLooks] = useState(0)
   const [outcome, setOutcome] = useState<{ words: ReactNode; failed?: boolean } | 'busy'>()
   const { value, error, fresh } = useLatestAnswer(
-    `${peer.cwd} ${peer.since} ${peer.repository?.branch} ${looks}`,
+    `${peer.cwd} ${peer.since} ${peer.stale} ${peer.repository?.branch} ${looks}`,
     (client) => client.call('changes.get', { peer: peer.id }),
   )
   const lookAgain = (): void => setLooks((count) => count + 1)

@@ -2,14 +2,14 @@ import { useEffect, useState } from 'react'
 import type { PeerSession } from '#shared/history'
 import type { Peer } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
-import { useClient } from '../bridge'
+import { useClientFor } from '../hosts/reach'
 
 /** A peer's sessions, kept up to date. Null before the first answer. */
-export function useSessions({ id, sessionId }: Peer): {
+export function useSessions({ id, sessionId, stale, host }: Peer): {
   sessions: PeerSession[] | null
   error: string | null
 } {
-  const client = useClient()
+  const client = useClientFor(id)
   const [sessions, setSessions] = useState<PeerSession[] | null>(null)
   const [error, setError] = useState<string | null>(null)
 
@@ -33,7 +33,7 @@ export function useSessions({ id, sessionId }: Peer): {
     }
   }, [client, id, sessionId])
 
-  return { sessions, error }
+  return { sessions, error: stale && !sessions ? `${host} is offline.` : error }
 }
 
 function withSession(sessions: PeerSession[], session: PeerSession): PeerSession[] {

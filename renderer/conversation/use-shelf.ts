@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'react'
-import { useClient } from '../bridge'
+import { useClientFor } from '../hosts/reach'
 import { toastError } from '../state/toasts'
 import { nextPage, type Shelf, type Sight, staleFrom, withPage } from './shelf'
 
 /** The entries of one session that are in or near sight, kept up to date. */
 export function useShelf(peer: string, session: string, { first, last, count }: Sight): Shelf {
-  const client = useClient()
+  const client = useClientFor(peer)
   const [shelf, setShelf] = useState<Shelf>(new Map())
   const [fetching, setFetching] = useState<'no' | 'yes' | 'failed'>('no')
 

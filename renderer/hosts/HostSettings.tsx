@@ -2,6 +2,7 @@ import { Laptop, Stethoscope, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeHostState, type Host } from '#shared/host'
 import { LOCAL_HOST } from '#shared/peer'
+import { describeCutOff } from '#shared/relay'
 import { visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
 import { Button, IconButton } from '../controls/Button'
@@ -106,6 +107,11 @@ function RelaySection(): ReactNode {
           console, and for workers, run <code>muster relay init</code>.
         </p>
       )}
+      {relay?.cutOff.map((one) => (
+        <p key={one.host} className="field-problem">
+          {visibleText(describeCutOff(one))}
+        </p>
+      ))}
     </section>
   )
 }

@@ -1,5 +1,7 @@
 import type { Host } from '#shared/host'
 import { LOCAL_HOST } from '#shared/peer'
+import type { Client } from '#shared/protocol/client'
+import { useClient } from '../bridge'
 import type { Standing } from '../peers/standing'
 import { type Fleet, peerIn, useFleet } from '../state/fleet'
 
@@ -22,4 +24,10 @@ export function hostOfPeer(id: string | null): string {
 
 export function isReachable({ hosts }: Fleet, host: string): boolean {
   return host === LOCAL_HOST || hosts.some(({ name, state }) => name === host && state === 'online')
+}
+
+/** Null also while the peer's host is offline, so that a view reads anew once it is back. */
+export function useClientFor(peer: string): Client | null {
+  const client = useClient()
+  return useFleet((fleet) => peerIn(fleet, peer)?.stale) ? null : client
 }

@@ -29,9 +29,12 @@ export function groupPeers(peers: readonly Peer[]): Group[] {
 function titleOf(key: string, keys: string[]): string {
   if (key === PINNED) return 'Pinned'
   if (key === LOOSE) return 'No repository'
-  const name = lastSegments(key, 1)
-  const ambiguous = keys.some((other) => other !== key && other.endsWith(`/${name}`))
-  return ambiguous ? lastSegments(key, 2) : name
+  // On a host, a root begins with that host's name.
+  const [host, name] = [key.slice(0, key.indexOf('/')), lastSegments(key, 1)]
+  const ambiguous = keys.some(
+    (other) => other !== key && other.startsWith(`${host}/`) && other.endsWith(`/${name}`),
+  )
+  return `${host && `${host} `}${ambiguous ? lastSegments(key, 2) : name}`
 }
 
 export function inOwnersOrder(peers: readonly Peer[]): Peer[] {

@@ -1,4 +1,5 @@
 import type { Check } from '#shared/host'
+import type { RelayStatus } from '#shared/relay'
 import type { Installation } from '#shared/runtime'
 import { isRecentEnough } from '../tmux/install'
 import type { Found } from './greeting'
@@ -40,4 +41,11 @@ export function checkRuntime(installation: Installation): Check {
         : 'not logged in: run it once and log in'
   const detail = `${version ?? 'version unknown'} (${tested}) at ${path}, ${login}`
   return check(runtime, version && loggedIn !== false ? 'ok' : 'warn', detail)
+}
+
+export function checkRelay(relay: RelayStatus | null): Check[] {
+  if (!relay) return []
+  const { connected, server, problem } = relay
+  const lack = `${server} is not reached, so its mail waits. ${problem ?? ''}`.trim()
+  return [connected ? check('relay', 'ok', server) : check('relay', 'warn', lack)]
 }

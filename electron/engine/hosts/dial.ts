@@ -33,6 +33,8 @@ export interface Line extends Pick<Ready, 'terminal' | 'cli'> {
   link: Link
   checks: Check[]
   lags(): boolean
+  /** By `performance.now()`. */
+  heardAt(): number
   /** Why it ended, once it has. */
   cause(): string
 }
@@ -84,6 +86,7 @@ export async function dial(
       .trim()
       .split(/[\r\n]+/)
       .slice(-2)
+      .map((line) => line.replace(/(?<=[^.!?:])$/, '.'))
       .join(' ')
     return verdict ?? (visibleText(excerpt(said, 400)) || 'The connection was closed.')
   }
@@ -139,7 +142,7 @@ export async function dial(
     })
     ended.catch(() => socket.terminate())
     const lags = (): boolean => performance.now() - heardAt > LAGGING_MS
-    return { link: linkOver(socket), checks, terminal, cli, lags, cause }
+    return { link: linkOver(socket), checks, terminal, cli, lags, cause, heardAt: () => heardAt }
   } catch (error) {
     end()
     throw error

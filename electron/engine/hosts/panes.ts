@@ -89,6 +89,17 @@ export function routePanes({ hub }: Core, hosts: Hosts, inbox: Inbox): void {
     return callHost(remote, 'pane.paste', params)
   })
 
+  // A link that goes silent is known to be lost only later.
+  const lastTyped = new WeakMap<Visit, { connection: Connection; peer: string; at: number }>()
+  hosts.on('added', ({ name, link }) =>
+    link.on('online', async (visit) => {
+      await visit.client.closed
+      const { connection, peer, at = 0 } = lastTyped.get(visit) ?? {}
+      if (connection && peer && at > visit.line.heardAt())
+        hub.tell(connection, 'keys.dropped', { peer, reason: `${name} stopped answering` })
+    }),
+  )
+
   hub.wrapStream((frame, connection, local) => {
     if (frame.type === 'ack') {
       const far = watches.get(connection)?.get(frame.watch)
@@ -100,7 +111,9 @@ export function routePanes({ hub }: Core, hosts: Hosts, inbox: Inbox): void {
     if (wouldDisturbRouter(connection.caller, remote.mirror.peer(peer))) return
     const { visit } = remote.link
     if (!visit) hub.tell(connection, 'keys.dropped', { peer, reason: `${remote.name} is offline` })
-    else if (!wouldDecide(connection.caller, remote.mirror.peer(peer), inbox))
+    else if (!wouldDecide(connection.caller, remote.mirror.peer(peer), inbox)) {
       visit.client.type(peer, data)
+      lastTyped.set(visit, { connection, peer, at: performance.now() })
+    }
   })
 }

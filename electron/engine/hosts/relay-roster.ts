@@ -13,6 +13,7 @@ import { readRecord, writeRecord } from '../files/record-file'
 import type { Membership } from '../members/membership'
 import { directLink } from '../server/direct-link'
 import type { Hosts, Remote } from './hosts'
+import { gather } from './routing'
 
 /** A new field needs a default. */
 export const RelayChoice = z.object({ keeper: z.string(), address: RelayAddress, keys: RelayKeys })
@@ -84,6 +85,9 @@ export function keepRelayRoster(
   hosts.on('changed', noteMembers)
   hosts.on('added', (remote) => {
     admissions.set(remote, new Serial())
+    remote.link.on('visit', (visit) =>
+      visit.on('relay.changed', () => hub.broadcast('relay.changed', {})),
+    )
     const failed = (error: unknown): boolean => {
       if (remote.link.visit)
         console.error(`Cannot admit ${remote.name} to the relay: ${messageOf(error)}`)
@@ -96,8 +100,11 @@ export function keepRelayRoster(
   })
 
   hub.wrap('relay.status', async (_, __, local) => {
-    const status = await local()
-    return status && { ...status, keeper: choice?.keeper ?? null }
+    const [status, others] = await Promise.all([local(), gather(hosts, 'relay.status', {})])
+    const cutOff = others.flatMap(({ remote, result }) =>
+      result && !result.connected ? { host: remote.name, problem: result.problem } : [],
+    )
+    return status && { ...status, cutOff, keeper: choice?.keeper ?? null }
   })
   hub.handle('relay.set', async ({ keeper, setup }) => {
     membership.requireConsole()
@@ -111,7 +118,7 @@ export function keepRelayRoster(
     await tellKeeper()
     await here.call('relay.join', placeOf(CONSOLE))
     await admitAll()
-    return { ...address, keeper, connected: false, problem: null, file: written }
+    return { ...address, keeper, connected: false, problem: null, cutOff: [], file: written }
   })
   hub.handle('relay.unset', async () => {
     if (!existsSync(file)) throw new Refusal('not-found', 'No relay is set.')

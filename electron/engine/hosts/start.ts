@@ -10,7 +10,7 @@ import type { Membership } from '../members/membership'
 import { runBounded } from '../processes/bounded'
 import type { Rulebook } from '../rules/rulebook'
 import { bundleName } from './bundle'
-import { check, checkRuntime } from './checks'
+import { check, checkRelay, checkRuntime } from './checks'
 import { showHostsFleets } from './fleet-view'
 import { forwardMail } from './forwarding'
 import { Hosts, type Remote } from './hosts'
@@ -36,9 +36,10 @@ interface HostParts {
 
 async function checkHost({ link }: Remote): Promise<Check[]> {
   const visit = link.require()
-  const [{ version, build, host }, runtimes, ours] = await Promise.all([
+  const [{ version, build, host }, runtimes, relay, ours] = await Promise.all([
     visit.call('engine.info', {}),
     visit.call('runtime.inspect', {}),
+    visit.call('relay.status', {}),
     bundleName(),
   ])
   const engine =
@@ -49,7 +50,7 @@ async function checkHost({ link }: Remote): Promise<Check[]> {
           'warn',
           `${version} is another build than the console's. Restart its ${host === 'window' ? 'window' : 'service'}.`,
         )
-  return [...visit.line.checks, engine, ...runtimes.map(checkRuntime)]
+  return [...visit.line.checks, engine, ...runtimes.map(checkRuntime), ...checkRelay(relay)]
 }
 
 /** The console's side of other machines. It wraps handlers, so it comes after them. Gives the way to connect. */

@@ -34,6 +34,14 @@ export class Foreman {
       () => relay.session !== null,
     )
     book.on('changed', ({ state, posted }) => state === 'queued' && !posted && post())
+    // Its queue goes with its credential.
+    membership.on('changed', () => {
+      for (const job of book.all()) {
+        const { host } = placeOf(job)
+        if (job.state !== 'asking' && !isOver(job) && membership.signerOf(host) === null)
+          book.change(job.id, { state: 'failed', reason: `${host} is no longer on the relay` })
+      }
+    })
     relay.on('session', (session) => {
       if (membership.self !== CONSOLE) return
       post()
@@ -80,10 +88,13 @@ export class Foreman {
     const exact = all.filter(({ name }) => name === given)
     const found =
       exact.length > 0 ? exact : all.filter(({ name }) => !given || splitName(name).own === given)
-    const [worker, other] = found
+    const serving = found.filter((one) => one.serving)
+    const [worker, other] = serving.length > 0 ? serving : found
     const names = all.map(({ name }) => name).join(', ')
     if (!worker || other) {
-      const remedy = names ? `Name one of: ${names}.` : 'Start one with: muster worker serve'
+      const remedy = names
+        ? `Name one of: ${names}.`
+        : 'Start one with `muster worker serve`, on a machine that the relay admits.'
       throw new Refusal(
         'not-found',
         `${other ? 'Several workers fit' : `There is no worker${given ? ` ${given}` : ''}`}. ${remedy}`,

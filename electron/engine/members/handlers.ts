@@ -3,6 +3,7 @@ import type { Core } from '../core'
 import type { Mail } from '../mail/start'
 import type { Relay } from '../relay/relay'
 import type { Rulebook } from '../rules/rulebook'
+import type { Connection } from '../server/hub'
 import type { Membership } from './membership'
 
 interface MemberParts extends Pick<Mail, 'post' | 'outbox' | 'guests'> {
@@ -34,9 +35,18 @@ export function serveMembership({ hub, fleet }: Core, parts: MemberParts): void 
   })
   outbox.on('due', (to) => hub.broadcast('outbox.due', { to }))
 
-  hub.handle('member.join', ({ name, fleet: id, boot }) => membership.join(name, id, boot))
-  hub.handle('member.leave', () => {
+  let link: Connection | undefined
+  hub.handle('member.join', ({ name, fleet: id, boot }, connection) => {
+    membership.join(name, id, boot)
+    link = connection
+  })
+  hub.handle('member.leave', (_, connection) => {
     if (!membership.isHost) throw new Refusal('conflict', "This machine is no console's host.")
+    if (link && link !== connection && !link.gone.aborted)
+      throw new Refusal(
+        'conflict',
+        `Its console is connected. Run there: muster host rm ${membership.self}`,
+      )
     relay.join(null)
     rulebook.adoptShared([])
     membership.leave()

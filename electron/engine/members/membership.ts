@@ -145,7 +145,9 @@ export class Membership extends EventEmitter<MembershipEvents> {
   }
 
   leave(): void {
-    if (this.self !== null) this.#store(alone(this.#stamp))
+    // A console stays the same one to a host that it could not tell.
+    const kept = this.self === CONSOLE ? { fleet: this.fleet } : {}
+    if (this.self !== null) this.#store({ ...alone(this.#stamp), ...kept })
   }
 
   /** The caller vouches that it comes from the machine that it names. An id stays with who had it first. */

@@ -41,6 +41,7 @@ export class Relay extends EventEmitter<{ session: [Session]; changed: [] }> {
       server,
       tls,
       keeper: null,
+      cutOff: [],
       connected: this.session !== null,
       problem: this.#tether?.problem ?? null,
     }
