@@ -4,8 +4,8 @@ import { defineConfig } from '@playwright/test'
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
-  // Only a Linux desktop can be set up in a sandbox.
-  testIgnore: process.platform === 'linux' ? [] : ['notifications.spec.ts'],
+  // Only a Linux desktop can be set up in a sandbox, and only the Linux app is packaged there.
+  testIgnore: process.platform === 'linux' ? [] : ['notifications.spec.ts', 'packages/app.spec.ts'],
   outputDir: 'test-results/e2e',
   reporter: 'list',
   retries: 0,

@@ -12,6 +12,6 @@ await task(async () => {
   await ensureBundles()
   const version = readFileSync(join(folder, 'version'), 'utf8').trim().replace(/^v/, '')
   const runtime = [`-c.electronDist=${folder}`, `-c.electronVersion=${version}`]
-  const args = [tool('electron-builder'), ...runtime, ...process.argv.slice(2)]
+  const args = [tool('electron-builder'), '--publish=never', ...runtime, ...process.argv.slice(2)]
   return run(process.execPath, args, { cwd: ROOT })
 })

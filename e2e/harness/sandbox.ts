@@ -66,6 +66,7 @@ export class Sandbox {
   readonly #user: typeof NOBODY | undefined
   readonly #guests: Sandbox[] = []
   readonly #engines: Running[] = []
+  #muster: [program: string, ...args: string[]]
 
   constructor(
     readonly model: ScriptedModel,
@@ -79,6 +80,7 @@ export class Sandbox {
     this.#user = user
     this.#installation = user ? publicCopy(join(this.root, PUBLIC_COPY)) : installation
     this.env = { ...furnish(this.#scratch, this.#installation, model.url), ...displayVariables() }
+    this.#muster = [this.#installation.node, this.cli]
     this.#handOver()
   }
 
@@ -119,7 +121,14 @@ export class Sandbox {
   }
 
   muster(args: string[], options?: RunOptions): Promise<Outcome> {
-    return this.run(this.#installation.node, [this.cli, ...args], options)
+    const [program, ...first] = this.#muster
+    return this.run(program, [...first, ...args], options)
+  }
+
+  /** From now on `muster` is this installed program, which has to find an Electron by itself. */
+  useInstalled(program: string): void {
+    this.#muster = [program]
+    delete this.env.ELECTRON_OVERRIDE_DIST_PATH
   }
 
   /** Runs a data command with `--json`, and throws unless it succeeds. */
@@ -133,7 +142,8 @@ export class Sandbox {
 
   /** Starts `muster serve` and waits until it answers. */
   async serve(options: Pick<RunOptions, 'env'> = {}): Promise<Engine> {
-    const running = this.spawn(this.#installation.node, [this.cli, 'serve'], options)
+    const [program, ...first] = this.#muster
+    const running = this.spawn(program, [...first, 'serve'], options)
     const { child, output, ended } = running
     this.#engines.push(running)
     // It prints a line once it listens, and asking before that would only slow it down.

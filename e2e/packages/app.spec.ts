@@ -1,0 +1,59 @@
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT } from '../../scripts/setup/project.mjs'
+import { windowOf } from '../harness/devtools'
+import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
+import { bash, mailTool } from '../model'
+import { allow, doMainJob, npm } from './main-job'
+
+/** Builds are told apart by their stamp, so a later one is this one with another. */
+function stampAnew(app) {
+  const stamp = readFileSync(join(ROOT, 'dist', 'built-at'), 'utf8')
+  const later = String(Number(stamp) + 1)
+  const archive = join(app, 'resources', 'app.asar')
+  writeFileSync(archive, readFileSync(archive, 'latin1').replace(stamp, later), 'latin1')
+  return later
+}
+
+test('the packaged app does the main job with no Node, and its peers outlive an upgrade', async ({
+  sandbox,
+}) => {
+  const user = sandbox.unprivileged()
+  const [release, app] = [join(sandbox.root, 'release'), join(user.root, 'My Apps', 'Muster')]
+  await npm('run', 'package', '--', '--linux', 'dir', `-c.directories.output=${release}`)
+  const install = () => cpSync(join(release, 'linux-unpacked'), app, { recursive: true })
+  const open = async (env) => {
+    const window = user.spawn(join(app, 'muster-desktop'), ['--remote-debugging-port=0'], { env })
+    return { ...window, page: await windowOf(user.musterHome) }
+  }
+  install()
+  rmSync(join(user.root, 'bin', 'node'))
+  symlinkSync(join(app, 'resources', 'bin', 'muster'), join(user.root, 'bin', 'muster'))
+  user.useInstalled('muster')
+
+  const first = await open()
+  const ada = await doMainJob(user, first.page)
+  const { pid } = await ada.row()
+  await ada.tell(bash('touch later'))
+  await ada.request()
+  await first.page.close()
+  await expect(async () =>
+    expect(await callEngine(user, 'engine.info', {})).toMatchObject({ host: 'background' }),
+  ).toPass()
+
+  rmSync(app, { recursive: true })
+  install()
+  const stamp = stampAnew(app)
+  const [planted, ran] = [join(user.home, 'planted.cjs'), join(user.home, 'ran')]
+  writeFileSync(planted, `require('fs').writeFileSync(${JSON.stringify(ran)}, '')`)
+  const second = await open({ NODE_OPTIONS: `--require ${planted}` })
+  await expect(async () =>
+    expect((await callEngine(user, 'engine.info', {})).build).toContain(stamp),
+  ).toPass()
+  await allow(second.page, ada, 'later')
+  await ada.tell(mailTool('send_to_peer', { personality: 'owner', message: 'Still here.' }))
+  await expect.poll(async () => (await user.json(['mail'])).filter(({ to }) => to === 'owner')).toHaveLength(2)
+  expect(await ada.row()).toMatchObject({ pid, state: 'live' })
+  expect(existsSync(ran)).toBe(false)
+})
