@@ -29,8 +29,11 @@ const LOOKS: Record<EntryKind, { usual: Look; [event: string]: Look }> = {
   launch: { usual: [Play] },
   exit: {
     usual: [Square],
-    ...{ idle: [Moon], done: [Moon], slept: [Moon] },
-    ...{ crashed: [TriangleAlert, 'bad'], failed: [TriangleAlert, 'bad'] },
+    idle: [Moon],
+    done: [Moon],
+    slept: [Moon],
+    crashed: [TriangleAlert, 'bad'],
+    failed: [TriangleAlert, 'bad'],
   },
   approval: {
     usual: [Shield],
@@ -43,7 +46,9 @@ const LOOKS: Record<EntryKind, { usual: Look; [event: string]: Look }> = {
   job: {
     usual: [Hammer],
     done: [Hammer, 'good'],
-    ...{ failed: [Hammer, 'bad'], lost: [Hammer, 'bad'], denied: [Hammer, 'bad'] },
+    failed: [Hammer, 'bad'],
+    lost: [Hammer, 'bad'],
+    denied: [Hammer, 'bad'],
   },
   notice: { usual: [Info] },
 }

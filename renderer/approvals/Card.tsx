@@ -107,7 +107,8 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
               <GuardedButton
                 key={option}
                 tone="plain"
-                {...{ blocked, scene }}
+                blocked={blocked}
+                scene={scene}
                 onPress={() => decide({ verdict: 'choose', option })}
               >
                 <VisibleText text={option} />
@@ -118,7 +119,9 @@ export function Card({ approval, selectable, scene }: CardProps): ReactNode {
             {/* Cancelling some dialogs ends the agent. */}
             <GuardedButton
               tone="plain"
-              {...{ blocked, scene, ...keyed('deny') }}
+              {...keyed('deny')}
+              blocked={blocked}
+              scene={scene}
               onPress={() => decide({ verdict: 'deny' })}
             >
               Cancel

@@ -18,11 +18,11 @@ interface RequestDetailProps {
 /** All that is on record about one request. */
 export function RequestDetail({ approval, onClose }: RequestDetailProps): ReactNode {
   const { outcome, kind } = approval
+  const answered =
+    kind === 'question' && outcome?.type === 'decided' && outcome.decision.verdict === 'allow'
   const facts = {
     Outcome: outcome ? describeOutcome(outcome) : 'still waiting',
-    [kind === 'question' && outcome?.type === 'decided' && outcome.decision.verdict === 'allow'
-      ? 'Answers'
-      : 'Reason']: remarkOf(outcome),
+    [answered ? 'Answers' : 'Reason']: remarkOf(outcome),
     Waited: waitOf(approval),
     Risks: approval.risks.map((risk) => RISK_LABELS[risk]).join(', '),
     Tool: approval.tool,

@@ -51,15 +51,19 @@ test('a trail that is cut short goes on where it was cut', () => {
 test('a request may match by any of the words that the engine searches', () => {
   const decision = { verdict: 'deny', reason: 'Too Risky' }
   const approval = {
-    ...{ id: 'a_1', peer: 'p_1', peerName: 'api', kind: 'command', tool: 'Bash', summary: 'make' },
-    ...{
-      content: 'make Ärger',
-      details: ['timeout: 5'],
-      risks: ['sudo'],
-      note: 'why',
-      cwd: '/shop',
-    },
-    ...{ subagent: 'scout', outcome: { type: 'decided', decision, by: { type: 'timeout' } } },
+    id: 'a_1',
+    peer: 'p_1',
+    peerName: 'api',
+    kind: 'command',
+    tool: 'Bash',
+    summary: 'make',
+    content: 'make Ärger',
+    details: ['timeout: 5'],
+    risks: ['sudo'],
+    note: 'why',
+    cwd: '/shop',
+    subagent: 'scout',
+    outcome: { type: 'decided', decision, by: { type: 'timeout' } },
   }
   const text = 'a_1 API command bash ärger timeout: sudo why /shop scout denied risky'
   expect(mayMatch(approval, { text, peer: 'p_1' })).toBe(true)

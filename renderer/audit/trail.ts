@@ -46,11 +46,21 @@ export function withAtMost<T extends Identified>(trail: Trail<T>, most: number):
 
 /** False if the engine's search cannot find it, and so need not read every request again. */
 export function mayMatch(approval: Approval, { text, peer }: AuditQuery): boolean {
-  const { id, peerName, risks, kind, tool, summary, content, details, outcome } = approval
+  const { outcome } = approval
   const searched = [
-    ...[id, peerName, kind, tool, summary, content, JSON.stringify(risks), JSON.stringify(details)],
-    ...[approval.note, approval.cwd, approval.subagent],
-    ...[outcome && describeOutcome(outcome), remarkOf(outcome)],
+    approval.id,
+    approval.peerName,
+    approval.kind,
+    approval.tool,
+    approval.summary,
+    approval.content,
+    JSON.stringify(approval.risks),
+    JSON.stringify(approval.details),
+    approval.note,
+    approval.cwd,
+    approval.subagent,
+    outcome && describeOutcome(outcome),
+    remarkOf(outcome),
   ]
     .join(' ')
     .toLowerCase()

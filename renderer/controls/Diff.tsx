@@ -34,7 +34,15 @@ export const Diff = memo(function Diff(props: DiffProps): ReactNode {
         const title = paths.map((path) => (folder ? relativeTo(folder, path) : path)).join(' → ')
         const language = limit <= MAX_HIGHLIGHTED ? (/\w+$/.exec(title)?.[0] ?? null) : null
         return (
-          <File key={index} {...{ file, title, language, limit, annotations }} path={fileName} />
+          <File
+            key={index}
+            file={file}
+            title={title}
+            language={language}
+            limit={limit}
+            annotations={annotations}
+            path={fileName}
+          />
         )
       })}
     </div>
@@ -122,7 +130,7 @@ function Hunk({
             )}
           </span>
         </span>
-        {notes && <notes.Below {...{ path, line }} />}
+        {notes && <notes.Below path={path} line={line} />}
       </Fragment>
     )
   })

@@ -53,7 +53,7 @@ export function TextField(props: TextFieldProps): ReactNode {
   const { label, hint, problem, mono, trailing, onChange, suggestions, ...input } = props
   const listId = useId()
   return (
-    <Field {...{ label, hint, problem, mono, trailing }}>
+    <Field label={label} hint={hint} problem={problem} mono={mono} trailing={trailing}>
       {(attributes) => (
         <>
           <input
@@ -83,7 +83,7 @@ interface TextAreaFieldProps extends FieldProps, Omit<ComponentProps<'textarea'>
 export function TextAreaField(props: TextAreaFieldProps): ReactNode {
   const { label, hint, problem, mono, onChange, ...textarea } = props
   return (
-    <Field {...{ label, hint, problem, mono }}>
+    <Field label={label} hint={hint} problem={problem} mono={mono}>
       {(attributes) => (
         <textarea
           spellCheck={false}
@@ -111,7 +111,9 @@ export function SelectField<T extends string>(props: SelectFieldProps<T>): React
       {(attributes) => (
         <select
           onChange={(event) => choose(event.target.selectedIndex)}
-          {...{ value, disabled, ...attributes }}
+          value={value}
+          disabled={disabled}
+          {...attributes}
         >
           {options.map((option) => (
             <option key={option.value} value={option.value}>

@@ -131,7 +131,9 @@ export function MenuButton({ label, ...menu }: MenuProps & { label: string }): R
           toggle(event.currentTarget, true)
         }}
       />
-      {opening && <OpenMenu {...{ opening, label, ...menu }} close={() => setOpening(null)} />}
+      {opening && (
+        <OpenMenu {...menu} opening={opening} label={label} close={() => setOpening(null)} />
+      )}
     </>
   )
 }
@@ -157,7 +159,7 @@ export function RightClickMenu(props: RightClickMenuProps): ReactNode {
   return (
     <>
       <Slot.Root onContextMenu={open}>{children}</Slot.Root>
-      {opening && <OpenMenu {...{ opening, ...menu }} close={() => setOpening(null)} />}
+      {opening && <OpenMenu {...menu} opening={opening} close={() => setOpening(null)} />}
     </>
   )
 }

@@ -39,7 +39,8 @@ export function FormDialog({ title, verb, fields, Extra, submit: send, onDone }:
   return (
     <Dialog
       wide
-      {...{ title, error }}
+      title={title}
+      error={error}
       onClose={closeDialog}
       onSubmit={() => submit(() => send(values), onDone)}
       footer={<FormButtons verb={verb} busy={busy} />}
@@ -55,7 +56,8 @@ export function FormDialog({ title, verb, fields, Extra, submit: send, onDone }:
             <Choice
               key={key}
               type="checkbox"
-              {...{ label, hint }}
+              label={label}
+              hint={hint}
               checked={value !== ''}
               onChange={(on) => onChange(on ? 'on' : '')}
             />

@@ -33,7 +33,13 @@ export function Pane({ peer, mode, onScreen }: PaneProps): ReactNode {
     <div className="pane" data-stale={peer.stale}>
       <div ref={useSighting(peer.id)} className="pane-screen" {...trackKeyboard(peer.id)}>
         {onScreen && windowShown && (
-          <PaneView {...{ peer, mode, searching }} onSearchClose={closeSearch} {...terminal} />
+          <PaneView
+            peer={peer}
+            mode={mode}
+            searching={searching}
+            onSearchClose={closeSearch}
+            {...terminal}
+          />
         )}
       </div>
       {peer.stale ? (

@@ -165,9 +165,9 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     >
       <div className="peer-fields">
         <HostChoice place={place} />
-        <RuntimeChoice {...{ runtimes, host }} value={runtime} onChange={chooseRuntime} />
+        <RuntimeChoice runtimes={runtimes} host={host} value={runtime} onChange={chooseRuntime} />
         {runtime.kind === 'agent' && (
-          <PresetChoice {...{ form, catalog }} onChoose={choosePreset} />
+          <PresetChoice form={form} catalog={catalog} onChoose={choosePreset} />
         )}
         <IdentityFields
           form={form}
@@ -202,7 +202,8 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
       <PreflightPanel
         config={{ ...DEFAULT_CONFIG, ...config, runtime: runtime.id }}
         answer={preflight}
-        {...{ runtime, lacking }}
+        runtime={runtime}
+        lacking={lacking}
       >
         <SetupOutput busy={busy} />
       </PreflightPanel>

@@ -40,7 +40,9 @@ export function PresetChoice({ form, catalog, onChoose }: PresetChoiceProps): Re
         )}
       </div>
       <p className="field-hint">{current ? current.description : 'Your own set-up.'}</p>
-      {!current && saving && <SavePreset {...{ form, catalog }} onSaved={() => setSaving(false)} />}
+      {!current && saving && (
+        <SavePreset form={form} catalog={catalog} onSaved={() => setSaving(false)} />
+      )}
       {catalog.problems.map(({ message }) => (
         <p key={message} className="field-problem">
           {message}

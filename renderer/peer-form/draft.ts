@@ -53,15 +53,22 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 export function draftOf(peer: Peer, home: string): Draft {
-  const { description, breakers, trust, display } = peer
-  const name = splitName(peer.name).own
   // An older engine gives no set-up.
-  const { bindings, items, ...rest } = { ...DEFAULT_CONFIG, ...peer }
-  const { presence, mayControl, mailNotice, failover } = peer
+  const complete = { ...DEFAULT_CONFIG, ...peer }
   return {
     ...EMPTY_DRAFT,
-    ...{ name, description, breakers, trust, display, bindings, items, ...Setup.parse(rest) },
-    ...{ presence, mayControl, mailNotice, failover },
+    ...Setup.parse(complete),
+    bindings: complete.bindings,
+    items: complete.items,
+    name: splitName(peer.name).own,
+    description: peer.description,
+    breakers: peer.breakers,
+    trust: peer.trust,
+    display: peer.display,
+    presence: peer.presence,
+    mayControl: peer.mayControl,
+    mailNotice: peer.mailNotice,
+    failover: peer.failover,
     roles: peer.roles.join(', '),
     cwd: withTilde(peer.cwd, home),
     model: peer.model ?? '',

@@ -38,7 +38,11 @@ export function usePlace(): Place {
   const none = value && !chosen ? `${host} offers none yet. Add one in Settings.` : undefined
   const ownHome = useUserHome()
   return {
-    ...{ host, offered, chosen, home: info?.userHome ?? ownHome, runtimes: info?.runtimes ?? [] },
+    host,
+    offered,
+    chosen,
+    home: info?.userHome ?? ownHome,
+    runtimes: info?.runtimes ?? [],
     order: chosen && { name: chosen.name, clone: choice.clone && chosen.hasOrigin },
     problem: error ?? chosen?.problem ?? none,
     change: (changes) => setChoice({ ...choice, ...changes }),

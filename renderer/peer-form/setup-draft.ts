@@ -11,7 +11,10 @@ export function tierChanges(
 ): Partial<Draft> {
   const { model, effort } = bind(runtime, bindings, tier)
   return {
-    ...{ tier, bindings, model: model ?? '', effort: effort ?? '' },
+    tier,
+    bindings,
+    model: model ?? '',
+    effort: effort ?? '',
     ...(tier === 'sweep' && {
       delegation: 'off',
       review: null,

@@ -17,7 +17,11 @@ interface LoginViewProps {
 export function LoginView({ target, onLogin, onError }: LoginViewProps): ReactElement {
   const [element, ref] = useState<HTMLElement | null>(null)
   const surface = useSurface(element, {
-    ...{ peer: null, scrollback: SCROLLBACK, focused: true, webgl: false, onError },
+    peer: null,
+    scrollback: SCROLLBACK,
+    focused: true,
+    webgl: false,
+    onError,
     theme: useTheme(),
     shape: () => ({ fontSize: FONT_SIZE }),
   })

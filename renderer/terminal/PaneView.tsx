@@ -49,7 +49,11 @@ function Pane(props: PaneViewProps): ReactElement {
   }, [element, font, peer, mode, history])
   useLayoutEffect(() => (client ? session?.connect(client) : undefined), [session, client])
   const surface = useSurface(session && element, {
-    ...{ peer, focused, webgl, theme, onError },
+    peer,
+    focused,
+    webgl,
+    theme,
+    onError,
     scrollback: history,
     shape: () => session?.shape ?? { fontSize },
     opened: (opened) => session?.show(opened),

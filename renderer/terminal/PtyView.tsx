@@ -32,10 +32,13 @@ function describeEnd(kind: PtyKind, end: number | string): string {
 function Pty(props: PtyViewProps & { onReopen(): void }): ReactElement {
   const { kind, focused, fontSize, theme, onError, onReopen } = props
   const peer = props.peer.id
-  const scrollback = HISTORY_LINES
   const [element, ref] = useState<HTMLElement | null>(null)
   const surface = useSurface(element, {
-    ...{ peer, scrollback, focused, theme, onError },
+    peer,
+    scrollback: HISTORY_LINES,
+    focused,
+    theme,
+    onError,
     webgl: focused,
     shape: () => ({ fontSize }),
   })

@@ -33,7 +33,7 @@ export function TerminalFrame(props: TerminalFrameProps): ReactElement {
     // biome-ignore lint/a11y/noStaticElementInteractions: it only stops an event
     <div className="terminal-view" onContextMenu={(event) => event.stopPropagation()}>
       <RightClickMenu
-        items={() => surface && <Items {...{ surface, choose }} />}
+        items={() => surface && <Items surface={surface} choose={choose} />}
         onClosed={runChosen}
       >
         <div ref={screenRef} className="terminal-screen" data-terminal={name} data-kind={kind} />

@@ -97,14 +97,10 @@ export class Surface {
       fail: this.fail,
     })
     // The right button opens the menu, so a program that tracks the mouse does not get it as well.
-    element.addEventListener(
-      'mousedown',
-      (event) => event.button === 2 && event.stopPropagation(),
-      {
-        capture: true,
-        signal,
-      },
-    )
+    const keepRightButton = (event: MouseEvent): void => {
+      if (event.button === 2) event.stopPropagation()
+    }
+    element.addEventListener('mousedown', keepRightButton, { capture: true, signal })
   }
 
   get box(): Box {
