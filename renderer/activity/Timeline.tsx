@@ -1,13 +1,11 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
+import type { KeyboardEvent, ReactNode } from 'react'
 import type { ActivityPage, Entry } from '#shared/activity'
 import { rowForKey } from '../controls/row-for-key'
+import { useLiveRows } from '../controls/use-live-rows'
 import { SCRUBBER_ID } from '../replay/Player'
 import { EntryRow, ROW_HEIGHT, rowId } from './EntryRow'
 
 export const TIMELINE_ID = 'timeline'
-/** The next page is asked for this many rows before it is needed. */
-const LOOKAHEAD = 40
 
 export function focusTimeline(): void {
   document.getElementById(TIMELINE_ID)?.focus()
@@ -20,32 +18,12 @@ interface TimelineProps extends ActivityPage {
 }
 
 export function Timeline({ entries, more, openId, onOpen, onNearEnd }: TimelineProps): ReactNode {
-  const element = useRef<HTMLDivElement>(null)
-  const rows = useVirtualizer({
-    count: entries.length,
-    getScrollElement: () => element.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 4,
+  const { element, items, height, openIndex } = useLiveRows({
+    records: entries,
+    openId,
+    rowHeight: ROW_HEIGHT,
+    onNearEnd,
   })
-  const items = rows.getVirtualItems()
-  const openIndex = entries.findIndex(({ id }) => id === openId)
-
-  const nearEnd = (items.at(-1)?.index ?? 0) >= entries.length - LOOKAHEAD
-  useEffect(() => {
-    if (nearEnd) onNearEnd()
-  }, [nearEnd, entries])
-
-  useEffect(() => {
-    if (openIndex >= 0) rows.scrollToIndex(openIndex)
-  }, [openId])
-
-  // Entries that arrive must not push away the rows of an owner who has scrolled down.
-  const newest = useRef(entries[0]?.id)
-  useLayoutEffect(() => {
-    const arrived = entries.findIndex(({ id }) => id === newest.current)
-    newest.current = entries[0]?.id
-    if (arrived > 0 && element.current?.scrollTop) element.current.scrollTop += arrived * ROW_HEIGHT
-  }, [entries])
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const target = rowForKey(event, openIndex, entries.length, ROW_HEIGHT)
@@ -66,7 +44,7 @@ export function Timeline({ entries, more, openId, onOpen, onNearEnd }: TimelineP
       aria-activedescendant={openId !== undefined && openIndex >= 0 ? rowId(openId) : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: rows.getTotalSize(), position: 'relative' }}>
+      <div style={{ height, position: 'relative' }}>
         {items.map(({ index }) => {
           const entry = entries[index]
           return (

@@ -1,12 +1,12 @@
 // biome-ignore-all lint/a11y: a virtual table is built of divs, and holds the focus for its rows
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
+import { type KeyboardEvent, memo, type ReactNode } from 'react'
 import { type Approval, RISK_LABELS } from '#shared/approval'
 import { describeDecider } from '#shared/audit'
 import { relativeTo } from '#shared/paths'
 import { Elapsed } from '../controls/Elapsed'
 import { rowForKey } from '../controls/row-for-key'
 import { dayOf, timeOf } from '../controls/times'
+import { useLiveRows } from '../controls/use-live-rows'
 import { VisibleText } from '../controls/VisibleText'
 import { EndingMark } from './EndingMark'
 import { waitOf } from './wording'
@@ -15,8 +15,6 @@ export const AUDIT_TABLE_ID = 'audit-table'
 
 const ROW_HEIGHT = 48
 const HEADER_HEIGHT = 32
-/** The next page is asked for this many rows before it is needed. */
-const LOOKAHEAD = 40
 
 interface AuditTableProps {
   approvals: Approval[]
@@ -28,34 +26,13 @@ interface AuditTableProps {
 
 export function AuditTable(props: AuditTableProps): ReactNode {
   const { approvals, more, openId, onOpen, onNearEnd } = props
-  const element = useRef<HTMLDivElement>(null)
-  const rows = useVirtualizer({
-    count: approvals.length,
-    getScrollElement: () => element.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: HEADER_HEIGHT,
-    scrollPaddingStart: HEADER_HEIGHT,
-    overscan: 4,
+  const { element, items, height, openIndex } = useLiveRows({
+    records: approvals,
+    openId,
+    rowHeight: ROW_HEIGHT,
+    headerHeight: HEADER_HEIGHT,
+    onNearEnd,
   })
-  const items = rows.getVirtualItems()
-  const openIndex = approvals.findIndex(({ id }) => id === openId)
-
-  const nearEnd = (items.at(-1)?.index ?? 0) >= approvals.length - LOOKAHEAD
-  useEffect(() => {
-    if (nearEnd) onNearEnd()
-  }, [nearEnd, approvals])
-
-  useEffect(() => {
-    if (openIndex >= 0) rows.scrollToIndex(openIndex)
-  }, [openId])
-
-  // Requests that arrive must not push away the rows of an owner who has scrolled down.
-  const newest = useRef(approvals[0]?.id)
-  useLayoutEffect(() => {
-    const arrived = approvals.findIndex(({ id }) => id === newest.current)
-    newest.current = approvals[0]?.id
-    if (arrived > 0 && element.current?.scrollTop) element.current.scrollTop += arrived * ROW_HEIGHT
-  }, [approvals])
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const target = rowForKey(event, openIndex, approvals.length, ROW_HEIGHT)
@@ -76,7 +53,7 @@ export function AuditTable(props: AuditTableProps): ReactNode {
       aria-activedescendant={openId ? `audit-${openId}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: rows.getTotalSize(), position: 'relative' }}>
+      <div style={{ height, position: 'relative' }}>
         <div className="audit-header" role="row" style={{ height: HEADER_HEIGHT }}>
           {['When', 'Peer', 'Request', 'Outcome', 'Waited'].map((title) => (
             <span key={title} role="columnheader">
