@@ -1,26 +1,17 @@
 // biome-ignore-all lint/a11y: a virtual table is built of divs, and holds the focus for its rows
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { Pin } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import { relativeTo } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { PromptMark } from '../drift/PromptMark'
-import { LaunchEnvMark } from '../import/LaunchEnvMark'
 import { programLine } from '../peer-form/command-line'
-import {
-  describeMail,
-  FailoverMark,
-  LeniencyMark,
-  MailBadge,
-  MutedMark,
-  UnreadBadge,
-} from '../peers/PeerHeading'
+import { MailBadge, PeerMarks, UnreadBadge } from '../peers/PeerMarks'
 import { PeerContextMenu, PeerMenuButton } from '../peers/PeerMenu'
 import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
-import { isPassing, standingLabel } from '../peers/standing'
+import { describeMail, isPassing, standingLabel } from '../peers/standing'
 import { useFleet, useRuntime, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { goTo, select, shownPeers, toggleSelected, useIsCurrent, useView } from '../state/view'
@@ -139,11 +130,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
         <p className="list-name">
           <StandingIcon standing={standing} />
           <span className="truncate">{peer.name}</span>
-          {peer.pinned && <Pin role="img" aria-label="Pinned" />}
-          <MutedMark peer={peer} />
-          <LeniencyMark peer={peer} />
-          <FailoverMark peer={peer} />
-          <LaunchEnvMark peer={peer} />
+          <PeerMarks peer={peer} />
           <UnreadBadge peer={peer} />
           <MailBadge peer={peer} />
         </p>

@@ -1,5 +1,6 @@
 import type { Exit, Peer } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
+import { countOf } from '../controls/wording'
 
 /** State and activity as the one word that a view shows, most urgent first. */
 export const STANDINGS = [
@@ -43,4 +44,8 @@ export function standingLabel(standing: Standing): string {
 export function describeExit({ status, signal }: Exit): string {
   if (signal !== null) return `was ended by ${signal}`
   return status === null ? 'ended with its tmux server' : `exited with status ${status}`
+}
+
+export function describeMail({ waiting, reason }: Peer['mail']): string {
+  return `${countOf(waiting, 'message')} waiting${reason ? `: ${reason}` : ''}`
 }
