@@ -18,8 +18,9 @@ import { peerIn, useFleet } from '../state/fleet'
 import { useLatestAnswer } from '../state/query'
 import { closeDialog, currentPeer, goTo } from '../state/view'
 import { EMPTY_DRAFT, readDraft } from './draft'
+import { bind } from './form'
 import { InstallationNote } from './InstallationNote'
-import { bind, IdentityFields, MoreFields, PermissionFields } from './PeerFields'
+import { IdentityFields, MoreFields, PermissionFields } from './PeerFields'
 import { CloneChoice, HostChoice, WorkspaceField } from './PlaceFields'
 import { PreflightPanel } from './PreflightPanel'
 import { PresetChoice } from './PresetChoice'
@@ -28,13 +29,8 @@ import { SetupFields } from './SetupFields'
 import { presetChanges, tierChanges } from './setup-draft'
 import { TeamFields } from './TeamFields'
 import { useDraft } from './use-draft'
-import {
-  orderOf,
-  runsSetup,
-  SetupOutput,
-  type WorktreeDraft,
-  WorktreeFields,
-} from './WorktreeFields'
+import { SetupOutput, WorktreeFields } from './WorktreeFields'
+import { orderOf, runsSetup, type WorktreeDraft } from './worktree-draft'
 
 /** A pause in typing. */
 const PREFLIGHT_AFTER_MS = 120
@@ -127,15 +123,8 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
     // A script that has not been shown is left to the engine, which refuses it unless accepted before.
     const skipped = worktree && script && !runsSetup(tree, script)
     const order = skipped ? { ...worktree, setup: 'skip' } : worktree
-    const { id } = await engine.call(
-      'peer.add',
-      {
-        ...params,
-        worktree: order,
-        id: reserved.current,
-      },
-      host,
-    )
+    const added = { ...params, worktree: order, id: reserved.current }
+    const { id } = await engine.call('peer.add', added, host)
     reserved.current = undefined
     setTried(id)
     await engine.call('peer.start', { peer: id, task }).catch((failure: unknown) => {

@@ -1,40 +1,17 @@
 import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
-import type { Trust } from '#shared/peer'
-import { LOCAL_HOST } from '#shared/peer'
+import { LOCAL_HOST, type Trust } from '#shared/peer'
 import { hasEffort } from '#shared/preset'
 import type { Runtime } from '#shared/runtime'
 import { Choice, FieldGroup, SelectField, TextAreaField, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
 import { useFleet, useUserHome } from '../state/fleet'
 import { needsShell } from './command-line'
-import type { Draft, Problems } from './draft'
+import type { Draft } from './draft'
 import { Fold } from './Fold'
+import { bind, type Form } from './form'
 import { PathField } from './PathField'
 import './peer-form.css'
-
-export interface Form {
-  draft: Draft
-  runtime: Runtime
-  problems: Problems
-  change(changes: Partial<Draft>): void
-}
-
-type TextKey = { [K in keyof Draft]: string extends Draft[K] ? K : never }[Exclude<
-  keyof Draft,
-  'failover'
->]
-
-export function bind(
-  { draft, problems, change }: Form,
-  key: TextKey,
-): { value: string; problem: string | undefined; onChange(value: string): void } {
-  return {
-    value: draft[key],
-    problem: problems[key],
-    onChange: (value) => change({ [key]: value }),
-  }
-}
 
 interface IdentityFieldsProps {
   form: Form

@@ -6,7 +6,7 @@ import { Button } from '../controls/Button'
 import { FieldGroup, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
 import { capitalized } from '../controls/wording'
-import type { Form } from './PeerFields'
+import type { Form } from './form'
 import { followsPreset } from './setup-draft'
 
 interface PresetChoiceProps {

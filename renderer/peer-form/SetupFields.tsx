@@ -7,7 +7,7 @@ import { Choice, FieldGroup, SelectField } from '../controls/Field'
 import { VisibleText } from '../controls/VisibleText'
 import { capitalized } from '../controls/wording'
 import { useShelf } from '../presets/queries'
-import type { Form } from './PeerFields'
+import type { Form } from './form'
 import { firstBindings, tierChanges } from './setup-draft'
 
 const TIERS = [

@@ -8,7 +8,7 @@ import { inOwnersOrder } from '../peers/order'
 import { useFleet } from '../state/fleet'
 import { readTeam } from './draft'
 import { Fold } from './Fold'
-import { bind, type Form } from './PeerFields'
+import { bind, type Form } from './form'
 
 type Presence = PeerConfig['presence']
 
@@ -30,16 +30,15 @@ const PRESENCES: Record<Presence, { label: string; agent: string; program?: stri
   },
 }
 
-/** How the peer lives and works with the others. `peer` is the one that is being edited. */
-export function TeamFields({
-  form,
-  peer,
-  host,
-}: {
+interface TeamFieldsProps {
   form: Form
+  /** The one that is being edited. */
   peer?: Peer
   host: string
-}): ReactNode {
+}
+
+/** How the peer lives and works with the others. */
+export function TeamFields({ form, peer, host }: TeamFieldsProps): ReactNode {
   const { runtime, problems, change } = form
   const peers = useFleet((fleet) => fleet.peers)
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
