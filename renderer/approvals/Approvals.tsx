@@ -1,13 +1,13 @@
-import { Check, type LucideIcon, Minus, TimerOff, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Approval } from '#shared/approval'
-import { type Ending, endingOf, remarkOf } from '#shared/audit'
+import { endingOf, remarkOf } from '#shared/audit'
 import { relativeTo } from '#shared/paths'
 import { visibleText } from '#shared/visible-text'
 import { Elapsed } from '../controls/Elapsed'
 import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { CardList, useWaitingCount } from './CardList'
+import { ENDINGS } from './EndingMark'
 import { describeEnding } from './verdicts'
 
 /** The panel beside the fleet. */
@@ -36,18 +36,11 @@ export function Approvals(): ReactNode {
   )
 }
 
-const ICONS: Partial<Record<Ending, LucideIcon>> = {
-  allowed: Check,
-  chosen: Check,
-  denied: X,
-  expired: TimerOff,
-}
-
 function Decided({ approval }: { approval: Approval }): ReactNode {
   const { outcome, peerName } = approval
   if (!outcome) return null
   const ending = endingOf(outcome)
-  const Icon = ICONS[ending] ?? Minus
+  const Icon = ENDINGS[ending].icon
   const summary = visibleText(relativeTo(approval.cwd, approval.summary))
   const how = visibleText([describeEnding(outcome), remarkOf(outcome)].filter(Boolean).join(': '))
   return (

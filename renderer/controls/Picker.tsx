@@ -2,7 +2,7 @@
 import { X } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react'
-import { search } from '../palette/search'
+import { search } from './search'
 import './picker.css'
 
 export interface Option {

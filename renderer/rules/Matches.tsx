@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { relativeTo } from '#shared/paths'
-import { EndingMark } from '../audit/EndingMark'
+import { EndingMark } from '../approvals/EndingMark'
 import { Elapsed } from '../controls/Elapsed'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
