@@ -25,24 +25,12 @@ import { SettingsDialog } from '../settings/SettingsDialog'
 import { useView } from '../state/view'
 import { UsageDialog } from '../usage/UsageDialog'
 
-const ReviewDialog = onDemand(
-  async () => (await import('../review/ReviewDialog')).ReviewDialog,
-  () => null,
-)
-
-const PairDialog = onDemand(
-  async () => (await import('../routers/PairDialog')).PairDialog,
-  () => null,
-)
+const ReviewDialog = onDemand(async () => (await import('../review/ReviewDialog')).ReviewDialog)
+const PairDialog = onDemand(async () => (await import('../routers/PairDialog')).PairDialog)
 const ScheduleDialog = onDemand(
   async () => (await import('../schedules/ScheduleDialog')).ScheduleDialog,
-  () => null,
 )
-
-const HostDialog = onDemand(
-  async () => (await import('../hosts/HostDialog')).HostDialog,
-  () => null,
-)
+const HostDialog = onDemand(async () => (await import('../hosts/HostDialog')).HostDialog)
 
 export function Dialogs(): ReactNode {
   const dialog = useView((view) => view.dialog)

@@ -1,7 +1,4 @@
-import { type Duration, describeDuration } from '../controls/duration'
-
-const SECOND = 1000
-const HOUR = 3600 * SECOND
+import { type Duration, describeDuration, HOUR, SECOND } from '../controls/duration'
 
 /** `1:58` in the last hour, and `5h` or `2d` before it. It never overstates what is left. */
 export function describeTimeLeft(milliseconds: number): Duration {

@@ -1,8 +1,9 @@
-const SECOND = 1000
+export const SECOND = 1000
 const MINUTE = 60 * SECOND
+export const HOUR = 60 * MINUTE
 const UNITS = [
-  { size: 24 * 3600 * SECOND, suffix: 'd' },
-  { size: 3600 * SECOND, suffix: 'h' },
+  { size: 24 * HOUR, suffix: 'd' },
+  { size: HOUR, suffix: 'h' },
   { size: MINUTE, suffix: 'm' },
 ] as const
 

@@ -8,7 +8,7 @@ import { toastError } from '../state/toasts'
  */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
-  Meanwhile: (props: Props) => ReactNode,
+  Meanwhile: (props: Props) => ReactNode = () => null,
 ): (props: Props) => ReactNode {
   const useLoaded = create<{ View: ComponentType<Props> | null }>(() => ({ View: null }))
   return function OnDemand(props) {

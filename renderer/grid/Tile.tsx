@@ -11,7 +11,7 @@ import { dragHandle, useDropTarget } from '../peers/reorder'
 import { clickSelects, onBareSurface } from '../peers/rows'
 import { standingLabel } from '../peers/standing'
 import { useStanding } from '../state/fleet'
-import { goTo, shownPeers, useIsCurrent, useView, zoomIn } from '../state/view'
+import { goTo, shownPeers, useIsCurrent, useIsSelected, zoomIn } from '../state/view'
 import type { Reach } from './arrange'
 
 interface TileProps {
@@ -25,7 +25,7 @@ export const Tile = memo(function Tile({ peer, reach }: TileProps): ReactNode {
   const standing = useStanding(peer)
   const current = useIsCurrent(peer.id)
   const hasKeyboard = useHasKeyboard(peer.id)
-  const selected = useView((view) => view.selection.includes(peer.id))
+  const selected = useIsSelected(peer.id)
 
   useLayoutEffect(() => {
     if (current) element.current?.scrollIntoView({ block: 'nearest' })

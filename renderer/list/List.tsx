@@ -14,7 +14,15 @@ import { StandingIcon } from '../peers/StandingIcon'
 import { describeMail, isPassing, standingLabel } from '../peers/standing'
 import { useFleet, useRuntime, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { goTo, select, shownPeers, toggleSelected, useIsCurrent, useView } from '../state/view'
+import {
+  goTo,
+  select,
+  shownPeers,
+  toggleSelected,
+  useIsCurrent,
+  useIsSelected,
+  useView,
+} from '../state/view'
 import { UsageFigures } from '../usage/UsageFigures'
 import './list.css'
 
@@ -95,7 +103,7 @@ interface RowProps {
 const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
   const standing = useStanding(peer)
   const current = useIsCurrent(peer.id)
-  const selected = useView((view) => view.selection.includes(peer.id))
+  const selected = useIsSelected(peer.id)
   const request = useFleet((fleet) => fleet.waiting.find((approval) => approval.peer === peer.id))
   const latest = request
     ? `Asks for ${request.tool}: ${relativeTo(request.cwd, request.summary)}`

@@ -5,6 +5,7 @@ import { peerIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { targetsOf } from '../state/view'
 import { nameOf, offersFor } from './actions'
+import { peerIdAt } from './rows'
 
 function Items({ peers }: { peers: Peer[] }): ReactNode {
   return (
@@ -43,8 +44,7 @@ export function PeerContextMenu({ children }: { children: ReactElement }): React
     <RightClickMenu
       items={() => <Items peers={peer ? targetsOf(peer) : []} />}
       onContextMenu={(event) => {
-        const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
-        const found = row ? row.getAttribute('data-peer-id') : useLayout.getState().current
+        const found = peerIdAt(event) ?? useLayout.getState().current
         if (found === null) event.preventDefault()
         setId(found)
       }}

@@ -14,6 +14,12 @@ export function onBareSurface({ target, currentTarget }: MouseEvent): boolean {
   return inside && !target.closest('button, label')
 }
 
+/** The id of the peer whose row or header an event came from. */
+export function peerIdAt({ target }: MouseEvent): string | null {
+  const row = target instanceof Element ? target.closest('[data-peer-id]') : null
+  return row?.getAttribute('data-peer-id') ?? null
+}
+
 /** Handles a click that selects. Returns false for a plain one, whose meaning is the caller's. */
 export function clickSelects(event: MouseEvent, peer: Peer, rows: Peer[]): boolean {
   if (event.shiftKey) {

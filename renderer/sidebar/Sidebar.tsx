@@ -7,12 +7,20 @@ import { type Group, groupPeers } from '../peers/order'
 import { MailBadge, MutedMark, UnreadBadge } from '../peers/PeerMarks'
 import { PeerContextMenu } from '../peers/PeerMenu'
 import { dragHandle, useDropTarget } from '../peers/reorder'
-import { clickSelects, onBareSurface, onRowKey } from '../peers/rows'
+import { clickSelects, onBareSurface, onRowKey, peerIdAt } from '../peers/rows'
 import { StandingIcon } from '../peers/StandingIcon'
 import { standingLabel } from '../peers/standing'
 import { standingIn, useFleet, useStanding } from '../state/fleet'
 import { useLayout } from '../state/layout'
-import { goTo, makeCurrent, select, useIsCurrent, useShownPeers, useView } from '../state/view'
+import {
+  goTo,
+  makeCurrent,
+  select,
+  useIsCurrent,
+  useIsSelected,
+  useShownPeers,
+  useView,
+} from '../state/view'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
@@ -22,8 +30,7 @@ export function Sidebar(): ReactNode {
   const groups = groupPeers(useShownPeers('grid'))
   const rows = groups.flatMap((group) => (folded.includes(group.key) ? [] : group.peers))
   const peerUnder = (event: MouseEvent): Peer | undefined => {
-    const row = event.target instanceof Element && event.target.closest('[data-peer-id]')
-    const id = row && onBareSurface(event) ? row.getAttribute('data-peer-id') : null
+    const id = onBareSurface(event) ? peerIdAt(event) : null
     return rows.find((peer) => peer.id === id)
   }
   return (
@@ -94,7 +101,7 @@ const Row = memo(function Row({ peer }: { peer: Peer }): ReactNode {
   const element = useRef<HTMLDivElement>(null)
   const standing = useStanding(peer)
   const current = useIsCurrent(peer.id)
-  const selected = useView((view) => view.selection.includes(peer.id))
+  const selected = useIsSelected(peer.id)
   useEffect(() => {
     if (current) element.current?.scrollIntoView({ block: 'nearest' })
   }, [current])

@@ -12,6 +12,7 @@ import type { Form } from '../dialogs/FormDialog'
 import type { HostDialogProps } from '../hosts/HostDialog'
 import { matchesFilter } from '../peers/filter'
 import { byUrgency, inOwnersOrder } from '../peers/order'
+import type { Standing } from '../peers/standing'
 import type { RouterDialogProps } from '../routers/RouterDialog'
 import type { NumberKey } from '../settings/numbers'
 import type { SettingsPage } from '../settings/pages'
@@ -99,6 +100,10 @@ export function useIsCurrent(id: string): boolean {
   return useLayout((layout) => layout.current === id)
 }
 
+export function useIsSelected(id: string): boolean {
+  return useView((view) => view.selection.includes(id))
+}
+
 export function makeCurrent(id: string): void {
   const { current, zoomed } = useLayout.getState()
   if (current === id) return
@@ -166,7 +171,7 @@ export function forgetMissingPeers(): void {
 }
 
 function peersToShow(fleet: Fleet, filter: string, mode: Layout['mode']): Peer[] {
-  const standing = (peer: Peer): ReturnType<typeof standingIn> => standingIn(fleet, peer)
+  const standing = (peer: Peer): Standing => standingIn(fleet, peer)
   const ordered = mode === 'list' ? byUrgency(fleet.peers, standing) : inOwnersOrder(fleet.peers)
   return ordered.filter((peer) => matchesFilter(filter, peer, standing(peer)))
 }

@@ -2,7 +2,8 @@ import type { ISearchResultChangeEvent } from '@xterm/addon-search'
 import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react'
 import { isComposing } from '#shared/shortcuts'
-import { matchColours, type Theme } from './palette'
+import type { Theme } from '../theme/theme'
+import { matchColours } from './palette'
 import type { Surface } from './surface'
 
 interface SearchBarProps {

@@ -1,7 +1,6 @@
 import type { ISearchOptions } from '@xterm/addon-search'
 import type { ITerminalOptions, ITheme } from '@xterm/xterm'
-
-export type Theme = 'dark' | 'light'
+import type { Theme } from '../theme/theme'
 
 const COLOURS: Record<Theme, ITheme> = {
   dark: {

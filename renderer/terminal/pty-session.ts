@@ -2,10 +2,8 @@ import type { PtyProgram } from '#shared/desktop'
 import { MAX_PASTE_CHARS, type PaneSize } from '#shared/pane'
 import { desktop } from '../bridge'
 import { cellsIn } from './layout'
+import { SETTLE_MS } from './size-claim'
 import type { Surface } from './surface'
-
-/** An attached terminal sets the pane's size, and agents redraw on every resize. */
-const SETTLE_MS = 200
 
 interface PtyOptions {
   program: PtyProgram
@@ -71,6 +69,7 @@ export class PtySession {
     desktop.signal('pty.close', { pty: this.#pty })
   }
 
+  /** An attached terminal sets the pane's size, so it waits as a claim does. */
   #resizeOnceSettled(): void {
     clearTimeout(this.#timer)
     this.#timer = setTimeout(

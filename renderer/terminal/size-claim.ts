@@ -1,7 +1,7 @@
 import type { PaneSize } from '#shared/pane'
 
 /** Agents redraw on every resize, so a window that is being dragged must first come to rest. */
-const SETTLE_MS = 200
+export const SETTLE_MS = 200
 
 interface Claimant {
   peer: string

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useState } from 'react'
 import { messageOf } from '#shared/refusal'
+import type { Theme } from '../theme/theme'
 import { useFont } from './font'
-import type { Theme } from './palette'
 import { type Shape, Surface } from './surface'
 
 interface SurfaceProps {

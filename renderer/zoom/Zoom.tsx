@@ -20,13 +20,8 @@ import './zoom.css'
 
 const Conversation = onDemand(
   async () => (await import('../conversation/Conversation')).Conversation,
-  () => null,
 )
-
-const ChangesTab = onDemand(
-  async () => (await import('../changes/ChangesTab')).ChangesTab,
-  () => null,
-)
+const ChangesTab = onDemand(async () => (await import('../changes/ChangesTab')).ChangesTab)
 
 const TABS: { tab: ZoomTab; label: string; title: string }[] = [
   { tab: 'pane', label: 'Terminal', title: 'The pane, with scrollback, search and links' },
