@@ -1,7 +1,7 @@
 const FOLD_LINES = 24
 const FOLD_CHARACTERS = 2000
 
-export interface Fold {
+interface Fold {
   shown: string
   hiddenLines: number
   hiddenCharacters: number

@@ -10,7 +10,7 @@ export function describeEnding(outcome: Outcome): string {
   return `${outcome.type === 'expired' ? 'expired: ' : ''}${describeOutcome(outcome)}`
 }
 
-export interface Attempt {
+interface Attempt {
   peerName: string
   /** Why the engine refused. Null if it did not. */
   problem: string | null

@@ -8,7 +8,7 @@ const isAppAction = (action: Action | null): action is AppAction =>
   action !== null && action !== 'copy' && action !== 'paste'
 
 /** Hears each action once, whether it came by key or from the native menu. */
-export function onAction(listener: (action: AppAction) => void): () => void {
+export function onAction(listener: (action: AppAction) => void): void {
   const onKey = (event: KeyboardEvent): void => {
     const action = actionFor(event, desktop.platform)
     if (!isAppAction(action)) return
@@ -17,11 +17,7 @@ export function onAction(listener: (action: AppAction) => void): () => void {
     listener(action)
   }
   window.addEventListener('keydown', onKey, { capture: true })
-  const stopMenu = desktop.on('menu.action', ({ action }) => {
+  desktop.on('menu.action', ({ action }) => {
     if (isAppAction(action)) listener(action)
   })
-  return () => {
-    window.removeEventListener('keydown', onKey, { capture: true })
-    stopMenu()
-  }
 }

@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '#shared/refusal'
 import { openIpcLink } from './ipc-link'
 
 /** Without a client, `reason` says why; it is null while a connection is still being tried. */
-export type ClientListener = (client: Client | null, reason: string | null) => void
+type ClientListener = (client: Client | null, reason: string | null) => void
 
 /** How long the owner's fix, such as freeing the disk, takes to be noticed. */
 const RETRY_MS = 2000

@@ -3,7 +3,7 @@ import { ToggleGroup } from 'radix-ui'
 import type { ReactNode } from 'react'
 import './segmented.css'
 
-export interface Segment<T> {
+interface Segment<T> {
   value: T
   label: string
   icon?: LucideIcon

@@ -11,7 +11,7 @@ const ABOVE_TEXT = 40
 /** The next row's headers show, as the sign that the grid scrolls. */
 const PEEK = 34
 
-export interface Arrangement {
+interface Arrangement {
   columns: number
   tileHeight: number
 }

@@ -80,7 +80,7 @@ export function draftOf(peer: Peer, home: string): Draft {
   }
 }
 
-export interface Reading {
+interface Reading {
   config: FormConfig
   envFile: string | undefined
   resume: string | undefined

@@ -332,7 +332,7 @@ export const peerActions = {
   },
 } satisfies Record<string, PeerAction>
 
-export interface Offer {
+interface Offer {
   action: PeerAction
   /** Those of the peers that the action applies to. */
   peers: Peer[]

@@ -51,7 +51,7 @@ export const BLANK_FORM: RuleForm = {
 }
 
 /** Null while the form lacks the peer or the session, so that it never falls back to a wider scope. */
-export function scopeOf({ reach, peer, session }: RuleForm): RuleScope | null {
+function scopeOf({ reach, peer, session }: RuleForm): RuleScope | null {
   if (reach === 'fleet') return { type: reach }
   if (peer === null) return null
   if (reach === 'peer') return { type: reach, peer }

@@ -1,7 +1,7 @@
 import type { Peer } from '#shared/peer'
 import type { RuleScope } from '#shared/rule'
 
-export interface ScopeAccount {
+interface ScopeAccount {
   words: string
   /** Why the rule decides nothing now, if that is so. */
   lapse: string | null

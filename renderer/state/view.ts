@@ -30,7 +30,7 @@ export interface Confirmation {
   proceed(): void
 }
 
-export type OpenDialog =
+type OpenDialog =
   | { type: 'palette' | 'shortcuts' | 'new-peer' | 'import' | 'usage' }
   | { type: 'settings'; at?: NumberKey; page?: SettingsPage }
   | ({ type: 'router' } & RouterDialogProps)

@@ -12,7 +12,7 @@ import { useSurface } from './use-surface'
 /** Tiles come and go as the grid scrolls, and each time their history is sent and parsed again. */
 const TILE_HISTORY_LINES = 500
 
-export interface PaneViewProps {
+interface PaneViewProps {
   peer: Peer
   mode: 'tile' | 'full'
   focused: boolean

@@ -7,7 +7,7 @@ import { PtySession } from './pty-session'
 import { TerminalFrame } from './TerminalFrame'
 import { useSurface } from './use-surface'
 
-export interface PtyViewProps {
+interface PtyViewProps {
   peer: Peer
   kind: PtyKind
   focused: boolean

@@ -1,4 +1,4 @@
-export interface FileMention {
+interface FileMention {
   path: string
   line: number
   column: number

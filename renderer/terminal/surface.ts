@@ -23,7 +23,7 @@ export interface InputSink {
 
 export type Shape = Partial<PaneSize> & { fontSize: number }
 
-export interface SurfaceOptions {
+interface SurfaceOptions {
   /** In whose folder the paths on screen are looked up. With none, nothing is a link. */
   peer: string | null
   font: Font
