@@ -5,8 +5,7 @@ import { isRunning, type Peer } from '#shared/peer'
 import { Button } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { peerActions } from '../peers/actions'
-import { describeMail } from '../peers/PeerHeading'
-import { describeExit } from '../peers/standing'
+import { describeExit, describeMail } from '../peers/standing'
 import { useRuntime } from '../state/fleet'
 import { useOnScreen, useSighting } from '../state/on-screen'
 import { useView } from '../state/view'
@@ -33,7 +32,13 @@ export function Pane({ peer, mode, onScreen }: PaneProps): ReactNode {
     <div className="pane" data-stale={peer.stale}>
       <div ref={useSighting(peer.id)} className="pane-screen" {...trackKeyboard(peer.id)}>
         {onScreen && windowShown && (
-          <PaneView {...{ peer, mode, searching }} onSearchClose={closeSearch} {...terminal} />
+          <PaneView
+            peer={peer}
+            mode={mode}
+            searching={searching}
+            onSearchClose={closeSearch}
+            {...terminal}
+          />
         )}
       </div>
       {peer.stale ? (

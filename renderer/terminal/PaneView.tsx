@@ -2,8 +2,8 @@ import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useState
 import { HISTORY_LINES } from '#shared/pane'
 import type { Peer } from '#shared/peer'
 import { useClient } from '../bridge'
+import type { Theme } from '../theme/theme'
 import { useFont } from './font'
-import type { Theme } from './palette'
 import { PaneSession } from './pane-session'
 import { SearchBar } from './SearchBar'
 import { TerminalFrame } from './TerminalFrame'
@@ -12,7 +12,7 @@ import { useSurface } from './use-surface'
 /** Tiles come and go as the grid scrolls, and each time their history is sent and parsed again. */
 const TILE_HISTORY_LINES = 500
 
-export interface PaneViewProps {
+interface PaneViewProps {
   peer: Peer
   mode: 'tile' | 'full'
   focused: boolean
@@ -49,7 +49,11 @@ function Pane(props: PaneViewProps): ReactElement {
   }, [element, font, peer, mode, history])
   useLayoutEffect(() => (client ? session?.connect(client) : undefined), [session, client])
   const surface = useSurface(session && element, {
-    ...{ peer, focused, webgl, theme, onError },
+    peer,
+    focused,
+    webgl,
+    theme,
+    onError,
     scrollback: history,
     shape: () => session?.shape ?? { fontSize },
     opened: (opened) => session?.show(opened),

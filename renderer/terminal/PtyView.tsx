@@ -2,12 +2,12 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
 import type { PtyKind } from '#shared/desktop'
 import { HISTORY_LINES } from '#shared/pane'
 import type { Peer } from '#shared/peer'
-import type { Theme } from './palette'
+import type { Theme } from '../theme/theme'
 import { PtySession } from './pty-session'
 import { TerminalFrame } from './TerminalFrame'
 import { useSurface } from './use-surface'
 
-export interface PtyViewProps {
+interface PtyViewProps {
   peer: Peer
   kind: PtyKind
   focused: boolean
@@ -32,10 +32,13 @@ function describeEnd(kind: PtyKind, end: number | string): string {
 function Pty(props: PtyViewProps & { onReopen(): void }): ReactElement {
   const { kind, focused, fontSize, theme, onError, onReopen } = props
   const peer = props.peer.id
-  const scrollback = HISTORY_LINES
   const [element, ref] = useState<HTMLElement | null>(null)
   const surface = useSurface(element, {
-    ...{ peer, scrollback, focused, theme, onError },
+    peer,
+    scrollback: HISTORY_LINES,
+    focused,
+    theme,
+    onError,
     webgl: focused,
     shape: () => ({ fontSize }),
   })

@@ -4,11 +4,12 @@ import { type IDisposable, Terminal } from '@xterm/xterm'
 import type { PaneSize } from '#shared/pane'
 import { messageOf } from '#shared/refusal'
 import { desktop } from '../bridge'
+import type { Theme } from '../theme/theme'
 import type { Font } from './font'
 import { routeKeys } from './keys'
 import type { Box } from './layout'
 import { enableLinks } from './links'
-import { colourOptions, type Theme } from './palette'
+import { colourOptions } from './palette'
 import { moveScrollbarOncePerWrite } from './scrollbar-sync'
 import { shareDrawing } from './shared-drawing'
 import { acceptTransfers } from './transfers'
@@ -22,7 +23,7 @@ export interface InputSink {
 
 export type Shape = Partial<PaneSize> & { fontSize: number }
 
-export interface SurfaceOptions {
+interface SurfaceOptions {
   /** In whose folder the paths on screen are looked up. With none, nothing is a link. */
   peer: string | null
   font: Font
@@ -97,14 +98,10 @@ export class Surface {
       fail: this.fail,
     })
     // The right button opens the menu, so a program that tracks the mouse does not get it as well.
-    element.addEventListener(
-      'mousedown',
-      (event) => event.button === 2 && event.stopPropagation(),
-      {
-        capture: true,
-        signal,
-      },
-    )
+    const keepRightButton = (event: MouseEvent): void => {
+      if (event.button === 2) event.stopPropagation()
+    }
+    element.addEventListener('mousedown', keepRightButton, { capture: true, signal })
   }
 
   get box(): Box {
