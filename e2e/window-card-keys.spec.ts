@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import type { Peer } from '#shared/peer'
 import { IN_LONG_RUN } from './harness/size'
+import { keysOf } from './harness/window'
 import { bash, callTool } from './model'
-import { buttonIn, cardKey } from './pages/fleet-page'
+import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
 test(
@@ -12,7 +13,7 @@ test(
   IN_LONG_RUN,
   async ({ ui, backstage, sandbox }) => {
     const { keyboard } = ui.page
-    const [allowKey, denyKey] = [cardKey('allow'), cardKey('deny')]
+    const [allowKey, denyKey] = [keysOf('allow'), keysOf('deny')]
     const peers = new Map<string, Peer>()
     const arrives = async (name: string, task: string): Promise<void> => {
       const known = peers.get(name)
@@ -99,7 +100,7 @@ test(
     })
 
     await keyboard.press('ArrowDown')
-    await keyboard.press(cardKey('goToPane'))
+    await keyboard.press(keysOf('goToPane'))
     await expect(ui.window.terminal('six').element.locator('textarea')).toBeFocused()
     await ui.command('keyboard shortcuts')
     await expect(ui.dialog).toContainText('Next, previous card')

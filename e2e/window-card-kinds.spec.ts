@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { IN_LONG_RUN } from './harness/size'
+import { keysOf } from './harness/window'
 import { callEngine } from './harness/window-peers'
 import { bash, callTool, editFile, sequence, writeFile } from './model'
-import { buttonIn, cardKey } from './pages/fleet-page'
+import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
 test(
@@ -138,7 +139,7 @@ test(
     await expect.poll(() => opened.jsonValue()).toEqual(['https://example.invalid/guide'])
 
     await ui.window.press('focusApprovals')
-    for (const key of [cardKey('deny'), 'Escape']) await ui.page.keyboard.press(key)
+    for (const key of [keysOf('deny'), 'Escape']) await ui.page.keyboard.press(key)
     await expect(buttonIn(card, 'Send back…')).toBeFocused()
     await ui.page.keyboard.type('\nKeep the old name\n')
     await expect.poll(told).toContain('Keep the old name')
@@ -163,7 +164,7 @@ test("a dialog's option is chosen by a click, and another is cancelled", async (
   await expect(card.getByRole('checkbox')).toHaveCount(0)
   await expect(buttonIn(card, 'Yes, I trust this folder')).toBeEnabled()
   await card.focus()
-  await ui.page.keyboard.press(cardKey('allow'))
+  await ui.page.keyboard.press(keysOf('allow'))
   await expect(card).toBeFocused()
 
   await ui.allow('api', 'Yes, I trust this folder')

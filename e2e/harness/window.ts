@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test'
-import { type Action, acceleratorOf } from '#shared/shortcuts'
+import { type Action, acceleratorOf, type CardAction } from '#shared/shortcuts'
 import { appCommand } from './installation'
 import type { Sandbox } from './sandbox'
 import { test as base, expect } from './test'
@@ -13,6 +13,12 @@ export interface WindowOptions {
   env?: Record<string, string>
   /** Chromium's switches. */
   args?: string[]
+}
+
+/** A shortcut, as `keyboard.press` takes it. */
+export function keysOf(action: Action | CardAction): string {
+  const platform = process.platform === 'darwin' ? 'mac' : 'linux'
+  return acceleratorOf(action, platform).replace('Command', 'Meta')
 }
 
 /** The real app, open in a sandbox. To reopen it, open another in the same sandbox. */
@@ -59,8 +65,7 @@ export class AppWindow {
 
   /** Presses an action's shortcut. */
   async press(action: Action): Promise<void> {
-    const keys = acceleratorOf(action, process.platform === 'darwin' ? 'mac' : 'linux')
-    await this.page.keyboard.press(keys.replace('Command', 'Meta'))
+    await this.page.keyboard.press(keysOf(action))
   }
 
   async setClipboard(text: string): Promise<void> {
@@ -113,10 +118,7 @@ export class AppWindow {
   }
 }
 
-export async function openWindow(
-  sandbox: Sandbox,
-  options: WindowOptions = {},
-): Promise<AppWindow> {
+async function openWindow(sandbox: Sandbox, options: WindowOptions = {}): Promise<AppWindow> {
   const { program, args } = appCommand()
   const app = await _electron.launch({
     executablePath: program,

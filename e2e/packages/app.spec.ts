@@ -53,7 +53,9 @@ test('the packaged app does the main job with no Node, and its peers outlive an 
   ).toPass()
   await allow(second.page, ada, 'later')
   await ada.tell(mailTool('send_to_peer', { personality: 'owner', message: 'Still here.' }))
-  await expect.poll(async () => (await user.json(['mail'])).filter(({ to }) => to === 'owner')).toHaveLength(2)
+  await expect
+    .poll(async () => (await user.json(['mail'])).filter(({ to }) => to === 'owner'))
+    .toHaveLength(2)
   expect(await ada.row()).toMatchObject({ pid, state: 'live' })
   expect(existsSync(ran)).toBe(false)
 })

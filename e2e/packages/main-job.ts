@@ -4,6 +4,7 @@ import { promisify } from 'node:util'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import { addClaude, started } from '../cli/fleet'
 import { expect } from '../harness/test'
+import { keysOf } from '../harness/window'
 import { TerminalOnScreen } from '../harness/window-terminal'
 import { bash, mailTool, sequence } from '../model'
 import { buttonIn } from '../pages/fleet-page'
@@ -27,7 +28,8 @@ export async function allow(page, peer, file) {
 export async function doMainJob(user, page) {
   await expect(() => user.json(['ls'])).toPass()
   const ada = await started(addClaude(user, 'ada', ['--trust'], {}))
-  await page.getByRole('tree', { name: 'Peers' }).locator('[data-peer="ada"]').dblclick()
+  await page.getByRole('tree', { name: 'Peers' }).locator('[data-peer="ada"]').click()
+  await page.keyboard.press(keysOf('zoom'))
   await page.getByRole('tab', { name: 'Attach' }).click()
   const attach = new TerminalOnScreen(page.locator('[data-terminal="ada"][data-kind="attach"]'))
   await expect.poll(() => attach.text()).toContain('Claude Code')
@@ -41,7 +43,7 @@ export async function doMainJob(user, page) {
   await expect.poll(() => user.json(['mail'])).toMatchObject([{ from: 'ada', to: 'owner' }])
   // The history, the backups and the Desk each have a thread, whose file must be found.
   await expect.poll(() => user.json(['search', 'touch'])).not.toEqual([])
-  await user.json(['backup'])
+  await user.json(['backup', 'make'])
   await user.json(['desk', 'init'])
   return ada
 }

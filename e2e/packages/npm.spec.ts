@@ -18,26 +18,30 @@ const SOURCES = {
 }
 
 for (const [name, sourceIn] of Object.entries(SOURCES)) {
-  test(`installed by npm from ${name}, muster does the main job`, IN_LONG_RUN, async ({ sandbox }) => {
-    const user = sandbox.unprivileged()
-    const prefix = join(user.root, 'prefix')
-    await npm('install', '--global', '--prefix', prefix, await sourceIn(sandbox.root))
+  test(
+    `installed by npm from ${name}, muster does the main job`,
+    IN_LONG_RUN,
+    async ({ sandbox }) => {
+      const user = sandbox.unprivileged()
+      const prefix = join(user.root, 'prefix')
+      await npm('install', '--global', '--prefix', prefix, await sourceIn(sandbox.root))
 
-    // As if it had been downloaded before: the sandbox reaches no network.
-    const cache = join(user.home, '.cache', 'muster')
-    const electron = user.env.ELECTRON_OVERRIDE_DIST_PATH
-    mkdirSync(cache, { recursive: true })
-    symlinkSync(electron, join(cache, 'electron'))
-    user.useInstalled(join(prefix, 'bin', 'muster'))
+      // As if it had been downloaded before: the sandbox reaches no network.
+      const cache = join(user.home, '.cache', 'muster')
+      const electron = user.env.ELECTRON_OVERRIDE_DIST_PATH
+      mkdirSync(cache, { recursive: true })
+      symlinkSync(electron, join(cache, 'electron'))
+      user.useInstalled(join(prefix, 'bin', 'muster'))
 
-    expect(await user.muster([])).toMatchObject({ code: 0 })
-    await expect(async () =>
-      expect(await callEngine(user, 'engine.info', {})).toMatchObject({ host: 'window' }),
-    ).toPass()
-    expect(await user.muster(['shutdown'])).toMatchObject({ code: 0 })
+      expect(await user.muster([])).toMatchObject({ code: 0 })
+      await expect(async () =>
+        expect(await callEngine(user, 'engine.info', {})).toMatchObject({ host: 'window' }),
+      ).toPass()
+      expect(await user.muster(['shutdown'])).toMatchObject({ code: 0 })
 
-    const app = join(prefix, 'lib', 'node_modules', 'muster')
-    user.spawn(appCommand({ electron, app }).program, ['--remote-debugging-port=0', app])
-    await doMainJob(user, await windowOf(user.musterHome))
-  })
+      const app = join(prefix, 'lib', 'node_modules', 'muster')
+      user.spawn(appCommand({ electron, app }).program, ['--remote-debugging-port=0', app])
+      await doMainJob(user, await windowOf(user.musterHome))
+    },
+  )
 }

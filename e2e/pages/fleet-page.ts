@@ -1,5 +1,4 @@
 import type { Locator, Page } from '@playwright/test'
-import { acceleratorOf, type CardAction } from '#shared/shortcuts'
 import { type AppWindow, expect } from '../harness/window'
 
 /** The window as its owner sees it, found by roles and labels. */
@@ -97,12 +96,6 @@ export class FleetPage {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
     }, path)
   }
-}
-
-/** As `keyboard.press` takes it. */
-export function cardKey(action: CardAction): string {
-  const platform = process.platform === 'darwin' ? 'mac' : 'linux'
-  return acceleratorOf(action, platform).replace('Command', 'Meta')
 }
 
 export function buttonIn(scope: Locator, name: string): Locator {

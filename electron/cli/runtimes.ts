@@ -13,7 +13,7 @@ export const ROOT = join(DIST, '..')
 const IS_PACKAGED = ROOT.endsWith('.asar')
 
 /** What runs this command line, given the path of its script. */
-export function ownCommand(script: string): string[] {
+export function ownCommand(script: string): [program: string, ...args: string[]] {
   return IS_PACKAGED ? [join(ROOT, '..', 'bin', 'muster')] : [process.execPath, '--', script]
 }
 

@@ -18,6 +18,7 @@ import { HistoryDialog } from '../prompts/HistoryDialog'
 import { ItemDialog } from '../prompts/library/ItemDialog'
 import { UseDialog } from '../prompts/library/UseDialog'
 import { NameDialog } from '../prompts/NameDialog'
+import { OfferDialog } from '../recovery/OfferDialog'
 import { RouterDialog } from '../routers/RouterDialog'
 import { AlwaysDialog } from '../rules/AlwaysDialog'
 import { EditRuleDialog } from '../rules/EditRuleDialog'
@@ -49,6 +50,8 @@ export function Dialogs(): ReactNode {
       return <PairDialog peer={dialog.peer} />
     case 'schedule':
       return <ScheduleDialog schedule={dialog.schedule} />
+    case 'restore':
+      return <OfferDialog offer={dialog.offer} />
     case 'usage':
       return <UsageDialog />
     case 'shortcuts':

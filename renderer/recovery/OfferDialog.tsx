@@ -8,13 +8,9 @@ import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { Choice, FieldGroup } from '../controls/Field'
 import { useFleet } from '../state/fleet'
+import { closeDialog } from '../state/view'
 
-interface Props {
-  offer: Offer
-  onClose(): void
-}
-
-export function OfferDialog({ offer, onClose }: Props): ReactNode {
+export function OfferDialog({ offer }: { offer: Offer }): ReactNode {
   const peers = useFleet((fleet) => fleet.peers)
   const [chosen, setChosen] = useState<string[]>([])
   const [busy, setBusy] = useState(false)
@@ -25,7 +21,7 @@ export function OfferDialog({ offer, onClose }: Props): ReactNode {
     setError(null)
     try {
       await call()
-      onClose()
+      closeDialog()
     } catch (failure) {
       setError(messageOf(failure))
       setBusy(false)
@@ -42,11 +38,11 @@ export function OfferDialog({ offer, onClose }: Props): ReactNode {
     <Dialog
       title="Restore the database"
       error={error}
-      onClose={onClose}
+      onClose={closeDialog}
       onSubmit={() => answer(() => engine.call('backup.restore', { allowRules: chosen }))}
       footer={
         <>
-          <Button data-autofocus onClick={onClose}>
+          <Button data-autofocus onClick={closeDialog}>
             Later
           </Button>
           <Button

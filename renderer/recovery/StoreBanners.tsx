@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { describeBackup, type StoreStatus } from '#shared/backup'
 import { useClient } from '../bridge'
 import { Button } from '../controls/Button'
-import { OfferDialog } from './OfferDialog'
+import { openDialog } from '../state/view'
 import './recovery.css'
 
 /** The last that was heard stays in view while the engine is away. */
@@ -20,8 +20,8 @@ function useStoreStatus(): StoreStatus | null {
 
 export function StoreBanners(): ReactNode {
   const status = useStoreStatus()
-  const [reviewing, setReviewing] = useState(false)
-  const latest = status?.offer?.incidents.at(-1)
+  const offer = status?.offer
+  const latest = offer?.incidents.at(-1)
   return (
     <>
       {status?.diskFull && (
@@ -32,16 +32,15 @@ export function StoreBanners(): ReactNode {
           starts are refused until you free some space.
         </p>
       )}
-      {latest && (
+      {offer && latest && (
         <p className="banner offer-banner" data-tone="bad" role="alert">
           <DatabaseBackup />
           <strong>The database was damaged</strong>
           <span>{describeBackup(latest, Date.now())}</span>
-          <Button onClick={() => setReviewing(true)}>Restore or decline…</Button>
+          <Button onClick={() => openDialog({ type: 'restore', offer })}>
+            Restore or decline…
+          </Button>
         </p>
-      )}
-      {reviewing && status?.offer && (
-        <OfferDialog offer={status.offer} onClose={() => setReviewing(false)} />
       )}
     </>
   )

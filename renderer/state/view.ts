@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { Approval } from '#shared/approval'
+import type { Offer } from '#shared/backup'
 import type { PtyKind } from '#shared/desktop'
 import type { LibraryItem } from '#shared/library-item'
 import type { Peer } from '#shared/peer'
@@ -36,6 +37,7 @@ type OpenDialog =
   | ({ type: 'router' } & RouterDialogProps)
   | ({ type: 'host' } & HostDialogProps)
   | { type: 'pair'; peer: Peer }
+  | { type: 'restore'; offer: Offer }
   | { type: 'schedule'; schedule: Schedule | null }
   | { type: 'launch-env'; peer: Peer }
   | { type: 'edit-peer'; peer: Peer }

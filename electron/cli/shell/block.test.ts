@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { blockFor, findBlock, withBlock } from './block'
 
-const block = blockFor(['claude'], ['/opt/nodé', "/opt/it's/cli.js"])
+const block = blockFor(['claude'], ['/opt/nodé', '--', "/opt/it's/cli.js"])
 const older = blockFor(['claude'], ['muster'])
 const lines = fc
   .array(fc.string({ unit: 'binary-ascii' }))

@@ -17,18 +17,18 @@ const checksum = (body: string): string =>
 
 /**
  * Functions that send a bare call through `muster launch`, whose status 3 says that no engine runs,
- * and 126 or 127 that Node is gone. `muster` is a name on the PATH, or the paths of Node and the script.
+ * and 126 or 127 that Node is gone. `muster` is one program, or Node with the script last.
  */
-export function blockFor(agents: string[], muster: [name: string] | [string, string]): string {
-  const [program, script] = muster
+export function blockFor(agents: string[], muster: [program: string, ...args: string[]]): string {
+  const [program, ...args] = muster
+  const script = args.at(-1)
   const present = script
     ? `[ -x ${shellWord(program)} ] && [ -f ${shellWord(script)} ]`
-    : `[ -x "$(command -v ${program})" ]`
-  const call = script ? shellLine([program, '--', script]) : program
+    : `[ -x "$(command -v ${shellWord(program)})" ]`
   const text = `# Written by \`muster shell restore\`. Take it out with \`muster shell remove\`.
 function muster_or_plain {
   if [ $# -eq 1 ] && [ -t 0 ] && [ -t 1 ] && [ -z "\${MUSTER_PEER_ID-}" ] && ${present}; then
-    ${call} launch "$1" && return
+    ${shellLine(muster)} launch "$1" && return
     local muster_status=$?
     case $muster_status in 3 | 126 | 127) ;; *) return $muster_status ;; esac
     echo "Running $1 without Muster." >&2
