@@ -4,8 +4,15 @@ import { envelope, messagesIn, withoutEnvelope } from './envelope'
 
 const wrap = (changes) =>
   envelope({
-    ...{ id: 'm_1', from: 'ada', runtime: 'claude', intelligence: 'artificial' },
-    ...{ topic: null, answers: null, wantsResult: false, repliable: true, attachments: [] },
+    id: 'm_1',
+    from: 'ada',
+    runtime: 'claude',
+    intelligence: 'artificial',
+    topic: null,
+    answers: null,
+    wantsResult: false,
+    repliable: true,
+    attachments: [],
     sentAt: new Date(2026, 0, 1, 9, 30).getTime(),
     body: 'body',
     ...changes,

@@ -42,8 +42,11 @@ test('claude: imports are followed once, inside the folder, and exclusions hold'
 
 test('codex: an empty override hides a project file, but not the global one', () => {
   const files = {
-    ...{ '.codex/AGENTS.override.md': '', '.codex/AGENTS.md': 'a' },
-    ...{ 'shop/api/AGENTS.override.md': '', 'shop/api/AGENTS.md': 'b', 'shop/AGENTS.md': 'c' },
+    '.codex/AGENTS.override.md': '',
+    '.codex/AGENTS.md': 'a',
+    'shop/api/AGENTS.override.md': '',
+    'shop/api/AGENTS.md': 'b',
+    'shop/AGENTS.md': 'c',
   }
   expect(listed('codex', files)).toEqual(['.codex/AGENTS.md'])
 })

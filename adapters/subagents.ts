@@ -32,7 +32,10 @@ export function subagentsOf({ delegation, items, bindings }: PeerConfig): Native
   }))
   const own = items.filter((item) => item.kind === 'subagent')
   return [...tiers, ...own].map(({ name, description, prompt, tier }) => ({
-    ...{ name, description, prompt, readOnly: tier === 'sweep' },
+    name,
+    description,
+    prompt,
+    readOnly: tier === 'sweep',
     ...((tier && bindings[tier]) ?? UNBOUND),
   }))
 }

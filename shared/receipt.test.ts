@@ -8,8 +8,12 @@ const rarely = (usual, ...others) =>
 const evidence = fc.record({ path: rarely('whole', 'blank', 'gone'), sha256: rarely(A, B) })
 const method = fc.constantFrom('one', 'two')
 const receipt = fc.record({
-  ...{ method, packet: evidence, output: evidence },
-  ...{ exit: rarely(0, 1, null), model: rarely('m', null), fallback: rarely(null, 'logged out') },
+  method,
+  packet: evidence,
+  output: evidence,
+  exit: rarely(0, 1, null),
+  model: rarely('m', null),
+  fallback: rarely(null, 'logged out'),
 })
 const ledger = fc.record({
   packet: rarely(A, B, null),

@@ -37,7 +37,8 @@ function obstacleIn(dir: string): string | null {
     : (attempt(() => readdirSync(rules, { recursive: true, encoding: 'utf8' })) ?? [])
   const link = [
     ...ancestry(resolve(dir)),
-    ...[join(dir, 'CLAUDE.md'), rules],
+    join(dir, 'CLAUDE.md'),
+    rules,
     ...inRules.map((name) => join(rules, name)),
   ].find(isLink)
   return link ? `${link} is a symbolic link` : null

@@ -32,7 +32,9 @@ function turn() {
     new LimitWatch({ dir, pane, report: (e) => reports.push(e) }, state, () => {})
   const watch = connect()
   return {
-    ...{ watch, connect, reports },
+    watch,
+    connect,
+    reports,
     async shows(name) {
       screen = recorded(`${name}.ansi`)
       output()

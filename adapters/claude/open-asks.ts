@@ -185,8 +185,17 @@ export class OpenAsks {
       settle = resolve
     })
     const entry: Entry = {
-      ...{ ...file, call, ask: null, reply, settle, leftAt: null, offered: false },
-      ...{ answered: false, hasDialog: !call.agent_id, hookAlive: true, interrupted: false },
+      ...file,
+      call,
+      ask: null,
+      reply,
+      settle,
+      leftAt: null,
+      offered: false,
+      answered: false,
+      hasDialog: !call.agent_id,
+      hookAlive: true,
+      interrupted: false,
     }
     this.#entries.set(file.key, entry)
     const admit = (dialog: PermissionDialog | null): void => {

@@ -3,9 +3,20 @@ import { Refusal } from '#shared/refusal'
 import { subagentsOf } from '../subagents'
 
 export const HOOK_EVENTS = [
-  ...['SessionStart', 'SessionEnd', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'],
-  ...['PreToolUse', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'],
-  ...['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'],
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'Notification',
+  'Stop',
+  'StopFailure',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'SubagentStart',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
 ]
 
 export const READING_TOOLS = ['Read', 'Glob', 'Grep']

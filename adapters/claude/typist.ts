@@ -135,7 +135,11 @@ export class Typist {
       if (pose !== this.#shown.pose) this.#shown = { pose, since: now }
       const unconfirmed = this.#turn.unconfirmed.latest
       const chore = nextChore({
-        ...{ composer, pose, entering, now, stashed: hasStash(screen) },
+        composer,
+        pose,
+        entering,
+        now,
+        stashed: hasStash(screen),
         leftovers: carried(this.#leftovers, (at) => clock.carry(at)),
         restedMs: now - clock.carry(this.#shown.since),
         unconfirmedAt: unconfirmed && clock.carry(unconfirmed.at),

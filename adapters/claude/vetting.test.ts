@@ -8,8 +8,11 @@ const recorded = import.meta.glob('./fixtures/*.ansi', {
   eager: true,
 })
 const call = (command, fields = {}) => ({
-  ...{ tool_name: 'Bash', tool_input: { command }, cwd: '/' },
-  ...{ permission_suggestions: [{}], ...fields },
+  tool_name: 'Bash',
+  tool_input: { command },
+  cwd: '/',
+  permission_suggestions: [{}],
+  ...fields,
 })
 const yolo = { permission_mode: 'bypassPermissions' }
 const divider = '╌'.repeat(40)

@@ -15,7 +15,9 @@ const card = (...args: Parameters<typeof read>): Ask | null => read(...args)?.as
 
 const ELICITATION = 'mcpServer/elicitation/request'
 const form = (properties: object, required: string[] = []): object => ({
-  ...{ serverName: 's', mode: 'form', message: 'Sure?' },
+  serverName: 's',
+  mode: 'form',
+  message: 'Sure?',
   requestedSchema: { properties, required },
 })
 

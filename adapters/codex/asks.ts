@@ -92,7 +92,9 @@ function readCommand(params: unknown, around: Surroundings): Reading | null {
   const what: Reading['shown'] | undefined = command
     ? { kind: 'command', tool: 'exec_command', summary: command, content: command }
     : network && {
-        ...{ kind: 'tool', tool: 'network', summary: `connect to ${network.host}` },
+        kind: 'tool',
+        tool: 'network',
+        summary: `connect to ${network.host}`,
         content: JSON.stringify(network, null, 2),
       }
   if (!what) return null
@@ -121,7 +123,9 @@ function readPatch(params: unknown, { items }: Surroundings): Reading | null {
   const extras = unusual(rest)
   return {
     shown: {
-      ...{ kind: 'edit', tool: 'apply_patch', note: reason ?? null },
+      kind: 'edit',
+      tool: 'apply_patch',
+      note: reason ?? null,
       summary: changes.map(({ path }) => path).join(', '),
       content: changes.map(diffOf).join('\n'),
       paths: changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path)),
@@ -140,7 +144,9 @@ function readWidening(params: unknown): Reading | null {
   const permissions = Object.fromEntries(wanted)
   return {
     shown: {
-      ...{ kind: 'tool', tool: 'request_permissions', handling: 'owner-only' },
+      kind: 'tool',
+      tool: 'request_permissions',
+      handling: 'owner-only',
       summary: `widen its sandbox: ${Object.keys(permissions).join(', ')}`,
       content: JSON.stringify(permissions, null, 2),
       details: ['holds for every command and edit until this turn ends'],

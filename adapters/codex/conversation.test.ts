@@ -5,9 +5,16 @@ import { DENIAL_ID } from './open-requests'
 import { OpenedThread } from './protocol'
 
 const HELLO = {
-  ...{ from: 'owner', runtime: 'muster', intelligence: 'natural' as const, sentAt: 0 },
-  ...{ topic: null, answers: null, wantsResult: false, repliable: true },
-  ...{ attachments: [], body: 'Hello' },
+  from: 'owner',
+  runtime: 'muster',
+  intelligence: 'natural' as const,
+  sentAt: 0,
+  topic: null,
+  answers: null,
+  wantsResult: false,
+  repliable: true,
+  attachments: [],
+  body: 'Hello',
 }
 
 const prompt = (clientId: string): object => ({
@@ -23,7 +30,8 @@ const turn = (id: string, ...items: object[]): object => ({ id, status: 'complet
 function caughtUp(reportedTurn: string, ...data: object[]): object[] {
   const opened = OpenedThread.parse({
     thread: { id: 't', status: { type: 'idle' }, preview: 'Hello', ephemeral: false },
-    ...{ approvalPolicy: 'on-request', approvalsReviewer: 'user' },
+    approvalPolicy: 'on-request',
+    approvalsReviewer: 'user',
     sandbox: { type: 'workspaceWrite' },
     initialTurnsPage: { data },
   })

@@ -6,8 +6,15 @@ const UNMATCHED = ['UserPromptSubmit', 'PreModelRequest', 'PostModelRequest', 'S
 
 export const HOOK_EVENTS = [
   ...UNMATCHED,
-  ...['SessionStart', 'SessionEnd', 'PreToolUse', 'PermissionRequest', 'PostToolUse'],
-  ...['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'],
+  'SessionStart',
+  'SessionEnd',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'SubagentStart',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
 ]
 
 /** Codex cuts these to three seconds, and hashes that. */

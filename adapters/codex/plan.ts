@@ -72,7 +72,10 @@ async function serve(launch: LaunchContext): Promise<Served> {
     if (!thread.name) await channel.call('thread/name/set', { threadId: thread.id, name })
     return {
       type: 'served',
-      ...{ socket: launch.serviceSocket, name, cwd, permissions },
+      socket: launch.serviceSocket,
+      name,
+      cwd,
+      permissions,
       profile: launch.config.tier === 'sweep' ? SWEEP_PROFILE : undefined,
       home: codexHome(launch.env),
       timeZone: launch.env.TZ ?? null,

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest'
 import { activityOf, type Evidence, leniencyOf } from './standing'
 
 const failed = (codexErrorInfo: string): Evidence['latestTurn'] => ({
-  ...{ id: 'u', status: 'failed', items: [] },
+  id: 'u',
+  status: 'failed',
+  items: [],
   error: { message: 'No luck', codexErrorInfo },
 })
 

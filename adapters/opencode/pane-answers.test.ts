@@ -32,7 +32,9 @@ test("a reply is the pane's only if none of ours can have been taken", async () 
         answers.replying('a', taken)
       }
       const fromPane = {
-        ...{ type: 'answered', key: 'a', always: reply === 'always' ? 'bash ls *' : undefined },
+        type: 'answered',
+        key: 'a',
+        always: reply === 'always' ? 'bash ls *' : undefined,
         decision: { verdict: reply === 'reject' ? 'deny' : 'allow' },
       }
       const lost = ours.every((fate) => fate === 'refused')

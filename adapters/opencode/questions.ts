@@ -29,7 +29,10 @@ export function questionAsk(
   return {
     ...PLAIN_ASK,
     ...origin,
-    ...{ kind: 'plan', tool: 'plan_exit', content, details: [`from ${path}`] },
+    kind: 'plan',
+    tool: 'plan_exit',
+    content,
+    details: [`from ${path}`],
     summary: excerpt(content, SUMMARY_LENGTH),
   }
 }

@@ -35,9 +35,16 @@ function said(events: object[]): string[] {
 
 test("a `!` line, a compaction, a subagent's words and a cut reply are no turn's", () => {
   expect(said(EVENTS)).toEqual([
-    ...['prompted Greet me.', 'replied Hello, **owner**.', 'prompted Count.', 'replied Three.'],
-    ...['prompted Delegate.', 'replied Done.', 'prompted Fail.', 'prompted Wait.'],
-    ...['prompted Again.', 'replied Once more.'],
+    'prompted Greet me.',
+    'replied Hello, **owner**.',
+    'prompted Count.',
+    'replied Three.',
+    'prompted Delegate.',
+    'replied Done.',
+    'prompted Fail.',
+    'prompted Wait.',
+    'prompted Again.',
+    'replied Once more.',
   ])
 })
 

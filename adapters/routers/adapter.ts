@@ -64,7 +64,10 @@ export function routerAdapter(kind: RouterKind): Adapter {
   const { id, label, description, checkOptions, checkSecret, ...offer } = kind
   return {
     runtime: {
-      ...{ id, label, kind: 'router', router: offer },
+      id,
+      label,
+      kind: 'router',
+      router: offer,
       ...NO_MODEL,
       settings: ['nature', 'powers', 'binary', 'options'],
       controls: [],

@@ -2,9 +2,15 @@ import { z } from 'zod'
 import { JudgedAttempt, Model, Post, Problem, Project, Seat, Surface, Task } from './records'
 
 export const Card = Task.pick({
-  ...{ ref: true, project: true, title: true, state: true, reason: true },
-  ...{ assignee: true, coordinator: true, dependsOn: true },
-} as const).extend({
+  ref: true,
+  project: true,
+  title: true,
+  state: true,
+  reason: true,
+  assignee: true,
+  coordinator: true,
+  dependsOn: true,
+}).extend({
   /** The dependencies that are not done. */
   waitsFor: z.array(z.string()),
   /** It is to do, and waits for nothing. */

@@ -11,8 +11,14 @@ const file = (scope, name, text, fields = {}) => {
   return { path, scope, name, target: path, revision: 'r', text, problem: null, ...fields }
 }
 const identity = {
-  ...{ personality: 'ada', description: 'Reads "odd" diffs', 'peer-cwd': '/home/u/ada' },
-  ...{ platform: 'linux', os_version: '12', user: 'u', hostname: 'box', today: '2026-03-01' },
+  personality: 'ada',
+  description: 'Reads "odd" diffs',
+  'peer-cwd': '/home/u/ada',
+  platform: 'linux',
+  os_version: '12',
+  user: 'u',
+  hostname: 'box',
+  today: '2026-03-01',
 }
 const known = [
   { name: 'bo', description: '', runtime: 'command', intelligence: 'absent' },

@@ -5,7 +5,13 @@ import { nearest } from './load'
 
 const RESET = '\x1bc\x1b[?25h'
 const screen = (at, text, flags = {}) => ({
-  ...{ type: 'screen', at, text, cols: 80, rows: 24, needed: false, exact: true },
+  type: 'screen',
+  at,
+  text,
+  cols: 80,
+  rows: 24,
+  needed: false,
+  exact: true,
   ...flags,
 })
 const output = (at, text) => ({ type: 'output', at, bytes: Buffer.from(text) })
@@ -53,7 +59,8 @@ test('a launch that ended before the span is left out, and the moment stays in',
   const span = { from: 10, at: 20, to: 99 }
   expect(cutClip(ended, span)).toBeNull()
   expect(cutClip([...ended, screen(30, 'new')], span)).toMatchObject({
-    ...{ from: 20, to: 30 },
+    from: 20,
+    to: 30,
     frames: [{ at: 30, text: `${RESET}new` }],
   })
 })
