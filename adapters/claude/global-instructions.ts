@@ -1,8 +1,9 @@
-import { lstatSync, readdirSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
-import { attempt } from '../instruction-files'
+import { attempt } from '../attempt'
+import { pathsUnder } from '../files'
 import { configDir } from './user-settings'
 
 type Environment = Readonly<Record<string, string>>
@@ -32,9 +33,7 @@ function obstacleIn(dir: string): string | null {
   const [character] = GLOB_CHARACTER.exec(dir) ?? []
   if (character) return `${dir} has "${character}" in it, which Claude would read as a pattern`
   const rules = join(dir, 'rules')
-  const inRules = isLink(rules)
-    ? []
-    : (attempt(() => readdirSync(rules, { recursive: true, encoding: 'utf8' })) ?? [])
+  const inRules = isLink(rules) ? [] : pathsUnder(rules)
   const link = [
     ...ancestry(resolve(dir)),
     join(dir, 'CLAUDE.md'),

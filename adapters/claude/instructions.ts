@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { Adapter } from '../contract'
-import { attempt, foldersDownTo, isFile, realPathOf, textOf } from '../instruction-files'
+import { isFile, pathsUnder, realPathOf, textOf } from '../files'
+import { foldersDownTo } from '../project-folders'
 import { globalExcludes } from './global-instructions'
 import { configDir, userSettings } from './user-settings'
 
@@ -55,8 +55,7 @@ export const ownInstructions: Adapter['ownInstructions'] = (config, env) => {
 
 /** Without those that name `paths`, which Claude loads only once it reads such a file. */
 function rulesIn(folder: string): string[] {
-  const names = attempt(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []
-  return names
+  return pathsUnder(folder)
     .filter((name) => name.endsWith('.md'))
     .sort()
     .map((name) => join(folder, name))

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs'
 import type { Limit } from '#shared/limit'
 import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
-import { attempt } from '../instruction-files'
+import { attempt } from '../attempt'
+import { sizeOf } from '../files'
 import { readJsonLines } from '../json-lines'
 import { plainRows } from '../screen'
 import { findComposer } from './composer'
@@ -49,10 +49,6 @@ export function limitIn(failure: StopFailure, row: AssistantRow | undefined): Li
   const seconds = row?.quotaLimits?.resetsAt
   const words = failure.last_assistant_message.replace(/^API Error: /, '')
   return { cause, text: excerpt(words, TEXT_LENGTH), resetsAt: seconds ? seconds * 1000 : null }
-}
-
-export function sizeOf(path: string): number {
-  return attempt(() => statSync(path).size) ?? 0
 }
 
 /** The transcript's last rows, from this time on. */

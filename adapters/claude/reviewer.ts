@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { attempt } from '../attempt'
 import type { HeadlessReviewer } from '../contract'
-import { attempt } from '../instruction-files'
 import { READING_TOOLS } from './setup'
 
 const Result = z.object({

@@ -1,11 +1,12 @@
-import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseBoundedJson } from '#shared/json'
 import { Refusal } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
+import { attempt } from '../attempt'
 import { readRecordFile } from '../bounded-input'
-import { attempt } from '../instruction-files'
+import { replaceFile } from '../files'
 
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
@@ -134,8 +135,7 @@ export class Kept<T> {
     const json = JSON.stringify(this.#value)
     if (json === this.#written) return
     attempt(() => {
-      writeFileSync(`${this.#path}.new`, json)
-      renameSync(`${this.#path}.new`, this.#path)
+      replaceFile(this.#path, json)
       this.#written = json
     })
   }

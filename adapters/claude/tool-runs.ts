@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { clock } from '#shared/time/clock'
-import { attempt } from '../instruction-files'
+import { attempt } from '../attempt'
+import { sizeOf } from '../files'
 import { readJsonLines } from '../json-lines'
-import { sizeOf } from './limits'
 import type { ToolCall } from './spool'
 
 /** A call that waits, and its result, are at the end. Claude repeats an input up to twice in the result. */

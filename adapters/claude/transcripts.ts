@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
-import { attempt, isFile } from '../instruction-files'
+import { attempt } from '../attempt'
+import { isFile, pathsUnder } from '../files'
 import { omission, readJsonLines } from '../json-lines'
 import type { Spending, TranscriptBatch, TranscriptSource, Transcripts } from '../transcripts'
 import { isFromModel, type Row, rowsOf, stepsOf } from './records'
@@ -77,12 +78,11 @@ function readSubagents(
   bytes: number,
 ): { rows: Row[]; offsets: Cursor['subagents']; more: boolean } {
   const dir = join(transcript.replace(/\.jsonl$/, ''), 'subagents')
-  const names = attempt(() => readdirSync(dir, { recursive: true, encoding: 'utf8' })) ?? []
   const offsets = { ...from }
   const batches: Row[][] = []
   let left = bytes
   let more = false
-  for (const name of names.filter((file) => SUBAGENT_FILE.test(file))) {
+  for (const name of pathsUnder(dir).filter((file) => SUBAGENT_FILE.test(file))) {
     more ||= left <= 0
     if (more) break
     const start = offsets[name] ?? 0

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { clock } from '#shared/time/clock'
-import { attempt } from '../instruction-files'
+import { attempt } from '../attempt'
 import { TYPED_DIR } from './spool'
 
 /**

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import type { z } from 'zod'
-import { attempt, projectFolders, textOf } from '../instruction-files'
+import { attempt } from '../attempt'
+import { textOf } from '../files'
+import { projectFolders } from '../project-folders'
 
 type Environment = Readonly<Record<string, string>>
 

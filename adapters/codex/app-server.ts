@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
 import type { LaunchContext, Program } from '../contract'
+import { textOf } from '../files'
 import { plainRows } from '../screen'
 import { Channel } from './channel'
 
@@ -59,7 +59,7 @@ export function isNobodyThere(error: unknown): boolean {
 }
 
 function lastWords(dir: string): string {
-  const lines = plainRows(textOf(dir, LOG_FILE)).filter(Boolean)
+  const lines = plainRows(textOf(join(dir, LOG_FILE))).filter(Boolean)
   const last = lines.findLast((line) => /^error/i.test(line)) ?? lines.at(-1)
   return last ? `it ended with: ${excerpt(last, 200)}` : 'it ended at once'
 }
@@ -70,7 +70,7 @@ function signal(
   pidFile: string,
   name: NodeJS.Signals | 0,
 ): 'sent' | 'gone' | 'not-started' {
-  const pid = Number(textOf(dir, pidFile))
+  const pid = Number(textOf(join(dir, pidFile)))
   if (!(pid > 1)) return 'not-started'
   try {
     process.kill(-pid, name)
@@ -82,14 +82,6 @@ function signal(
 
 /** On Linux, tmux can miss the end of a child, which then still takes signals. */
 function isZombie(dir: string): boolean {
-  const pid = Number(textOf(dir, PID_FILE))
-  return /\) Z [^)]*$/.test(textOf(`/proc/${pid}`, 'stat'))
-}
-
-function textOf(dir: string, file: string): string {
-  try {
-    return readFileSync(join(dir, file), 'utf8')
-  } catch {
-    return ''
-  }
+  const pid = Number(textOf(join(dir, PID_FILE)))
+  return /\) Z [^)]*$/.test(textOf(`/proc/${pid}/stat`))
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { attempt } from '../instruction-files'
+import { attempt } from '../attempt'
 import { firstRecord } from '../json-lines'
 import type { Channel } from './channel'
 import { BARE_BASE } from './prompt'

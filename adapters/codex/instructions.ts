@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Adapter } from '../contract'
-import { isFile, projectFolders, realPathOf, textOf } from '../instruction-files'
+import { isFile, realPathOf, textOf } from '../files'
+import { projectFolders } from '../project-folders'
 import { codexHome } from './rollout-files'
 
 /** In each folder, the first of these. */

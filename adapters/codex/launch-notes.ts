@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { replaceFile } from '../files'
 import { Setback } from './limit-watch'
 import { Permissions } from './protocol'
 
@@ -35,8 +36,7 @@ export type LaunchNotes = z.infer<typeof LaunchNotes>
 const notesFile = (dir: string): string => join(dir, 'codex.json')
 
 export function writeNotes(dir: string, notes: LaunchNotes): void {
-  writeFileSync(`${notesFile(dir)}.new`, JSON.stringify(notes))
-  renameSync(`${notesFile(dir)}.new`, notesFile(dir))
+  replaceFile(notesFile(dir), JSON.stringify(notes))
 }
 
 /** A full disk must not keep a turn's end from being reported. The next notes say it all again. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
+import { attempt } from '../attempt'
 import type { HeadlessReviewer } from '../contract'
-import { attempt } from '../instruction-files'
 import { flags, modelFlags, quoted } from './overrides'
 
 const Servers = z.array(z.object({ name: z.string() }))

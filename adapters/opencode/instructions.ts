@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Adapter } from '../contract'
-import { foldersDownTo, isFile, projectFolders, textOf } from '../instruction-files'
+import { isFile, textOf } from '../files'
+import { foldersDownTo, projectFolders } from '../project-folders'
 
 export const ownInstructions: Adapter['ownInstructions'] = ({ cwd }, env) => {
   const disabled = (feature: string): boolean =>

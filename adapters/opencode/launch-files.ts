@@ -1,6 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
+import { attempt } from '../attempt'
+import { replaceFile } from '../files'
 
 const Launch = z.object({
   port: z.number(),
@@ -48,17 +50,12 @@ class Slot<T> {
   }
 
   read(): T | null {
-    try {
-      return this.#schema.parse(JSON.parse(readFileSync(this.path, 'utf8')))
-    } catch {
-      return null
-    }
+    return attempt(() => this.#schema.parse(JSON.parse(readFileSync(this.path, 'utf8'))))
   }
 
   write(value: T): void {
     mkdirSync(dirname(this.path), { recursive: true })
-    writeFileSync(`${this.path}.new`, JSON.stringify(value), { mode: 0o600 })
-    renameSync(`${this.path}.new`, this.path)
+    replaceFile(this.path, JSON.stringify(value), 0o600)
   }
 }
 
