@@ -4,9 +4,10 @@ import { Limit } from '#shared/limit'
 import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
 import { sizeOf } from '../files'
+import { Kept } from './kept'
 import { limitIn, readSpinner, rowsSince, showsWork } from './limits'
 import { type AssistantRow, isFromModel } from './records'
-import { Kept, type StopFailure } from './spool'
+import type { StopFailure } from './spool'
 
 /** A pane that streams costs one look in this time. */
 const LOOK_MS = 1000

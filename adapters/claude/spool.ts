@@ -4,9 +4,7 @@ import { z } from 'zod'
 import { parseBoundedJson } from '#shared/json'
 import { Refusal } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
-import { attempt } from '../attempt'
 import { readRecordFile } from '../bounded-input'
-import { replaceFile } from '../files'
 
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
@@ -106,45 +104,5 @@ export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
     if (error instanceof Refusal)
       console.error(`A file from Claude Code is passed over. ${error.message}`)
     return null
-  }
-}
-
-/** A value in the launch's folder, for the next engine too. It holds also on a full disk. */
-export class Kept<T> {
-  readonly #path: string
-  #value: T | null
-  #written: string
-
-  constructor(path: string, schema: z.ZodType<T>) {
-    this.#path = path
-    this.#value = readJson(path, schema)
-    this.#written = JSON.stringify(this.#value)
-  }
-
-  get value(): T | null {
-    return this.#value
-  }
-
-  set(value: T | null): void {
-    this.#value = value
-    this.save()
-  }
-
-  /** Writes the value if the file lacks it. One that fails is made up for by the next. */
-  save(): void {
-    const json = JSON.stringify(this.#value)
-    if (json === this.#written) return
-    attempt(() => {
-      replaceFile(this.#path, json)
-      this.#written = json
-    })
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
   }
 }

@@ -1,7 +1,8 @@
 import { type FSWatcher, mkdirSync, readdirSync, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { isAlive, readJson, type SessionStart } from './spool'
+import { isAlive } from '../liveness'
+import { readJson, type SessionStart } from './spool'
 
 const Status = z.object({
   pid: z.number(),

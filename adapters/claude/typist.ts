@@ -5,9 +5,9 @@ import { clock } from '#shared/time/clock'
 import type { Keyboard, PaneAccess, SessionContext } from '../contract'
 import type { Handover } from '../courier'
 import { type Composer, hasStash, isInserting, readComposer } from './composer'
+import { Kept } from './kept'
 import { carried, Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
 import type { Observer } from './observer'
-import { Kept } from './spool'
 
 /** It sets a draft aside, and at an empty prompt brings it back. */
 const STASH = '\x13'

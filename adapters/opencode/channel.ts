@@ -4,6 +4,7 @@ import { parseBoundedJson } from '#shared/json'
 import { describeIssue, Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
 import { linesOf, readRecord } from '../bounded-input'
+import { isAlive } from '../liveness'
 import type { Launch, Listener } from './launch-files'
 
 export const HOST = '127.0.0.1'
@@ -82,7 +83,7 @@ export class Channel {
   #send(path: string, body: object | null, timeout: number): Promise<IncomingMessage> {
     return new Promise((resolve, reject) => {
       const listener = this.#listener()
-      if (!listener || !isOurs(listener.pid)) {
+      if (!listener || !isAlive(listener.pid)) {
         throw new Refusal('failed', 'OpenCode is not listening.')
       }
       const outgoing = request({
@@ -123,13 +124,5 @@ function jsonIn(text: string, what: string): unknown {
   } catch (error) {
     const reason = error instanceof Refusal ? error.message : 'It is not JSON.'
     throw new Refusal('failed', `${what} is refused. ${reason}`)
-  }
-}
-
-function isOurs(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
   }
 }
