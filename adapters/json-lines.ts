@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, readSync } from 'node:fs'
 import type { Entry } from '#shared/history'
 import { parseBoundedJson } from '#shared/json'
-import { Refusal } from '#shared/refusal'
+import { codeOf, Refusal } from '#shared/refusal'
 import { MAX_RECORD_BYTES, openToRead, oversized } from './bounded-input'
 
 const BATCH_BYTES = 4 * 1024 * 1024
@@ -68,7 +68,7 @@ function openIfThere(path: string): number | null {
   try {
     return openToRead(path)
   } catch (error) {
-    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+    if (codeOf(error) === 'ENOENT') return null
     throw error
   }
 }

@@ -26,6 +26,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** Such as `ENOENT`. Empty for an error that has none. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}
+
 /** The first thing wrong with a value, as `field: problem`. */
 export function describeIssue(error: z.ZodError): string {
   const [issue] = error.issues

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { codeOf } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
 import { excerpt } from '#shared/visible-text'
 import type { LaunchContext, Program } from '../contract'
@@ -53,9 +54,7 @@ export function endPane(dir: string): void {
 }
 
 export function isNobodyThere(error: unknown): boolean {
-  return (
-    error instanceof Error && 'code' in error && /^(ENOENT|ECONNREFUSED)$/.test(`${error.code}`)
-  )
+  return ['ENOENT', 'ECONNREFUSED'].includes(codeOf(error))
 }
 
 function lastWords(dir: string): string {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { watch } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '#shared/refusal'
+import { codeOf, messageOf } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
@@ -158,7 +158,7 @@ export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prom
    * proof of that, as silence is not. Once the process has ended too, the engine restarts it.
    */
   #endIfServerless(cause: unknown): void {
-    const refused = cause instanceof Error && 'code' in cause && cause.code === 'ECONNREFUSED'
+    const refused = codeOf(cause) === 'ECONNREFUSED'
     this.#refusedSince = refused ? (this.#refusedSince ?? clock.running()) : null
     const listener = this.#parts.files.listener.read()
     if (!listener || this.#refusedSince === null) return
