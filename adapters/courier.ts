@@ -11,6 +11,10 @@ export type Handover =
   /** Tried again after the next event or output, and after `retryMs` if that is given. */
   | { type: 'held'; reason: string; retryMs?: number }
 
+export function held(reason: string, retryMs?: number): Handover {
+  return { type: 'held', reason, retryMs }
+}
+
 export type Trace =
   /** The runtime's record has it. */
   | 'arrived'

@@ -1,10 +1,13 @@
 import { closeSync, fstatSync, readSync } from 'node:fs'
+import { setImmediate as yieldThread } from 'node:timers/promises'
 import type { Entry } from '#shared/history'
 import { parseBoundedJson } from '#shared/json'
 import { codeOf, Refusal } from '#shared/refusal'
 import { MAX_RECORD_BYTES, openToRead, oversized } from './bounded-input'
 
-const BATCH_BYTES = 4 * 1024 * 1024
+export const BATCH_BYTES = 4 * 1024 * 1024
+/** A search runs on the thread that carries pane bytes, so it reads a little at a time. */
+const SEARCH_BYTES = 256 * 1024
 /** The end of a long line is looked for through a window of this size, so none of it is held. */
 const WINDOW_BYTES = 1024 * 1024
 const LF = 0x0a
@@ -32,6 +35,20 @@ export function readJsonLines(path: string, from: number, batchBytes = BATCH_BYT
     return readBatch(file, size, from > size ? 0 : from, batchBytes)
   } finally {
     closeSync(file)
+  }
+}
+
+/** Whether any batch of a file's records holds what is wanted. Null if there is no such file. */
+export async function searchJsonLines(
+  path: string,
+  holds: (records: Lines['records']) => boolean,
+): Promise<boolean | null> {
+  for (let offset = 0; ; await yieldThread()) {
+    const lines = readJsonLines(path, offset, SEARCH_BYTES)
+    if (!lines) return null
+    if (holds(lines.records)) return true
+    if (!lines.more) return false
+    offset = lines.end
   }
 }
 

@@ -1,15 +1,11 @@
-import { setImmediate as yieldThread } from 'node:timers/promises'
 import type { Conversation } from '../contract'
-import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
+import { type Courier, type Handover, held, type OutgoingMessage, type Trace } from '../courier'
 import { messagesIn } from '../envelope'
-import { readJsonLines } from '../json-lines'
+import { searchJsonLines } from '../json-lines'
 import { spellOutInvisible } from './invisible'
 import type { Observer } from './observer'
 import { rowsOf, stepsOf } from './records'
 import type { Typist } from './typist'
-
-/** A transcript is searched on the thread that carries pane bytes, so a little at a time. */
-const SEARCH_BYTES = 256 * 1024
 
 /** Pastes messages at Claude's prompt. The `UserPromptSubmit` hook gives their receipts. */
 export class ClaudeCourier implements Courier {
@@ -24,7 +20,7 @@ export class ClaudeCourier implements Courier {
   }
 
   async deliver({ id, text }: OutgoingMessage, committing: () => void): Promise<Handover> {
-    if (this.#commanded()) return { type: 'held', reason: 'a command goes first', retryMs: 500 }
+    if (this.#commanded()) return held('a command goes first', 500)
     const proof = this.#observer.unconfirmed.proofOf(id)
     return this.#typist.enter(`${spellOutInvisible(text)}\n`, committing, proof)
   }
@@ -46,14 +42,10 @@ export class ClaudeCourier implements Courier {
 }
 
 /** Whether the message was a prompt in this transcript. Null if there is no such file. */
-async function search(path: string, id: string): Promise<boolean | null> {
-  for (let offset = 0; ; await yieldThread()) {
-    const lines = readJsonLines(path, offset, SEARCH_BYTES)
-    if (!lines) return null
-    const found = rowsOf(lines.records)
+function search(path: string, id: string): Promise<boolean | null> {
+  return searchJsonLines(path, (records) =>
+    rowsOf(records)
       .flatMap(stepsOf)
-      .some(({ kind, text }) => kind === 'prompt' && messagesIn(text).some((m) => m.id === id))
-    if (found || !lines.more) return found
-    offset = lines.end
-  }
+      .some(({ kind, text }) => kind === 'prompt' && messagesIn(text).some((m) => m.id === id)),
+  )
 }

@@ -4,12 +4,11 @@ import { z } from 'zod'
 import type { Entry } from '#shared/history'
 import { attempt } from '../attempt'
 import { isFile, pathsUnder } from '../files'
-import { omission, readJsonLines } from '../json-lines'
+import { BATCH_BYTES, omission, readJsonLines } from '../json-lines'
 import type { Spending, TranscriptBatch, TranscriptSource, Transcripts } from '../transcripts'
 import { isFromModel, type Row, rowsOf, stepsOf } from './records'
 import { configDir } from './user-settings'
 
-const BATCH_BYTES = 4 * 1024 * 1024
 /** A call that a crash cut off never gets its result. */
 const MAX_OPEN_CALLS = 100
 const SUBAGENT_FILE = /(^|\/)agent-[^/]*\.jsonl$/

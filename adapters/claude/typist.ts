@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
 import { clock } from '#shared/time/clock'
 import type { Keyboard, PaneAccess, SessionContext } from '../contract'
-import type { Handover } from '../courier'
+import { type Handover, held } from '../courier'
 import { type Composer, hasStash, isInserting, readComposer } from './composer'
 import { Kept } from './kept'
 import { carried, Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
@@ -26,8 +26,6 @@ const WHY_NOT_NOW: Partial<Record<Activity, string>> = {
   working: 'it is in the middle of a turn',
   'needs-you': 'it waits for an answer from you',
 }
-
-const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', reason, retryMs })
 
 /**
  * Enters text at Claude's prompt without answering a dialog or touching the owner's draft.

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Conversation, PaneAccess } from '../contract'
-import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
+import { type Courier, type Handover, held, type OutgoingMessage, type Trace } from '../courier'
 import { readDialog } from './dialogs'
 import type { Link } from './link'
 import { LoadedThreads, ReadThread, textInput } from './protocol'
@@ -25,8 +25,6 @@ export interface CourierParts {
   /** A compaction or a clear is under way. */
   commanding(): boolean
 }
-
-const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', reason, retryMs })
 
 /** Starts a turn for each message. Codex's own queue stalls after an interrupt, and a steer can be lost. */
 export class CodexCourier implements Courier {

@@ -1,11 +1,7 @@
-import { setImmediate as yieldThread } from 'node:timers/promises'
 import { messagesIn } from '../envelope'
-import { readJsonLines } from '../json-lines'
+import { searchJsonLines } from '../json-lines'
 import { rolloutsSince } from './rollout-files'
 import { Line } from './rollout-lines'
-
-/** A rollout is searched on the thread that carries pane bytes, so a little at a time. */
-const SEARCH_BYTES = 256 * 1024
 
 /** Whether a thread took this message, even if it was rewound since. Null if it has no rollout. */
 export async function isOnRecord(
@@ -15,12 +11,10 @@ export async function isOnRecord(
 ): Promise<boolean | null> {
   const rollouts = rolloutsSince(home, thread).filter((rollout) => rollout.thread === thread)
   for (const { path } of rollouts.toReversed()) {
-    for (let offset = 0; ; await yieldThread()) {
-      const lines = readJsonLines(path, offset, SEARCH_BYTES)
-      if (lines?.records.some(({ value }) => takenIn(value).includes(id))) return true
-      if (!lines?.more) break
-      offset = lines.end
-    }
+    const found = await searchJsonLines(path, (records) =>
+      records.some(({ value }) => takenIn(value).includes(id)),
+    )
+    if (found) return true
   }
   return rollouts.length > 0 ? false : null
 }

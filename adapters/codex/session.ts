@@ -2,7 +2,7 @@ import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { denial } from '../ask-wording'
 import type { Gate, PaneAccess, Planner, Session, SessionContext } from '../contract'
-import type { Courier } from '../courier'
+import { type Courier, held } from '../courier'
 import { unsavedIn } from '../unsaved'
 import { until } from '../until'
 import { backgroundWork } from './background'
@@ -32,7 +32,7 @@ function paneOnly({ report }: SessionContext, cause: string): Session {
     controls: { interrupt: refuse, compact: refuse, clear: refuse },
     courier: {
       trace: async () => 'unsure',
-      deliver: async () => ({ type: 'held', reason: 'only its pane works' }),
+      deliver: async () => held('only its pane works'),
     },
     close() {},
   }

@@ -1,12 +1,11 @@
 import { z } from 'zod'
 import { parseJson } from '#shared/json'
-import { firstRecord, omission, readJsonLines } from '../json-lines'
+import { BATCH_BYTES, firstRecord, omission, readJsonLines } from '../json-lines'
 import type { TranscriptBatch, Transcripts } from '../transcripts'
 import { codexHome, homeOf, type Rollout, rolloutsSince } from './rollout-files'
 import { Line } from './rollout-lines'
 import { readLine, type Saying } from './rollout-reader'
 
-const BATCH_BYTES = 4 * 1024 * 1024
 /** A call that a crash cut off never gets its result. */
 const MAX_OPEN_CALLS = 100
 

@@ -1,6 +1,6 @@
 import { clock } from '#shared/time/clock'
 import type { Conversation, SessionContext } from '../contract'
-import type { Courier, Handover, OutgoingMessage, Trace } from '../courier'
+import { type Courier, type Handover, held, type OutgoingMessage, type Trace } from '../courier'
 import { type Channel, nullIfMissing } from './channel'
 import type { Observer } from './observer'
 import { mailOf, promptIdFor, type Tickets } from './plugin/tickets'
@@ -45,9 +45,9 @@ export class HttpCourier implements Courier {
     // A look reports, and a report brings the next attempt. So one that must fail does not look.
     const known = this.#hold()
     const session = observer.whereabouts?.session
-    if (known || !session) return known ?? { type: 'held', reason: 'it has no session yet' }
+    if (known || !session) return known ?? held('it has no session yet')
     const spoken = await voice(session).catch(nullIfMissing)
-    if (!spoken) return { type: 'held', reason: 'its conversation was deleted; clear it' }
+    if (!spoken) return held('its conversation was deleted; clear it')
     await observer.look()
     const hold = this.#hold()
     if (hold) return hold
@@ -71,11 +71,11 @@ export class HttpCourier implements Courier {
 
   #hold(): Handover | null {
     const { connected, inTurn, tail } = this.#parts.observer
-    if (!connected) return { type: 'held', reason: 'its channel is down' }
-    if (inTurn) return { type: 'held', reason: 'it is in a turn' }
+    if (!connected) return held('its channel is down')
+    if (inTurn) return held('it is in a turn')
     const last = tail.at(-1)?.info
     const retryMs = last?.role === 'user' ? TURN_BEGINS_MS - clock.since(last.time.created) : 0
-    return retryMs > 0 ? { type: 'held', reason: 'an earlier prompt goes first', retryMs } : null
+    return retryMs > 0 ? held('an earlier prompt goes first', retryMs) : null
   }
 
   /** Null if the record cannot be read. */
