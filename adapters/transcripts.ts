@@ -36,3 +36,12 @@ export interface Transcripts {
   /** A few megabytes at most of what came after `cursor`. Null if the record is not there. */
   read(source: TranscriptSource, cursor: string | null): TranscriptBatch | null
 }
+
+export const COMPACTED = 'The conversation was compacted.'
+
+/** The text of a call that is no command: a line for each field of its input. */
+export function inputText(input: Record<string, unknown>): string {
+  return Object.entries(input)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('\n')
+}

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
+import { versionIn } from '../command-line'
 import type { Adapter } from '../contract'
 import { checkArguments, settingsFromFlag } from './arguments'
 import { readBootScreen } from './boot-screens'
@@ -63,7 +64,7 @@ export const claude: Adapter = {
       const [version, auth] = await Promise.all([run('--version'), run('auth', 'status')])
       const loggedIn = /"loggedIn":\s*(true|false)/.exec(auth)?.[1]
       return {
-        version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null,
+        version: versionIn(version),
         loggedIn: loggedIn ? loggedIn === 'true' : null,
       }
     },

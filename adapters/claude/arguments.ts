@@ -1,5 +1,5 @@
 import type { LaunchSettings } from '#shared/iapeer'
-import { Refusal } from '#shared/refusal'
+import { refusedArgument } from '../command-line'
 
 /** Flags that would make a peer differ from what its settings say, by what they change. */
 const REFUSED: [flags: RegExp, effect: string][] = [
@@ -27,7 +27,7 @@ export function checkArguments(args: readonly string[]): void {
   for (const argument of args) {
     const [flag = ''] = argument.split('=')
     const effect = REFUSED.find(([flags]) => flags.test(flag))?.[1]
-    if (effect) throw new Refusal('invalid', `The argument ${flag} is refused: it ${effect}.`)
+    if (effect) throw refusedArgument(flag, effect)
   }
 }
 

@@ -3,7 +3,14 @@ import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
-import { denial, fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
+import {
+  denial,
+  fieldLines,
+  PLAIN_ASK,
+  type Shown,
+  SUMMARY_LENGTH,
+  showQuestions,
+} from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
 import type { ToolCall } from './spool'
 
@@ -33,8 +40,6 @@ const PATH_FIELDS = new Map([
   ['Edit', 'file_path'],
   ['NotebookEdit', 'notebook_path'],
 ])
-
-type Shown = Pick<Ask, 'kind' | 'summary' | 'content'> & Partial<Ask>
 
 /** A permission request as a card. Whatever is not understood is shown whole, as JSON. */
 export function toAsk(call: ToolCall): Ask {
@@ -122,11 +127,7 @@ function describeQuestions(asked: z.infer<typeof Questions>): Shown {
     multiple: multiSelect,
     options,
   }))
-  const content = questions
-    .flatMap(({ text, options }) => [text, ...options.map(({ label }) => `- ${label}`)])
-    .join('\n')
-  const summary = excerpt(questions[0]?.text ?? '', SUMMARY_LENGTH)
-  return { kind: 'question', summary, content, questions }
+  return showQuestions(questions)
 }
 
 /** The decision that let this call run. A question's answers come back in its input. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
+import { COMPACTED, inputText } from '../transcripts'
 
 const Part = z.object({ type: z.string(), text: z.string().optional() })
 
@@ -88,7 +89,7 @@ export function stepsOf(row: Row): Step[] {
   if (row.isSidechain) return []
   switch (row.type) {
     case 'system':
-      return [{ kind: 'note', text: 'The conversation was compacted.' }]
+      return [{ kind: 'note', text: COMPACTED }]
     case 'attachment':
       return submitted(textOf(row.attachment.prompt), row.attachment.origin?.kind)
     case 'assistant':
@@ -112,11 +113,8 @@ export function withoutPasteMarks(prompt: string): string {
 function spoken({ type, text, id, name, input = {} }: Block): Step[] {
   if (type === 'text' && text?.trim()) return [{ kind: 'reply', text }]
   if (type !== 'tool_use') return []
-  const fields = Object.entries(input).map(
-    ([field, value]) => `${field}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  )
   const command = name === 'Bash' && typeof input.command === 'string' ? input.command : null
-  return [{ kind: 'call', call: id, tool: name, text: command ?? fields.join('\n') }]
+  return [{ kind: 'call', call: id, tool: name, text: command ?? inputText(input) }]
 }
 
 function result({ tool_use_id, content = [] }: Block): Step {

@@ -1,5 +1,6 @@
 import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
+import { refusedArgument } from '../command-line'
 import { subagentsOf } from '../subagents'
 
 export const HOOK_EVENTS = [
@@ -55,11 +56,7 @@ export function toolFlags(config: PeerConfig): string[] {
 
 export function checkSetup(config: PeerConfig): void {
   const [flag] = config.args.find((argument) => ADDS_TOOLS.test(argument))?.split('=') ?? []
-  if (flag && config.tier === 'sweep')
-    throw new Refusal(
-      'invalid',
-      `The argument ${flag} is refused: it would give a sweep more tools.`,
-    )
+  if (flag && config.tier === 'sweep') throw refusedArgument(flag, 'would give a sweep more tools')
   if (Buffer.byteLength(agentsJson(config) ?? '') > MAX_AGENTS_BYTES)
     throw new Refusal('invalid', 'Claude Code takes 120 KB of subagents at most. Leave some out.')
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/refusal'
+import { versionIn } from '../command-line'
 import type { Adapter } from '../contract'
 import { checkSubagentNames } from '../subagents'
 import { checkArguments, settingsFromFlag } from './arguments'
@@ -52,7 +53,7 @@ export const codex: Adapter = {
     sessionVariables: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX(_NETWORK_DISABLED)?)$/,
     async inspect(run, probe) {
       const [version, loggedIn] = await Promise.all([run('--version'), isLoggedIn(probe)])
-      return { version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null, loggedIn }
+      return { version: versionIn(version), loggedIn }
     },
   },
 

@@ -1,5 +1,6 @@
 import type { LaunchSettings } from '#shared/iapeer'
 import { Refusal } from '#shared/refusal'
+import { refusedArgument } from '../command-line'
 
 const MODEL = "changes the model; use the peer's model and effort"
 const PERMISSIONS = "changes permissions; use the peer's approval mode, trust and writable roots"
@@ -48,8 +49,8 @@ export function checkArguments(args: readonly string[], delegation = 'native'): 
 
 function refuseIfAny(refused: Refused, text: string): void {
   const effect = refused.find(([pattern]) => pattern.test(text))?.[1]
-  const [name] = text.split('=')
-  if (effect) throw new Refusal('invalid', `The argument ${name} is refused: it ${effect}.`)
+  const [name = ''] = text.split('=')
+  if (effect) throw refusedArgument(name, effect)
 }
 
 export function settingsFromFlag(flag: string, value: string): Partial<LaunchSettings> | null {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
 import { parseJson } from '#shared/json'
-import type { Spending, TranscriptBatch } from '../transcripts'
+import { COMPACTED, type Spending, type TranscriptBatch } from '../transcripts'
 import { readableCall, readableResult } from './readable'
 import type { Item, Line, Step } from './rollout-lines'
 
@@ -27,7 +27,7 @@ export function readLine(line: Line, calls: Map<string, string>): Reading {
     case 'session_meta':
       return {}
     case 'compacted':
-      return { sayings: says('note', 'The conversation was compacted.') }
+      return { sayings: says('note', COMPACTED) }
     case 'token_usage_record': {
       const { turn_id, response_id, usage } = line.payload
       const [cacheRead, cacheWrite] = [usage.cached_input_tokens, usage.cache_write_input_tokens]

@@ -1,4 +1,5 @@
 import { Refusal } from '#shared/refusal'
+import { versionIn } from '../command-line'
 import type { Adapter } from '../contract'
 import { checkSubagentNames } from '../subagents'
 import { SessionId } from './api'
@@ -37,7 +38,7 @@ export const opencode: Adapter = {
     ungatingVariables: /^OPENCODE_(PERMISSION|PURE)$/,
     async inspect(run, probe) {
       const [version, loggedIn] = await Promise.all([run('--version'), isLoggedIn(probe)])
-      return { version: /\d+\.\d+\.\d+/.exec(version)?.[0] ?? null, loggedIn }
+      return { version: versionIn(version), loggedIn }
     },
   },
 

@@ -1,5 +1,5 @@
 import type { LaunchSettings } from '#shared/iapeer'
-import { Refusal } from '#shared/refusal'
+import { refusedArgument } from '../command-line'
 
 /** Flags that would make a peer differ from what its settings say, by what they change. */
 const REFUSED: [flags: RegExp, effect: string][] = [
@@ -21,7 +21,7 @@ export function checkArguments(args: readonly string[]): void {
     const [flag = ''] = argument.split('=')
     const names = namesIn(flag)
     const effect = REFUSED.find(([flags]) => names.some((name) => flags.test(name)))?.[1]
-    if (effect) throw new Refusal('invalid', `The argument ${flag} is refused: it ${effect}.`)
+    if (effect) throw refusedArgument(flag, effect)
   }
 }
 

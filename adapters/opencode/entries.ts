@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Entry } from '#shared/history'
-import type { Spending } from '../transcripts'
+import { COMPACTED, inputText, type Spending } from '../transcripts'
 import { Failure, INTERRUPTED } from './api'
 import { asWritten } from './plugin/gating'
 
@@ -71,9 +71,7 @@ export function partEntries(key: string, part: StoredPart, message: StoredMessag
 
 function callText(tool: string, input: Record<string, unknown>): string {
   if (tool === 'bash' && typeof input.command === 'string') return asWritten(input.command)
-  return Object.entries(input)
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join('\n')
+  return inputText(input)
 }
 
 /** How a request ended, if not with an ordinary reply. */
@@ -81,7 +79,7 @@ export function endingOf(key: string, { time, error, summary }: StoredMessage): 
   if (time.completed === undefined || !(error || summary === true)) return []
   const failure =
     error?.name === INTERRUPTED ? 'Interrupted.' : (error?.data?.message ?? error?.name)
-  const text = failure ?? 'The conversation was compacted.'
+  const text = failure ?? COMPACTED
   return [{ key, at: time.completed, kind: 'note', tool: null, text }]
 }
 
