@@ -7,6 +7,8 @@ import type { Binding, Bindings } from '#shared/tier'
 import type { Courier } from './courier'
 import type { Transcripts } from './transcripts'
 
+export type Environment = Readonly<Record<string, string>>
+
 /**
  * All that the engine knows of a runtime. A launch goes `plan`, the pane starts, `connect`; after
  * an engine restart only `connect` runs, so whatever it needs lives in the launch's folder.
@@ -32,11 +34,11 @@ export interface Adapter {
   /** Throws a `Refusal` for settings, or a conversation to adopt, that cannot work. */
   check(config: PeerConfig, resume: string | null): void
   /** The same, for settings that cannot work with this environment and the files that it names. */
-  checkSurroundings?(config: PeerConfig, env: Readonly<Record<string, string>>): void
+  checkSurroundings?(config: PeerConfig, env: Environment): void
   /** The settings that a flag of its command line stands for, or null if it stands for none. */
   settingsFromFlag?(flag: string, value: string): Partial<LaunchSettings> | null
   /** The instruction files that the runtime loads by itself, such as CLAUDE.md. Only those that exist. */
-  ownInstructions?(config: PeerConfig, env: Readonly<Record<string, string>>): string[]
+  ownInstructions?(config: PeerConfig, env: Environment): string[]
   /** What `plan` would run, with no effect. A value that only `plan` can make is in angle brackets. */
   preview(launch: LaunchFacts): Program & { services?: Record<string, string[]> }
   plan(launch: LaunchContext): Promise<Program>
@@ -65,7 +67,7 @@ export interface AgentBinary {
 
 export interface Probe {
   /** The environment that the binary runs in. */
-  readonly env: Readonly<Record<string, string | undefined>>
+  readonly env: Partial<Environment>
   /** Runs the binary, and gives its standard error. */
   errorsOf(...args: string[]): Promise<string>
 }
@@ -75,7 +77,7 @@ export interface RuleLimits {
   /** Finds the name of a settings file or folder in a path or a text, whichever folder holds it. */
   readonly settingsNames: RegExp
   /** Where the user's and the machine's settings are, which may be under any name. */
-  settingsPlaces(home: string, env: Readonly<Record<string, string | undefined>>): string[]
+  settingsPlaces(home: string, env: Partial<Environment>): string[]
   /** Tools that run any command or write any file. No rule allows one by its name. */
   readonly broadTools: readonly string[]
   /** The `details` that widen nothing. Any other leaves the request to the owner. */
@@ -129,7 +131,7 @@ export interface LaunchFacts {
   /** Of a router that is built in, what runs it. Null if `executable` is the owner's own. */
   builtIn: Program | null
   /** The peer's environment, before a program's own is added. */
-  env: Readonly<Record<string, string>>
+  env: Environment
   /** What to resume. Null starts a new one. */
   conversation: Conversation | null
   /** The composed prompt, and a file in `dir` that holds its text. */

@@ -1,12 +1,12 @@
 import type { Entry } from '#shared/history'
 import type { Spent } from '#shared/usage'
-import type { Conversation } from './contract'
+import type { Conversation, Environment } from './contract'
 
 export interface TranscriptSource {
   conversation: Conversation
   cwd: string
   /** The peer's environment, which says where a conversation with no `transcript` is kept. */
-  env: Readonly<Record<string, string>>
+  env: Environment
 }
 
 /** What one request to the model used. One that is read again replaces the one with its key. */

@@ -3,10 +3,9 @@ import { isAbsolute, join, resolve } from 'node:path'
 import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { attempt } from '../attempt'
+import type { Environment } from '../contract'
 import { pathsUnder } from '../files'
 import { configDir } from './user-settings'
-
-type Environment = Readonly<Record<string, string>>
 
 const GLOB_CHARACTER = /[*?[\]{}()!\\|]/
 

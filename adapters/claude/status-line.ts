@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { shellWord } from '#shared/shell'
+import type { Environment } from '../contract'
 import { userSettings } from './user-settings'
 
 const Settings = z.object({
@@ -11,11 +12,7 @@ const Settings = z.object({
  * The setting that puts `tap` in front of the status line that Claude would have run. Claude has
  * room for only one, and runs none before its folder is trusted.
  */
-export function statusLine(
-  tap: string,
-  cwd: string,
-  env: Readonly<Record<string, string>>,
-): object {
+export function statusLine(tap: string, cwd: string, env: Environment): object {
   const files = userSettings(Settings, cwd, env)
   const off = files.findLast((file) => file.disableAllHooks !== undefined)?.disableAllHooks
   const own = off ? undefined : files.findLast((file) => file.statusLine)?.statusLine?.command

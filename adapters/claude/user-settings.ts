@@ -1,10 +1,9 @@
 import { join } from 'node:path'
 import type { z } from 'zod'
 import { attempt } from '../attempt'
+import type { Environment } from '../contract'
 import { textOf } from '../files'
 import { projectFolders } from '../project-folders'
-
-type Environment = Readonly<Record<string, string>>
 
 export function configDir(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '', '.claude')

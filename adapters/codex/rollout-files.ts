@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '#shared/refusal'
+import type { Environment } from '../contract'
 
 const DAY_MS = 24 * 60 * 60_000
 const NAME = /^rollout-.{19}-([0-9a-f-]{36})(?:_([0-9a-f-]{36}))?\.jsonl$/
@@ -14,7 +15,7 @@ export interface Rollout {
   path: string
 }
 
-export const codexHome = (env: Readonly<Record<string, string>>): string =>
+export const codexHome = (env: Partial<Environment>): string =>
   env.CODEX_HOME || join(env.HOME ?? '', '.codex')
 
 /** The Codex home that holds this rollout. */

@@ -1,18 +1,17 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
-
-type Env = Readonly<Record<string, string | undefined>>
+import type { Environment } from '../contract'
 
 /** A build from another release channel than the usual ones has that channel in the name. */
 const STORE_NAME = /^opencode(-[\w.-]+)?\.db$/
 
-export function dataFolder(env: Env): string {
+export function dataFolder(env: Partial<Environment>): string {
   return join(env.XDG_DATA_HOME || `${env.HOME}/.local/share`, 'opencode')
 }
 
 /** Where OpenCode keeps its sessions under this environment: a database, or the folder of one. */
-export function storePlace(env: Env): string {
+export function storePlace(env: Partial<Environment>): string {
   return resolve(dataFolder(env), env.OPENCODE_DB ?? '')
 }
 
