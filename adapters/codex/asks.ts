@@ -3,10 +3,11 @@ import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { oneLine, unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
-import { fieldLines, PLAIN_ASK, type Shown, SUMMARY_LENGTH } from '../ask-wording'
+import { fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
 import type { FileChange, ServerRequest, WorkItem } from './protocol'
 import { readForm, readQuestions } from './questions'
+import type { Reading } from './request-reading'
 
 const Command = z.looseObject({
   itemId: z.string(),
@@ -40,17 +41,6 @@ export interface Surroundings {
   subagent: string | null
   /** What is under way. A request to change files only names the item that holds the changes. */
   items: WorkItem[]
-}
-
-/** A request that is understood: how it is shown, and how it is answered. */
-export interface Reading {
-  shown: Shown & Pick<Ask, 'tool'>
-  /** The item whose end tells how the request was answered, if one does. */
-  item?: string
-  /** The result has room for a denial's reason. */
-  carriesReason?: true
-  /** Never grants anything for the session. Throws a `Refusal` for answers that do not fit. */
-  result(decision: Decision): object
 }
 
 type Reader = (params: unknown, around: Surroundings) => Reading | null

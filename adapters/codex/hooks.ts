@@ -29,7 +29,7 @@ export interface CodexHook {
   whole?: boolean
 }
 
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
+export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
 

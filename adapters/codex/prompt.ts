@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { shellLine } from '#shared/shell'
 import type { LaunchFacts, LaunchPrompt } from '../contract'
-import type { CodexHook } from './hooks'
+import { type CodexHook, sha256 } from './hooks'
 import { flags, quoted } from './overrides'
 import hookScript from './prompt-hook.sh?raw'
 
@@ -21,8 +20,6 @@ const UPDATE =
 const HOOK_SECONDS = 60
 const SCRIPT_FILE = 'prompt-hook.sh'
 const BASE_FILE = 'base-instructions.txt'
-
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 const revisionOf = ({ essence, text }: LaunchPrompt): string[] =>
   [essence, text].map((part) => sha256(part).slice(0, 16))

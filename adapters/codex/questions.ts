@@ -3,7 +3,7 @@ import type { Question } from '#shared/approval'
 import { Refusal } from '#shared/refusal'
 import { excerpt } from '#shared/visible-text'
 import { denial, SUMMARY_LENGTH, showQuestions } from '../ask-wording'
-import type { Reading } from './asks'
+import type { Reading } from './request-reading'
 
 const Questions = z.object({
   questions: z
