@@ -1,9 +1,11 @@
+import type { Intelligence } from '#shared/message'
+
 /** What an envelope says of its message. */
 export interface Enveloped {
   id: string
   from: string
   runtime: string
-  intelligence: 'artificial' | 'natural' | 'absent'
+  intelligence: Intelligence
   sentAt: number
   topic: string | null
   /** The id of the message that this is the result of. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { SshTarget } from './host'
 import { MAX_PASTE_CHARS, PaneSize } from './pane'
 import { PeerId } from './peer'
+import { Done, None } from './protocol/declare'
 import { ClientFrame, type EngineFrame } from './protocol/frames'
 import type { RefusalCode } from './refusal'
 import type { Action, Platform } from './shortcuts'
@@ -19,8 +20,6 @@ const bytes = (max: number, tooLong: string): z.ZodType<Uint8Array> =>
     .custom<Uint8Array>((value) => value instanceof Uint8Array, { error: 'not bytes', abort: true })
     .refine((data) => data.length <= max, tooLong)
 
-const None = z.object({})
-const Done = z.void()
 const Path = z.string().min(1).max(4096)
 const Picker = z.object({
   title: z.string().max(200).optional(),

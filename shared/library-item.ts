@@ -1,12 +1,10 @@
 import { z } from 'zod'
 import { Tier } from './tier'
-import { Name, word } from './words'
+import { filled, Name, word } from './words'
 
 export const MAX_ITEMS = 20
 const MAX_COMMAND_CHARS = 4000
 const MAX_PROMPT_CHARS = 20_000
-
-const filled = (max: number): z.ZodString => word(max).regex(/\S/, 'must not be empty')
 
 export const Hook = z.strictObject({
   kind: z.literal('hook'),

@@ -31,6 +31,10 @@ export const Party = z.object({
 })
 export type Party = z.infer<typeof Party>
 
+/** What is behind a party's mail: a model, a person, or a service. */
+export const Intelligence = z.enum(['artificial', 'natural', 'absent'])
+export type Intelligence = z.infer<typeof Intelligence>
+
 /** The address of every agent. */
 export const EVERYONE = '@all'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { JobRequest } from './job'
-import { Letter, MAX_ATTACHMENTS, MessageBody } from './message'
+import { Intelligence, Letter, MAX_ATTACHMENTS, MessageBody } from './message'
 import { MUSTER, OWNER, RoleName } from './peer'
 import { Name, word } from './words'
 
@@ -21,7 +21,7 @@ export const Card = z.object({
   description: word(450),
   runtime: Name.nullable(),
   roles: z.array(RoleName).max(20),
-  intelligence: z.enum(['artificial', 'natural', 'absent']),
+  intelligence: Intelligence,
   /** Whether `@all` reaches it. */
   listens: z.boolean(),
 })

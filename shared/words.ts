@@ -14,6 +14,9 @@ export const word = (max: number): z.ZodString =>
     .max(max, `longer than ${max} characters`)
     .refine((text) => !text.includes('\0'), 'holds a NUL character')
 
+/** The same, with more in it than white space. */
+export const filled = (max: number): z.ZodString => word(max).regex(/\S/, 'must not be empty')
+
 /** A value that follows a flag, and so must not read as a flag itself. */
 export const FlagValue = word(200).regex(
   /^[^-\s]/,

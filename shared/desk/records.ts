@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { OWNER } from '../peer'
 import { Verdict } from '../receipt'
-import { Name, word } from '../words'
+import { filled, Name, word } from '../words'
 
 export const MAX_TEXT_CHARS = 20_000
 export const MAX_CHECKPOINT_CHARS = 4000
@@ -35,7 +35,7 @@ export const TaskRef = z
   .regex(new RegExp(`^(${PROJECT}/)?${SLUG}$`), 'give a task, such as shop/refunds')
 
 export const Text = word(MAX_TEXT_CHARS)
-export const Filled = Text.regex(/\S/, 'must not be empty')
+export const Filled = filled(MAX_TEXT_CHARS)
 export const Line = word(200).regex(/^[^\n]*\S[^\n]*$/, 'give one line')
 
 export const Role = z.object({

@@ -1,5 +1,6 @@
 import { withTilde } from '../paths'
 import { Refusal } from '../refusal'
+import { withoutTrailing } from '../visible-text'
 import { Layer, layerOf, type PromptFile, Scope, switchOf } from './files'
 import { Identity, type KnownPeer, type PromptSources } from './sources'
 
@@ -40,7 +41,7 @@ export function composePrompt(sources: PromptSources): Composition {
     if (layer === 'peers' && known.length > 0)
       add(layer, null, registry(known) + (reviewed ? `\n\n${HOW_TO_BE_REVIEWED}` : ''))
     for (const file of files.filter(({ name }) => layerOf(name) === layer)) {
-      const content = withoutFinalBreaks(file.text)
+      const content = withoutTrailing(file.text, '\n')
       if (content) add(layer, file, `<!-- ${withTilde(file.path, userHome)} -->\n${content}`)
     }
   }
@@ -99,11 +100,4 @@ function registry(known: KnownPeer[]): string {
 
 function byCodeUnit(a: string, b: string): number {
   return a < b ? -1 : Number(a > b)
-}
-
-/** A pattern anchored at the end would take quadratic time on a file of blank lines. */
-function withoutFinalBreaks(text: string): string {
-  let end = text.length
-  while (text[end - 1] === '\n') end--
-  return text.slice(0, end)
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Intelligence } from '../message'
 import { PromptFile, Root } from './files'
 
 /** The keys are iapeer's, in its order. */
@@ -18,7 +19,7 @@ export const KnownPeer = z.object({
   name: z.string(),
   description: z.string(),
   runtime: z.string(),
-  intelligence: z.enum(['artificial', 'natural', 'absent']),
+  intelligence: Intelligence,
 })
 export type KnownPeer = z.infer<typeof KnownPeer>
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { PeerId } from '../peer'
 import type { Power } from '../router'
+import { Name } from '../words'
 
 /**
  * A `guest` is an agent that Muster did not launch, and may use the mail and nothing else. A
@@ -38,3 +39,4 @@ export const None = z.object({})
 export const Done = z.void()
 export const OnePeer = z.object({ peer: PeerId })
 export const OneId = z.object({ id: z.string() })
+export const OneName = z.object({ name: Name })

@@ -147,5 +147,5 @@ export const deskCommands = {
 
 export const deskEvents = {
   /** Its files, who fills its seats, or which reviews run. */
-  'desk.changed': z.object({}),
+  'desk.changed': None,
 } as const

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { Approval } from '../approval'
 import { Host } from '../host'
-import { Peer, PeerId } from '../peer'
+import { Peer } from '../peer'
 import { Rule } from '../rule'
 import { Runtime } from '../runtime'
 import { Settings } from '../settings'
 import { activityEvents } from './activity'
+import { None, OnePeer } from './declare'
 import { deskEvents } from './desk'
 import { historyEvents } from './history'
 import { hostEvents } from './hosts'
@@ -32,8 +33,12 @@ export const EngineInfo = z.object({
 export type EngineInfo = z.infer<typeof EngineInfo>
 
 /** Something that the owner should know and did not ask about, such as a damaged file. */
-/** `peer` is the id of the one that it is about. */
-export const Notice = z.object({ text: z.string(), at: z.number(), peer: z.string().optional() })
+export const Notice = z.object({
+  text: z.string(),
+  at: z.number(),
+  /** The id of the one that it is about. */
+  peer: z.string().optional(),
+})
 export type Notice = z.infer<typeof Notice>
 
 export const events = {
@@ -46,12 +51,12 @@ export const events = {
     hosts: z.array(Host).optional(),
   }),
   'peer.changed': Peer,
-  'peer.removed': z.object({ peer: PeerId }),
+  'peer.removed': OnePeer,
   'approval.changed': Approval,
   /** All of them, oldest first. */
   'rules.changed': z.array(Rule),
   /** A file of some prompt or of the library, or something else that prompts are made from. */
-  'prompts.changed': z.object({}),
+  'prompts.changed': None,
   'settings.changed': Settings,
   /** Follows `fleet.reset` once tmux has been looked for. Null if there is none to use. */
   'tmux.found': z.object({ version: z.string().nullable() }),

@@ -6,9 +6,8 @@ import { Parcel, Roll, Stub } from '../parcel'
 import { RelayAddress, RelayKeys, RelayPlace, RelaySetup, RelayStatus } from '../relay'
 import { Rule } from '../rule'
 import { Name, word } from '../words'
-import { Done, None, OnePeer, owner, ownerOrPeer } from './declare'
+import { Done, None, OneName, OnePeer, owner, ownerOrPeer } from './declare'
 
-const OneName = z.object({ name: Name })
 const To = z.object({ to: Name })
 
 export const hostCommands = {

@@ -2,10 +2,7 @@ import { z } from 'zod'
 import { ItemShelf, LibraryItem } from '../library-item'
 import { Catalog, Preset } from '../preset'
 import { Binding, Tier } from '../tier'
-import { Name } from '../words'
-import { None, owner } from './declare'
-
-const OneName = z.object({ name: Name })
+import { None, OneName, owner } from './declare'
 
 export const presetCommands = {
   'preset.list': owner(None, Catalog),
@@ -28,5 +25,5 @@ export const presetCommands = {
 
 export const presetEvents = {
   /** A preset, a tier or a library item was changed through Muster. */
-  'presets.changed': z.object({}),
+  'presets.changed': None,
 } as const

@@ -10,7 +10,7 @@ import {
   ReviewOrder,
 } from '../review'
 import { Name } from '../words'
-import { Done, None, OnePeer, owner, ownerOrPeer } from './declare'
+import { Done, None, OneName, OnePeer, owner, ownerOrPeer } from './declare'
 
 const OneReview = z.object({ id: ReviewId })
 
@@ -35,7 +35,7 @@ export const reviewCommands = {
     z.object({ name: Name, entry: ReviewerEntry, replace: z.boolean().optional() }),
     ReviewerList,
   ),
-  'reviewer.remove': owner(z.object({ name: Name }), ReviewerList),
+  'reviewer.remove': owner(OneName, ReviewerList),
 } as const
 
 export const reviewEvents = { 'review.changed': Review } as const

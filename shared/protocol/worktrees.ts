@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { AbsolutePath, FlagValue, word } from '../words'
+import { AbsolutePath, FlagValue, filled, word } from '../words'
 import { Changes, SetupScript, Worktree } from '../worktree'
 import { Done, None, OnePeer, owner } from './declare'
 
@@ -16,7 +16,7 @@ export const worktreeCommands = {
   'changes.get': owner(OnePeer, Changes),
   /** All of them, new files too. */
   'changes.commit': owner(
-    Seen.extend({ message: word(20_000).regex(/\S/, 'must not be empty') }),
+    Seen.extend({ message: filled(20_000) }),
     z.object({ commit: z.string() }),
   ),
   /** A conflict is refused, and changes nothing. */
