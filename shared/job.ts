@@ -4,7 +4,7 @@ import { word } from './words'
 
 /** Of a file that is read or written, and of a command's output. */
 export const MAX_JOB_BYTES = 1024 * 1024
-export const MAX_JOB_SECONDS = 86_400
+const MAX_JOB_SECONDS = 86_400
 
 const JobPath = word(4096).min(1, 'give a path')
 const Bytes = z.base64().max(Math.ceil(MAX_JOB_BYTES / 3) * 4, 'a file is limited to 1 MB')

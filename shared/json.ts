@@ -1,9 +1,9 @@
 import { Refusal } from './refusal'
 
 /** `JSON.parse` takes any depth, but whatever walks the value afterwards runs out of stack. */
-export const MAX_JSON_DEPTH = 500
+const MAX_JSON_DEPTH = 500
 /** A value costs a hundred times its text once it is parsed and checked, and more if it is wrong. */
-export const MAX_JSON_VALUES = 1_000_000
+const MAX_JSON_VALUES = 1_000_000
 
 const QUOTE = 0x22
 const COMMA = 0x2c

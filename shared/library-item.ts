@@ -18,7 +18,7 @@ export const Hook = z.strictObject({
 })
 export type Hook = z.infer<typeof Hook>
 
-export const Subagent = z.strictObject({
+const Subagent = z.strictObject({
   kind: z.literal('subagent'),
   name: Name.refine((name) => !Tier.safeParse(name).success, 'a tier has that name'),
   /** When to use it. */
@@ -27,7 +27,6 @@ export const Subagent = z.strictObject({
   /** Null runs it on the peer's own model. */
   tier: Tier.nullable().default(null),
 })
-export type Subagent = z.infer<typeof Subagent>
 
 /** What the library holds beside texts. A peer that opts in keeps a copy. */
 export const LibraryItem = z.discriminatedUnion('kind', [Hook, Subagent], {

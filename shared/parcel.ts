@@ -7,7 +7,7 @@ import { Name, word } from './words'
 // What one machine of a fleet tells another. None of it is trusted beyond its origin.
 
 export const MAX_FORWARDED_BYTES = 4 * 1024 * 1024
-export const MAX_ROLL_PARTIES = 2000
+const MAX_ROLL_PARTIES = 2000
 export const MAX_PARCEL_ITEMS = 200
 
 const PartyId = z.string().regex(/^[pg]_[0-9a-f]{12}$/)

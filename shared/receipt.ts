@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { FlagValue, Name, word } from './words'
 
-export const MAX_METHODS = 50
-export const MAX_RECEIPTS = 200
+const MAX_METHODS = 50
+const MAX_RECEIPTS = 200
 
 const Digest = z.string().regex(/^[0-9a-f]{64}$/, 'not a SHA-256 digest')
 

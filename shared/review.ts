@@ -3,7 +3,7 @@ import { PeerId, ReviewSetup } from './peer'
 import { Receipt, Verdict } from './receipt'
 import { FlagValue, Name, word } from './words'
 
-export const MAX_GOAL_CHARS = 20_000
+const MAX_GOAL_CHARS = 20_000
 
 export const ReviewId = z.string().regex(/^v_[0-9a-f]{12}$/, 'not a review id')
 

@@ -24,7 +24,7 @@ export const Nature = z.enum(
 )
 export type Nature = z.infer<typeof Nature>
 
-export const MAX_OPTIONS = 50
+const MAX_OPTIONS = 50
 
 export const RouterOptions = z
   .record(z.string().regex(/^[a-z][a-z0-9-]{0,31}$/), word(4096))

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const Tokens = z.object({
+const Tokens = z.object({
   /** Without those that were read from the cache or written to it. */
   input: z.number(),
   /** With those of reasoning. */
@@ -8,7 +8,7 @@ export const Tokens = z.object({
   cacheRead: z.number(),
   cacheWrite: z.number(),
 })
-export type Tokens = z.infer<typeof Tokens>
+type Tokens = z.infer<typeof Tokens>
 
 export const Spent = Tokens.extend({
   /** In US dollars. Null where the runtime reports none. */

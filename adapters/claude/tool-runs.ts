@@ -34,7 +34,7 @@ const Line = z.object({
 })
 
 /** A tool call as the transcript has it. */
-export interface Recorded {
+interface Recorded {
   tool: string
   input: Record<string, unknown>
   /** Null until it has a result. `ran` is false for one that was refused. */
@@ -48,7 +48,7 @@ export interface Request {
   abandoned: boolean
 }
 
-export function callsIn(records: readonly { value: unknown }[]): Recorded[] {
+function callsIn(records: readonly { value: unknown }[]): Recorded[] {
   const calls = new Map<string, Recorded>()
   for (const line of records.flatMap(({ value }) => Line.safeParse(value).data ?? [])) {
     const accepted = line.permissionDecision?.decision === 'accept'
@@ -79,7 +79,7 @@ function isSame(call: ToolCall, tool: string, input: Recorded['input']): boolean
  * Whether the tool of a request has run. A request names no call, so its input must. `open` are all
  * the requests of this transcript, oldest first.
  */
-export function hasRun(request: Request, open: Request[], calls: Recorded[]): boolean {
+function hasRun(request: Request, open: Request[], calls: Recorded[]): boolean {
   const { call, at, abandoned } = request
   const ranSince = ({ end }: Recorded): boolean =>
     end?.ran === true && clock.compare(end.at - CLOCK_SLACK_MS, at) > 0

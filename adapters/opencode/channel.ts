@@ -17,7 +17,7 @@ const LAST_CHANCE_MS = 2000
 
 const EVENT = 'An event from OpenCode'
 
-export class HttpRefusal extends Refusal {
+class HttpRefusal extends Refusal {
   readonly status: number
 
   constructor(status: number, path: string) {

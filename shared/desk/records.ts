@@ -3,7 +3,7 @@ import { OWNER } from '../peer'
 import { Verdict } from '../receipt'
 import { filled, Name, word } from '../words'
 
-export const MAX_TEXT_CHARS = 20_000
+const MAX_TEXT_CHARS = 20_000
 export const MAX_CHECKPOINT_CHARS = 4000
 export const MAX_CRITERIA = 50
 
@@ -38,13 +38,12 @@ export const Text = word(MAX_TEXT_CHARS)
 export const Filled = filled(MAX_TEXT_CHARS)
 export const Line = word(200).regex(/^[^\n]*\S[^\n]*$/, 'give one line')
 
-export const Role = z.object({
+const Role = z.object({
   address: z.string(),
   worktree: z.string(),
   branch: z.string().nullable(),
   base: z.string().nullable(),
 })
-export type Role = z.infer<typeof Role>
 
 export const Project = z.object({
   name: Name,
@@ -82,8 +81,7 @@ export type Seat = z.infer<typeof Seat>
 export const TaskState = z.enum(['todo', 'in_progress', 'review', 'done', 'blocked'])
 export type TaskState = z.infer<typeof TaskState>
 
-export const Criterion = z.object({ criterion: z.string(), proof: z.string() })
-export type Criterion = z.infer<typeof Criterion>
+const Criterion = z.object({ criterion: z.string(), proof: z.string() })
 
 export const Task = z.object({
   /** `PROJECT/ID` */

@@ -5,7 +5,7 @@ export const Jump = z.object({ before: z.number(), after: z.number(), ms: z.numb
 export type Jump = z.infer<typeof Jump>
 
 /** Less than this is a busy machine or a small correction, which no decision minds. */
-export const LEAST_JUMP_MS = 1000
+const LEAST_JUMP_MS = 1000
 
 export interface Look {
   wall: number
