@@ -1,12 +1,12 @@
 import type { Entry } from '#shared/history'
 import type { Spent } from '#shared/usage'
-import type { Conversation } from './contract'
+import type { Conversation, Environment } from './contract'
 
 export interface TranscriptSource {
   conversation: Conversation
   cwd: string
   /** The peer's environment, which says where a conversation with no `transcript` is kept. */
-  env: Readonly<Record<string, string>>
+  env: Environment
 }
 
 /** What one request to the model used. One that is read again replaces the one with its key. */
@@ -35,4 +35,13 @@ export interface TranscriptBatch {
 export interface Transcripts {
   /** A few megabytes at most of what came after `cursor`. Null if the record is not there. */
   read(source: TranscriptSource, cursor: string | null): TranscriptBatch | null
+}
+
+export const COMPACTED = 'The conversation was compacted.'
+
+/** The text of a call that is no command: a line for each field of its input. */
+export function inputText(input: Record<string, unknown>): string {
+  return Object.entries(input)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('\n')
 }

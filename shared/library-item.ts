@@ -1,12 +1,10 @@
 import { z } from 'zod'
 import { Tier } from './tier'
-import { Name, word } from './words'
+import { filled, Name, word } from './words'
 
 export const MAX_ITEMS = 20
 const MAX_COMMAND_CHARS = 4000
 const MAX_PROMPT_CHARS = 20_000
-
-const filled = (max: number): z.ZodString => word(max).regex(/\S/, 'must not be empty')
 
 export const Hook = z.strictObject({
   kind: z.literal('hook'),
@@ -20,7 +18,7 @@ export const Hook = z.strictObject({
 })
 export type Hook = z.infer<typeof Hook>
 
-export const Subagent = z.strictObject({
+const Subagent = z.strictObject({
   kind: z.literal('subagent'),
   name: Name.refine((name) => !Tier.safeParse(name).success, 'a tier has that name'),
   /** When to use it. */
@@ -29,7 +27,6 @@ export const Subagent = z.strictObject({
   /** Null runs it on the peer's own model. */
   tier: Tier.nullable().default(null),
 })
-export type Subagent = z.infer<typeof Subagent>
 
 /** What the library holds beside texts. A peer that opts in keeps a copy. */
 export const LibraryItem = z.discriminatedUnion('kind', [Hook, Subagent], {

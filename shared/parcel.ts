@@ -1,13 +1,13 @@
 import { z } from 'zod'
 import { JobRequest } from './job'
-import { Letter, MAX_ATTACHMENTS, MessageBody } from './message'
+import { Intelligence, Letter, MAX_ATTACHMENTS, MessageBody } from './message'
 import { MUSTER, OWNER, RoleName } from './peer'
 import { Name, word } from './words'
 
 // What one machine of a fleet tells another. None of it is trusted beyond its origin.
 
 export const MAX_FORWARDED_BYTES = 4 * 1024 * 1024
-export const MAX_ROLL_PARTIES = 2000
+const MAX_ROLL_PARTIES = 2000
 export const MAX_PARCEL_ITEMS = 200
 
 const PartyId = z.string().regex(/^[pg]_[0-9a-f]{12}$/)
@@ -21,7 +21,7 @@ export const Card = z.object({
   description: word(450),
   runtime: Name.nullable(),
   roles: z.array(RoleName).max(20),
-  intelligence: z.enum(['artificial', 'natural', 'absent']),
+  intelligence: Intelligence,
   /** Whether `@all` reaches it. */
   listens: z.boolean(),
 })

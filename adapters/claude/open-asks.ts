@@ -4,10 +4,11 @@ import type { Ask, Decision } from '#shared/approval'
 import { Refusal } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
 import type { OpenAsk, SessionContext } from '../contract'
+import { isAlive } from '../liveness'
 import { allowedWith, toAsk, toReply } from './asks'
 import { paneVerdict } from './pane-verdict'
 import type { PermissionDialog } from './permission-dialog'
-import { ANSWER_REWRITES, isAlive, listSpool, readJson, type Spooled, ToolCall } from './spool'
+import { ANSWER_REWRITES, listSpool, readJson, type Spooled, ToolCall } from './spool'
 import { ToolRuns } from './tool-runs'
 import { commandToRead, followDialog, vet } from './vetting'
 
@@ -185,8 +186,17 @@ export class OpenAsks {
       settle = resolve
     })
     const entry: Entry = {
-      ...{ ...file, call, ask: null, reply, settle, leftAt: null, offered: false },
-      ...{ answered: false, hasDialog: !call.agent_id, hookAlive: true, interrupted: false },
+      ...file,
+      call,
+      ask: null,
+      reply,
+      settle,
+      leftAt: null,
+      offered: false,
+      answered: false,
+      hasDialog: !call.agent_id,
+      hookAlive: true,
+      interrupted: false,
     }
     this.#entries.set(file.key, entry)
     const admit = (dialog: PermissionDialog | null): void => {

@@ -1,11 +1,10 @@
-import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseBoundedJson } from '#shared/json'
 import { Refusal } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
 import { readRecordFile } from '../bounded-input'
-import { attempt } from '../instruction-files'
 
 export const EVENTS_DIR = 'events'
 export const ASKS_DIR = 'asks'
@@ -105,46 +104,5 @@ export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
     if (error instanceof Refusal)
       console.error(`A file from Claude Code is passed over. ${error.message}`)
     return null
-  }
-}
-
-/** A value in the launch's folder, for the next engine too. It holds also on a full disk. */
-export class Kept<T> {
-  readonly #path: string
-  #value: T | null
-  #written: string
-
-  constructor(path: string, schema: z.ZodType<T>) {
-    this.#path = path
-    this.#value = readJson(path, schema)
-    this.#written = JSON.stringify(this.#value)
-  }
-
-  get value(): T | null {
-    return this.#value
-  }
-
-  set(value: T | null): void {
-    this.#value = value
-    this.save()
-  }
-
-  /** Writes the value if the file lacks it. One that fails is made up for by the next. */
-  save(): void {
-    const json = JSON.stringify(this.#value)
-    if (json === this.#written) return
-    attempt(() => {
-      writeFileSync(`${this.#path}.new`, json)
-      renameSync(`${this.#path}.new`, this.#path)
-      this.#written = json
-    })
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
   }
 }

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Activity } from '#shared/peer'
 import { clock } from '#shared/time/clock'
 import type { Keyboard, PaneAccess, SessionContext } from '../contract'
-import type { Handover } from '../courier'
+import { type Handover, held } from '../courier'
 import { type Composer, hasStash, isInserting, readComposer } from './composer'
+import { Kept } from './kept'
 import { carried, Leftovers, NO_LEFTOVERS, nextChore, poseOf, TIMES } from './leftovers'
 import type { Observer } from './observer'
-import { Kept } from './spool'
 
 /** It sets a draft aside, and at an empty prompt brings it back. */
 const STASH = '\x13'
@@ -26,8 +26,6 @@ const WHY_NOT_NOW: Partial<Record<Activity, string>> = {
   working: 'it is in the middle of a turn',
   'needs-you': 'it waits for an answer from you',
 }
-
-const held = (reason: string, retryMs?: number): Handover => ({ type: 'held', reason, retryMs })
 
 /**
  * Enters text at Claude's prompt without answering a dialog or touching the owner's draft.
@@ -135,7 +133,11 @@ export class Typist {
       if (pose !== this.#shown.pose) this.#shown = { pose, since: now }
       const unconfirmed = this.#turn.unconfirmed.latest
       const chore = nextChore({
-        ...{ composer, pose, entering, now, stashed: hasStash(screen) },
+        composer,
+        pose,
+        entering,
+        now,
+        stashed: hasStash(screen),
         leftovers: carried(this.#leftovers, (at) => clock.carry(at)),
         restedMs: now - clock.carry(this.#shown.since),
         unconfirmedAt: unconfirmed && clock.carry(unconfirmed.at),

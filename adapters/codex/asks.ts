@@ -3,10 +3,11 @@ import { z } from 'zod'
 import type { Ask, Decision } from '#shared/approval'
 import { oneLine, unifiedDiff } from '#shared/unified-diff'
 import { excerpt } from '#shared/visible-text'
-import { fieldLines, PLAIN_ASK, type Shown, SUMMARY_LENGTH } from '../ask-wording'
+import { fieldLines, PLAIN_ASK, SUMMARY_LENGTH } from '../ask-wording'
 import { currentText, linkTarget } from '../edit-diff'
 import type { FileChange, ServerRequest, WorkItem } from './protocol'
 import { readForm, readQuestions } from './questions'
+import type { Reading } from './request-reading'
 
 const Command = z.looseObject({
   itemId: z.string(),
@@ -40,17 +41,6 @@ export interface Surroundings {
   subagent: string | null
   /** What is under way. A request to change files only names the item that holds the changes. */
   items: WorkItem[]
-}
-
-/** A request that is understood: how it is shown, and how it is answered. */
-export interface Reading {
-  shown: Shown & Pick<Ask, 'tool'>
-  /** The item whose end tells how the request was answered, if one does. */
-  item?: string
-  /** The result has room for a denial's reason. */
-  carriesReason?: true
-  /** Never grants anything for the session. Throws a `Refusal` for answers that do not fit. */
-  result(decision: Decision): object
 }
 
 type Reader = (params: unknown, around: Surroundings) => Reading | null
@@ -92,7 +82,9 @@ function readCommand(params: unknown, around: Surroundings): Reading | null {
   const what: Reading['shown'] | undefined = command
     ? { kind: 'command', tool: 'exec_command', summary: command, content: command }
     : network && {
-        ...{ kind: 'tool', tool: 'network', summary: `connect to ${network.host}` },
+        kind: 'tool',
+        tool: 'network',
+        summary: `connect to ${network.host}`,
         content: JSON.stringify(network, null, 2),
       }
   if (!what) return null
@@ -121,7 +113,9 @@ function readPatch(params: unknown, { items }: Surroundings): Reading | null {
   const extras = unusual(rest)
   return {
     shown: {
-      ...{ kind: 'edit', tool: 'apply_patch', note: reason ?? null },
+      kind: 'edit',
+      tool: 'apply_patch',
+      note: reason ?? null,
       summary: changes.map(({ path }) => path).join(', '),
       content: changes.map(diffOf).join('\n'),
       paths: changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : path)),
@@ -140,7 +134,9 @@ function readWidening(params: unknown): Reading | null {
   const permissions = Object.fromEntries(wanted)
   return {
     shown: {
-      ...{ kind: 'tool', tool: 'request_permissions', handling: 'owner-only' },
+      kind: 'tool',
+      tool: 'request_permissions',
+      handling: 'owner-only',
       summary: `widen its sandbox: ${Object.keys(permissions).join(', ')}`,
       content: JSON.stringify(permissions, null, 2),
       details: ['holds for every command and edit until this turn ends'],

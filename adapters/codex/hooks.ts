@@ -6,8 +6,15 @@ const UNMATCHED = ['UserPromptSubmit', 'PreModelRequest', 'PostModelRequest', 'S
 
 export const HOOK_EVENTS = [
   ...UNMATCHED,
-  ...['SessionStart', 'SessionEnd', 'PreToolUse', 'PermissionRequest', 'PostToolUse'],
-  ...['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'],
+  'SessionStart',
+  'SessionEnd',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'SubagentStart',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
 ]
 
 /** Codex cuts these to three seconds, and hashes that. */
@@ -22,7 +29,7 @@ export interface CodexHook {
   whole?: boolean
 }
 
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
+export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
 
