@@ -195,12 +195,11 @@ async function commit(
   { author }: Actor,
 ): Promise<void> {
   const git = (await Git.guarded(dir, (await loginEnvironment()).env)).with({
-    ...{
-      GIT_AUTHOR_NAME: author,
-      GIT_AUTHOR_EMAIL: 'desk@muster.invalid',
-      GIT_LITERAL_PATHSPECS: '1',
-    },
-    ...{ GIT_COMMITTER_NAME: 'Muster', GIT_COMMITTER_EMAIL: 'desk@muster.invalid' },
+    GIT_AUTHOR_NAME: author,
+    GIT_AUTHOR_EMAIL: 'desk@muster.invalid',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_COMMITTER_NAME: 'Muster',
+    GIT_COMMITTER_EMAIL: 'desk@muster.invalid',
   })
   const what = `commit to the Desk in ${dir}`
   if (

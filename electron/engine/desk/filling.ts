@@ -83,7 +83,9 @@ export class Filling {
     // A coordinator passes on the trust that the owner gave it in the same repository.
     const trusted = (before ?? occupantOf(this.#office, actor.name))?.config.trust.folder ?? false
     const settings = {
-      ...{ ...occupant, cwd: worktree, mailNotice: !isAgent },
+      ...occupant,
+      cwd: worktree,
+      mailNotice: !isAgent,
       name: before?.config.name ?? suggestName(address.split('@')[0] ?? '', taken),
       description: `${address}${purpose && `: ${purpose}`}`.slice(0, 450),
       trust: { ...DEFAULT_CONFIG.trust, folder: params.trust ?? trusted },

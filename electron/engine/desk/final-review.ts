@@ -109,15 +109,19 @@ export class FinalReviews {
 
   /** It is on record as failed until it ends, so no crash leaves an earlier approval the latest. */
   async #open({ task, commit }: Case, numbered: (number: number) => void): Promise<Opening> {
-    const [at, digest] = [Date.now(), criteriaDigest(task)]
+    const at = Date.now()
+    const digest = criteriaDigest(task)
     let number = 0
     await this.#office.desk.change({ name: MUSTER, author: MUSTER }, (now) => {
       number = now.attempts(task.ref).last + 1
       while (existsSync(join(now.dir, stems.attempt(task.ref, number)))) number++
       numbered(number)
       const patches = patchesOf({
-        ...{ at: new Date(at).toISOString(), commit, criteria_digest: digest },
-        ...{ outcome: 'FAILED', reasons: UNFINISHED },
+        at: new Date(at).toISOString(),
+        commit,
+        criteria_digest: digest,
+        outcome: 'FAILED',
+        reasons: UNFINISHED,
       })
       const writes = [{ stem: stems.attempt(task.ref, number), create: true, patches }]
       return { message: `Begin review ${number} of ${task.ref}`, writes }
@@ -129,8 +133,10 @@ export class FinalReviews {
     const { task, signal } = subject
     const gates: Attempt['gates'] = []
     const failed = (error: unknown): Result => ({
-      ...{ ...NO_REVIEWER, gates },
-      ...{ outcome: 'FAILED', reasons: messageOf(error) },
+      ...NO_REVIEWER,
+      gates,
+      outcome: 'FAILED',
+      reasons: messageOf(error),
     })
     const decided = await this.#decide(subject, gates).catch(failed)
     const { files, ...result } = signal.aborted ? failed(signal.reason) : decided
@@ -177,7 +183,11 @@ export class FinalReviews {
     const { reviewer, dispatch, fallback } = await chooseRoute(all, { family: 'other', own })
     const path = join(records.dir, methodFile(task.project))
     const packet = reviewPacket({
-      ...{ task, surface, gates, commit, change: await changeOf(this.#office, records, task) },
+      task,
+      surface,
+      gates,
+      commit,
+      change: await changeOf(this.#office, records, task),
       method: existsSync(path) ? readTextFile(path, METHOD_BYTES) : starterMethod,
       checkpoint: records.seats.find(({ address }) => address === task.assignee)?.checkpoint ?? '',
     })

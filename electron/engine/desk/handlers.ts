@@ -24,11 +24,9 @@ export function serveDesk(core: Core, parts: Pick<Office, 'post' | 'worktrees'>)
   const desk = new Desk(core.home, () => hub.broadcast('desk.changed', {}))
   const office: Office = { ...core, ...parts, desk }
   const reviews = new FinalReviews(office)
-  const [tasks, pages, filling] = [
-    new Tasks(office, reviews),
-    new Pages(office, reviews),
-    new Filling(office),
-  ]
+  const tasks = new Tasks(office, reviews)
+  const pages = new Pages(office, reviews)
+  const filling = new Filling(office)
   core.onClose(() => desk.close())
   core.onClose(() => reviews.close())
 

@@ -22,9 +22,14 @@ export class Pages {
 
   board(records: Records): Board {
     const { dir, projects, problems } = records
-    const [models, settings] = [records.entry('models'), records.entry('desk')]
+    const models = records.entry('models')
+    const settings = records.entry('desk')
     return {
-      ...{ dir, projects, problems, exists: isDesk(dir), threads: threadHeads(records) },
+      dir,
+      projects,
+      problems,
+      exists: isDesk(dir),
+      threads: threadHeads(records),
       models: models?.kind === 'models' ? models.value : [],
       executables: settings?.kind === 'settings' ? Object.keys(settings.value.executables) : [],
       seats: records.seats.map((seat) => this.filled(seat)),
@@ -42,7 +47,8 @@ export class Pages {
       .attempts(task.ref)
       .attempts.filter(({ number }) => number !== run?.number)
     return {
-      ...{ ...task, ...records.card(task) },
+      ...task,
+      ...records.card(task),
       reviews: await Promise.all(attempts.map((attempt) => judge(records, attempt))),
       reviewing: run !== undefined,
       threads: threadHeads(records).filter((head) => head.task === task.ref),

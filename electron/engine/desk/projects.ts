@@ -40,8 +40,10 @@ export async function addProject(
   const roles = {
     [COORDINATOR]: { address: `${COORDINATOR}@{project}`, worktree: '{repository}' },
     driver: {
-      ...{ address: 'driver.{name}@{project}', branch: 'delivery/{name}' },
-      ...{ base: (await git.branch()) ?? 'main', worktree: '{worktree_root}/{name}' },
+      address: 'driver.{name}@{project}',
+      branch: 'delivery/{name}',
+      base: (await git.branch()) ?? 'main',
+      worktree: '{worktree_root}/{name}',
     },
   }
   const records = await office.desk.change(actor, ({ dir }) => {

@@ -112,7 +112,15 @@ export class Records {
     const { ref, project, title, state, reason, assignee, coordinator, dependsOn, doneWhen } = task
     const waitsFor = dependsOn.filter((other) => this.tasks.get(other)?.state !== 'done')
     return {
-      ...{ ref, project, title, state, reason, assignee, coordinator, dependsOn, waitsFor },
+      ref,
+      project,
+      title,
+      state,
+      reason,
+      assignee,
+      coordinator,
+      dependsOn,
+      waitsFor,
       ready: state === 'todo' && waitsFor.length === 0,
       criteria: doneWhen.length,
       proven: doneWhen.filter(({ proof }) => proof.trim()).length,

@@ -62,7 +62,8 @@ export function placeFor(project: Project, roleName: string, name: string | unde
       'invalid',
       `The role ${roleName} gives ${worktree}, which is not in ${worktreeRoot}.`,
     )
-  const [branch, base] = [filled(role.branch ?? ''), role.base ? filled(role.base) : undefined]
+  const branch = filled(role.branch ?? '')
+  const base = role.base ? filled(role.base) : undefined
   if (![branch, base ?? branch].every((one) => FlagValue.safeParse(one).success))
     throw new Refusal(
       'invalid',

@@ -244,7 +244,10 @@ function patchesFor(records: Records, ref: string, fields: Fields): Patch[] {
     findCycle([ref], (one) => (one === ref ? refs : (records.tasks.get(one)?.dependsOn ?? [])))
   if (cycle) throw new Refusal('invalid', `Dependencies cannot form a cycle: ${cycle.join(' → ')}.`)
   return patchesOf({
-    ...{ title, brief, coordinator, assignee },
+    title,
+    brief,
+    coordinator,
+    assignee,
     depends_on: refs?.map((other) =>
       other.startsWith(`${project}/`) ? other.slice(project.length + 1) : other,
     ),

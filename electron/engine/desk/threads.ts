@@ -84,11 +84,17 @@ export async function addPost(
       ...(params.to ?? []).map((given) => partiesIn(now, given)),
     ]
     const fields = {
-      ...{ thread: thread ?? id, subject, task: head ? head.task : task?.ref, from: actor.name },
+      thread: thread ?? id,
+      subject,
+      task: head ? head.task : task?.ref,
+      from: actor.name,
       // After the one before it, whatever the clocks say.
       at: new Date(Math.max(Date.now(), (head?.at ?? 0) + 1)).toISOString(),
       participants: [...new Set([...(head?.participants ?? []), ...joining.flat()])],
-      ...{ wants_result: wantsResult || undefined, answers, sent_as: sender, body },
+      wants_result: wantsResult || undefined,
+      answers,
+      sent_as: sender,
+      body,
     }
     return {
       message: `Post to ${subject}`,

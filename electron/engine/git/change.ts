@@ -8,8 +8,14 @@ import type { Git } from './git'
 const TRUNKS = ['origin/HEAD', 'main', 'master']
 
 const DIFF = [
-  ...['diff', '--no-color', '--no-prefix', '--no-relative'],
-  ...['--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty', '--submodule=short'],
+  'diff',
+  '--no-color',
+  '--no-prefix',
+  '--no-relative',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--ignore-submodules=dirty',
+  '--submodule=short',
 ]
 
 export interface Change {
@@ -61,7 +67,8 @@ export async function changeIn(git: Git, base?: string): Promise<Change> {
   const index = resolve(git.root, (await git.ask('rev-parse', '--git-path', 'index')) ?? '')
   const scratch = await mkdtemp(join(tmpdir(), 'muster-diff-'))
   try {
-    const [copy, list] = [join(scratch, 'index'), join(scratch, 'new')]
+    const copy = join(scratch, 'index')
+    const list = join(scratch, 'new')
     await copyIndex(index, copy)
     const apart = git.with({ GIT_INDEX_FILE: copy, GIT_LITERAL_PATHSPECS: '1' })
     // An `add` of everything would look into submodules, under their settings.

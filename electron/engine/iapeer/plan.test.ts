@@ -66,7 +66,10 @@ test('a profile, with its older keys, wins over the registry but cannot widen th
   const wider = { approval: 'yolo', approval_mode: 'yolo', cwd: '/', args: ['--yolo'] }
   put(PROFILE, JSON.stringify({ runtime: 'codex', description: `a\n${'b'.repeat(500)}`, ...wider }))
   expect(importAda(false).config).toMatchObject({
-    ...{ runtime: 'codex', approval: 'gated', cwd: join(root, 'ada'), args: [] },
+    runtime: 'codex',
+    approval: 'gated',
+    cwd: join(root, 'ada'),
+    args: [],
     description: `a ${'b'.repeat(447)}…`,
   })
   put(PROFILE, JSON.stringify({ personality: 'Ada', runtime: ' Codex', description: 'Padded\0' }))

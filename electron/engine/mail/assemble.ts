@@ -79,7 +79,15 @@ export function assembleMail(ground: MailGround): MailParts {
   })
 
   return {
-    ...{ store, attachments, guests, directory, pingPong, ledger, intake, dispatch, post },
+    store,
+    attachments,
+    guests,
+    directory,
+    pingPong,
+    ledger,
+    intake,
+    dispatch,
+    post,
     outbox: new Outbox({ ...ground, store, ledger, intake, dispatch, directory }),
     archive: new Archive(database),
     mailboxes: new Mailboxes(store, ledger, dispatch),

@@ -12,8 +12,12 @@ import type { FarParty, Membership } from '../members/membership'
 import type { Guest, Guests } from './guests'
 
 const fixed = (id: typeof OWNER | typeof MUSTER, description: string): Party => ({
-  ...{ id, name: id, kind: id, description },
-  ...{ runtime: null, roles: [] },
+  id,
+  name: id,
+  kind: id,
+  description,
+  runtime: null,
+  roles: [],
 })
 
 const THE_OWNER = fixed(OWNER, 'The person who runs the fleet')
@@ -94,8 +98,13 @@ export class Directory {
     })
     const guests = this.#guests.all().map(
       ({ id, name, description }): Card => ({
-        ...{ id, name, description, runtime: null, roles: [] },
-        ...{ intelligence: 'artificial', listens: true },
+        id,
+        name,
+        description,
+        runtime: null,
+        roles: [],
+        intelligence: 'artificial',
+        listens: true,
       }),
     )
     return [...peers, ...guests]

@@ -137,7 +137,12 @@ export class Dispatch {
     )
     if (courier) {
       const round = new Round({
-        ...{ run, courier, store, ledger, peer, line },
+        run,
+        courier,
+        store,
+        ledger,
+        peer,
+        line,
         envelopeOf: (entry) =>
           envelope({ ...store.withBody(entry), ...directory.signatureOf(entry) }),
         mayControl: (sender) =>

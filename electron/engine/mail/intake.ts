@@ -55,7 +55,8 @@ export class Intake {
       }))
       const store = (pathsOf: (copy: Copy) => string[]): Message[] =>
         this.#store({
-          ...{ ...content, sender },
+          ...content,
+          sender,
           copies: copies.map((copy) => ({ ...copy, attachments: pathsOf(copy) })),
         })
       if (paths.length === 0) return store(() => [])

@@ -144,8 +144,14 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
     const batch = newId('b')
     const rank = control ? RANK.control : sender.id === MUSTER ? RANK.fromMuster : RANK.usual
     const common = [
-      ...[batch, sender.id, sender.name, topic || null, control ?? null],
-      ...[wantsResult ? 1 : 0, Date.now(), rank],
+      batch,
+      sender.id,
+      sender.name,
+      topic || null,
+      control ?? null,
+      wantsResult ? 1 : 0,
+      Date.now(),
+      rank,
     ]
     database
       .prepare('INSERT INTO letters (batch, sender, key, body) VALUES (?, ?, ?, ?)')

@@ -113,7 +113,10 @@ export class FakeAgent {
       close() {},
     }
     const run: Run = {
-      ...{ peer: this.id, launch: this.launch, session, holding: new AbortController() },
+      peer: this.id,
+      launch: this.launch,
+      session,
+      holding: new AbortController(),
       pane: pane as unknown as TmuxPane,
     }
     runs.add(run)
@@ -214,7 +217,11 @@ export class TestOffice {
     this.runs = new Runs()
     this.membership = new Membership(this.#home.membership, notify)
     this.mail = assembleMail({
-      ...{ database, notify, home: this.#home, fleet: this.fleet, runs: this.runs },
+      database,
+      notify,
+      home: this.#home,
+      fleet: this.fleet,
+      runs: this.runs,
       membership: this.membership,
       pingPongLimit: () => this.pingPongLimit,
       eventually: AT_ONCE,

@@ -79,7 +79,11 @@ export function registerTools(server: McpServer, { engine, peer, config, key }: 
         parties.map(({ id, name, kind, description, runtime, roles }) => {
           const status = byId.get(id)?.status
           return {
-            ...{ name, kind, description, runtime, roles },
+            name,
+            kind,
+            description,
+            runtime,
+            roles,
             ...(status && { state: status.state, activity: activityOf(status) }),
             ...(id === peer && { you: true }),
             ...(byId.get(peer)?.mayControl.includes(id) && { you_may_control: true }),
@@ -150,7 +154,15 @@ function receipts(messages: Message[]): CallToolResult {
 function forReader(message: Message, length: number): object {
   const { id, from, to, topic, status, reason, control, attachments, answers, body } = message
   return {
-    ...{ id, from, to, topic, status, reason, control, attachments, answers },
+    id,
+    from,
+    to,
+    topic,
+    status,
+    reason,
+    control,
+    attachments,
+    answers,
     sent: new Date(message.sentAt).toISOString(),
     result_due: message.wantsResult && message.answeredBy === null,
     message: body.slice(0, length),

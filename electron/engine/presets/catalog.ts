@@ -44,7 +44,8 @@ export function checkDefault({ name, approval }: Preset): void {
 function presetOf(name: string, written: unknown): Preset {
   const { review, ...fields } = parseOrRefuse(WrittenPreset, written)
   const preset = parseOrRefuse(Preset, {
-    ...{ ...PLAIN_PRESET, name },
+    ...PLAIN_PRESET,
+    name,
     ...(fields.tier === 'sweep' && { delegation: 'off' }),
     ...fields,
     review: review ? { effort: 'normal', family: 'other', ...review } : null,
@@ -69,7 +70,10 @@ function bindingsOf(id: string, written: unknown): Bindings {
 export function readCatalog(file: string): Catalog {
   const agents = adapters.filter(({ runtime }) => runtime.kind === 'agent')
   const catalog: Catalog = {
-    ...{ file, default: DEFAULT_PRESET, presets: [...BUILT_IN_PRESETS], problems: [] },
+    file,
+    default: DEFAULT_PRESET,
+    presets: [...BUILT_IN_PRESETS],
+    problems: [],
     tiers: Object.fromEntries(agents.map(({ runtime: { id } }) => [id, bindingsOf(id, {})])),
   }
   const attempt = (about: string | null, read: () => void): void => {

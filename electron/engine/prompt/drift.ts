@@ -34,7 +34,8 @@ export class Drift {
     this.#announce = announce
     for (const record of fleet.all()) this.#seen.set(record.id, record)
     fleet.on('changed', (peer) => {
-      const [before, now] = [this.#seen.get(peer), fleet.get(peer)]
+      const before = this.#seen.get(peer)
+      const now = fleet.get(peer)
       this.#seen.set(peer, now)
       if (before?.config.cwd !== now.config.cwd) this.#lookSoon()
       else if (inputsOf(before) !== inputsOf(now)) this.#lookSoon(peer)

@@ -42,7 +42,13 @@ function setting() {
     return { ...unbound, base: (await editor.preview(unbound)).disk?.revision ?? null }
   }
   return {
-    ...{ at, ada, bo, fleet, store, editor, bound },
+    at,
+    ada,
+    bo,
+    fleet,
+    store,
+    editor,
+    bound,
     put: (name, bytes) => fs.writeFileSync(made(name), bytes),
     link: (name, to) => fs.symlinkSync(at(to), made(name)),
     apply: async (name, change) => editor.apply(await bound(name, change)),

@@ -80,13 +80,16 @@ export class PromptEditor {
     if (change.type === 'move') await checkDestination(change.to, reading)
 
     const plan: Plan = {
-      ...{ disk, peers: [], switches: new Map() },
+      disk,
+      peers: [],
+      switches: new Map(),
       conflict: (disk?.revision ?? null) !== change.base,
     }
     for (const peer of reading.peers) {
       const before = await reading.sourcesOf(peer)
       const after = withChange(before, change, disk)
-      const [was, will] = [composePrompt(before), composePrompt(after)]
+      const was = composePrompt(before)
+      const will = composePrompt(after)
       if (was.text !== will.text || was.problems.length !== will.problems.length)
         plan.peers.push(peer.id)
       if (!isDeepStrictEqual(before.off, after.off)) plan.switches.set(peer.id, after.off)

@@ -67,7 +67,8 @@ export class Reading {
     if (!peer) return { ...shared, identity: null, files, off: [] }
     const { name: personality, description, cwd, promptOff: off, promptMode, review } = peer.config
     return {
-      ...{ ...shared, off },
+      ...shared,
+      off,
       ...((promptMode === 'none' || kindOf(peer.config) === 'router') && { withheld: true }),
       ...(review && { reviewed: true }),
       identity: { personality, description, 'peer-cwd': cwd, ...facts, today: today() },

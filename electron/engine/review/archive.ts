@@ -29,7 +29,10 @@ type Facts = Pick<Receipt, 'exit' | 'model' | 'effort' | 'fallback'>
 
 function receiptFor(method: string, { packet, findings }: Texts, facts: Facts): Receipt {
   return {
-    ...{ version: 1, method, at: Date.now(), ...facts },
+    version: 1,
+    method,
+    at: Date.now(),
+    ...facts,
     packet: { path: PACKET_FILE, sha256: sha256(packet) },
     output: { path: OUTPUT_FILE, sha256: sha256(findings) },
   }

@@ -38,8 +38,13 @@ export async function consult(
   const { packet, env, signal, maxBytes = MAX_FINDINGS_BYTES, limitMs = MAX_REVIEW_MS } = job
   const cwd = await mkdtemp(join(tmpdir(), 'muster-review-'))
   const ran = await runBounded({
-    ...{ argv: dispatch.argv, cwd, env: { ...env, ...dispatch.env }, input: packet },
-    ...{ signal, maxBytes, limitMs },
+    argv: dispatch.argv,
+    cwd,
+    env: { ...env, ...dispatch.env },
+    input: packet,
+    signal,
+    maxBytes,
+    limitMs,
   })
   await rm(cwd, { recursive: true, force: true })
   const { findings, failure, ...stated } = dispatch.read(ran)

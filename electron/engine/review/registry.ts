@@ -29,7 +29,8 @@ export function readReviewers(file: string): {
   entries: Map<string, ReviewerEntry>
   problems: string[]
 } {
-  const [entries, problems] = [new Map<string, ReviewerEntry>(), [] as string[]]
+  const entries = new Map<string, ReviewerEntry>()
+  const problems: string[] = []
   try {
     for (const [name, written] of Object.entries(readJsonFile(file))) {
       try {

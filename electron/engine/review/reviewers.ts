@@ -88,9 +88,12 @@ function registered(name: string, entry: ReviewerEntry, circumstances: Circumsta
   const filled = (argument: string): string =>
     argument.replace(/\{(model|effort|folder)\}/g, (_, field: string) => values[field] ?? '')
   return {
-    ...{ name, family },
+    name,
+    family,
     prepare: async () => ({
-      ...{ model, effort, env: {} },
+      model,
+      effort,
+      env: {},
       argv: [programOf(entry, login.env), ...command.slice(1).map(filled)],
       read: ({ stdout }) => ({ findings: stdout }),
     }),

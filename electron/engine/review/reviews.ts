@@ -75,7 +75,8 @@ export class Reviews {
       throw new Refusal('conflict', `A review of ${name} is under way. Wait for it, or cancel it.`)
     if (this.#running.size >= MAX_RUNNING)
       throw new Refusal('conflict', `${MAX_RUNNING} reviews are under way. Wait for one to end.`)
-    const [id, stop] = [newId('v'), new AbortController()]
+    const id = newId('v')
+    const stop = new AbortController()
     const prepared = this.#prepare(id, order)
     const ended = prepared.then(
       (errand) => this.#see(errand, stop.signal, order.send ?? false),
@@ -148,9 +149,18 @@ export class Reviews {
     )
     const goal = order.goal?.trim() || (await this.usualGoal(peer.id))
     const record: ReviewRecord = {
-      ...{ id, peer: peer.id, peerName: config.name, goal, base: change.base, effort },
-      ...{ reviewer: route.reviewer, crossFamily: route.crossFamily, startedAt: Date.now() },
-      ...{ endedAt: null, failure: null, sentAt: null },
+      id,
+      peer: peer.id,
+      peerName: config.name,
+      goal,
+      base: change.base,
+      effort,
+      reviewer: route.reviewer,
+      crossFamily: route.crossFamily,
+      startedAt: Date.now(),
+      endedAt: null,
+      failure: null,
+      sentAt: null,
     }
     const packet = packetOf(goal, change)
     await this.#archive.begin(record, packet)

@@ -121,13 +121,18 @@ export class Delivery {
   }
 
   async #standing(git: Git): Promise<Standing> {
-    const [branch, head] = [await git.branch(), await git.commitOf('HEAD')]
+    const branch = await git.branch()
+    const head = await git.commitOf('HEAD')
     const base = this.#worktrees.register.at(git.root)?.base ?? (await trunkOf(git))
     const name = base && (await branchNamed(git, base))
     const target = name === branch ? null : name
     const ahead = target && (await git.ask('rev-list', '--count', `${base}..HEAD`, '--'))
     return {
-      ...{ root: git.root, branch, head, target, ahead: Number(ahead) },
+      root: git.root,
+      branch,
+      head,
+      target,
+      ahead: Number(ahead),
       uncommitted: await git.uncommitted(),
       remote: await remoteOf(git, branch),
       hasGh: findProgram('gh', git.env) !== null,
@@ -170,7 +175,8 @@ function committed({ branch, head, uncommitted }: Standing): [branch: string, he
 }
 
 async function push(git: Git, changes: Standing): Promise<{ remote: string; branch: string }> {
-  const [[branch, head], { remote }] = [committed(changes), changes]
+  const [branch, head] = committed(changes)
+  const { remote } = changes
   if (!remote) throw new Refusal('not-found', 'The repository has no remote to push to.')
   await git.must(`push ${branch}`, 'push', '--', remote, `${head}:refs/heads/${branch}`)
   if (!(await git.ask('config', `branch.${branch}.remote`)))

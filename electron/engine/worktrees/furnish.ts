@@ -87,7 +87,8 @@ export async function runSetup(
   const { exit, cut } = await runBounded({
     ...job,
     argv: ['/bin/sh', '-c', 'exec /bin/sh -e -c "$1" "$0" 2>&1', file, text],
-    ...{ maxBytes: MAX_SETUP_BYTES, limitMs: MAX_SETUP_MS },
+    maxBytes: MAX_SETUP_BYTES,
+    limitMs: MAX_SETUP_MS,
   })
   if (exit === 0) return
   const cuts = { size: 'printed over 16 MB', time: 'took over 30 minutes', abort: 'was cancelled' }

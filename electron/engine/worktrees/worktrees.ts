@@ -85,7 +85,10 @@ export class Worktrees {
       )
     const known = (await git.commitOf(`refs/heads/${branch}`)) ?? (await remoteBranch(git, branch))
     return {
-      ...{ path, repository, branch, base },
+      path,
+      repository,
+      branch,
+      base,
       cwd: join(path, relative(git.root, realpathSync(cwd))),
       existing: reused ? 'worktree' : known ? 'branch' : null,
       included: await includedIn(source),

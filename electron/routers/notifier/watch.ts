@@ -45,8 +45,12 @@ export async function watch(
     log(`${id} watches its command.`)
     const began = performance.now()
     const ran = await runBounded({
-      ...{ argv: ['/bin/sh', '-c', command], cwd, env: station.commandEnv, signal: stop },
-      ...{ maxBytes: null, limitMs: null },
+      argv: ['/bin/sh', '-c', command],
+      cwd,
+      env: station.commandEnv,
+      signal: stop,
+      maxBytes: null,
+      limitMs: null,
       onOutput(output) {
         lines.add(output)
         tell()

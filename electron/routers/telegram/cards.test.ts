@@ -4,15 +4,19 @@ import { visibleText } from '#shared/visible-text'
 import { asCaption, asMessage, buttonsOf, cardOf, decisionOf, fitsInMessage } from './cards'
 
 const request = (fields) => ({
-  ...{
-    id: 'a_0123456789ab',
-    peerName: 'ada',
-    kind: 'command',
-    tool: 'Bash',
-    content: 'ls',
-    cwd: '/w',
-  },
-  ...{ details: [], risks: [], paths: [], questions: [], options: [], outcome: null, ...fields },
+  id: 'a_0123456789ab',
+  peerName: 'ada',
+  kind: 'command',
+  tool: 'Bash',
+  content: 'ls',
+  cwd: '/w',
+  details: [],
+  risks: [],
+  paths: [],
+  questions: [],
+  options: [],
+  outcome: null,
+  ...fields,
 })
 
 test("a card holds all of its request within Telegram's limits, also once it is settled", () => {

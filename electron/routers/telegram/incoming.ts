@@ -161,7 +161,8 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
     const { text, reply_to_message: replied, chat } = context.message
     const isReplied = (sent: { chat: number; message: number }): boolean =>
       sent.chat === chat.id && sent.message === replied?.message_id
-    const [card, mail] = [memory.facts.cards.find(isReplied), memory.facts.mail.find(isReplied)]
+    const card = memory.facts.cards.find(isReplied)
+    const mail = memory.facts.mail.find(isReplied)
     // A longer path is no command, and in a reply neither is one such as /tmp.
     if (!card && !mail && /^\/\w+(@\w+)?(\s|$)/.test(text)) return chats.say(chat.id, HELP)
     if (!replied) {

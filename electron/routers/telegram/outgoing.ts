@@ -59,10 +59,8 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
         const shown = cards.find((card) => card.chat === chat && card.request === request.id)
         if (shown?.hasButtons === hasButtons) continue
         yield async () => {
-          const [post, buttons] = [
-            cardOf(request, hasButtons),
-            hasButtons ? buttonsOf(request) : [],
-          ]
+          const post = cardOf(request, hasButtons)
+          const buttons = hasButtons ? buttonsOf(request) : []
           if (shown) {
             await chats.edit(chat, shown, post, buttons)
             memory.note({

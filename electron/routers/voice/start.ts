@@ -28,16 +28,12 @@ export function startVoice(station: Station): void {
   ): Promise<string> => {
     const file = 'file' in given ? [given.file] : []
     const ran = await runBounded({
-      ...{
-        argv: ['/bin/sh', '-c', command, 'sh', ...file],
-        cwd: homedir(),
-        env: station.commandEnv,
-      },
-      ...{
-        ...given,
-        limitMs: VOICE_COMMAND_MS,
-        maxBytes: 'file' in given ? MAX_TRANSCRIPT_BYTES : null,
-      },
+      argv: ['/bin/sh', '-c', command, 'sh', ...file],
+      cwd: homedir(),
+      env: station.commandEnv,
+      ...given,
+      limitMs: VOICE_COMMAND_MS,
+      maxBytes: 'file' in given ? MAX_TRANSCRIPT_BYTES : null,
     })
     if (ran.exit === 0) return ran.stdout
     const how = { time: 'took over 2 minutes', size: 'printed over 64 KB', abort: 'was ended' }
@@ -94,7 +90,8 @@ function speakNews({ fleet }: Station, say: (text: string) => Promise<void>): vo
   let said = new Set<string>()
   const look = chore('speak', async () => {
     const muted = fleet.peers.filter((peer) => peer.muted).map(({ id }) => id)
-    const [waiting, unread] = [fleet.waiting, fleet.unread ?? []]
+    const { waiting } = fleet
+    const unread = fleet.unread ?? []
     said = new Set([...waiting, ...unread].map(({ id }) => id).filter((id) => said.has(id)))
     const requests = waiting.filter(({ id, peer }) => !said.has(id) && !muted.includes(peer))
     const mail = unread.filter(({ id, sender }) => !said.has(id) && !muted.includes(sender))

@@ -24,7 +24,8 @@ const STATUSES: Record<string, number> = { invalid: 400, forbidden: 403, conflic
 /** Serves the page to anyone who names this host, and the protocol to paired devices on that page. */
 export function serveConsole(server: Server, station: Station, setup: WebSetup): void {
   const page = servePages(join(import.meta.dirname, 'phone'))
-  const [wrongCodes, wrongTokens] = [new Failures(), new Failures()]
+  const wrongCodes = new Failures()
+  const wrongTokens = new Failures()
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_DEVICE_FRAME_BYTES,

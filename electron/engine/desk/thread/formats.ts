@@ -74,15 +74,27 @@ const ProjectFile = z.object({
 })
 
 const SeatFile = z.object({
-  ...{ role: text, purpose: text, checkpoint: text, retired: flag(false) },
-  ...{ branch: optional(z.string()), worktree: optional(z.string()), model: optional(z.string()) },
+  role: text,
+  purpose: text,
+  checkpoint: text,
+  retired: flag(false),
+  branch: optional(z.string()),
+  worktree: optional(z.string()),
+  model: optional(z.string()),
 })
 
 const TaskFile = z.object({
-  ...{ title: text, brief: text, plan: text, reason: text, returned: text },
-  ...{ base_commit: optional(commit), done_commit: optional(commit) },
-  ...{ coordinator: optional(Party), assignee: optional(Party) },
-  ...{ state: optional(TaskState), blocked_from: optional(TaskState) },
+  title: text,
+  brief: text,
+  plan: text,
+  reason: text,
+  returned: text,
+  base_commit: optional(commit),
+  done_commit: optional(commit),
+  coordinator: optional(Party),
+  assignee: optional(Party),
+  state: optional(TaskState),
+  blocked_from: optional(TaskState),
   depends_on: list(TaskRef),
   done_when: list(
     z.preprocess(
@@ -93,8 +105,13 @@ const TaskFile = z.object({
 })
 
 const AttemptFile = z.object({
-  ...{ at: time, commit, criteria_digest: z.string(), reasons: text },
-  ...{ seat: optional(Address), reviewer: optional(z.string()), surface: optional(Surface) },
+  at: time,
+  commit,
+  criteria_digest: z.string(),
+  reasons: text,
+  seat: optional(Address),
+  reviewer: optional(z.string()),
+  surface: optional(Surface),
   outcome: Attempt.shape.outcome,
   gates: list(
     z.object({ command: scalar, exit: optional(z.coerce.number<string>()), output: text }),
@@ -103,8 +120,15 @@ const AttemptFile = z.object({
 })
 
 const PostFile = z.object({
-  ...{ thread: Slug, at: time, from: Party, participants: list(Party), subject: text, body: text },
-  ...{ task: optional(TaskRef), answers: optional(z.string()), sent_as: optional(z.string()) },
+  thread: Slug,
+  at: time,
+  from: Party,
+  participants: list(Party),
+  subject: text,
+  body: text,
+  task: optional(TaskRef),
+  answers: optional(z.string()),
+  sent_as: optional(z.string()),
   wants_result: flag(false),
 })
 
@@ -158,14 +182,18 @@ const FORMATS: [path: RegExp, Reader][] = [
       } = TaskFile.parse(data)
       const project = named(Name, folder)
       const value = {
-        ...{ ref: `${project}/${named(Slug, id)}`, project, ...rest, doneWhen, blockedFrom },
-        ...{
-          title: rest.title || named(Slug, id),
-          state: rest.state ?? 'todo',
-          // No seat signs off its own work.
-          coordinator: (rest.coordinator !== rest.assignee && rest.coordinator) || OWNER,
-        },
-        ...{ reason: rest.reason || returned, baseCommit, doneCommit },
+        ref: `${project}/${named(Slug, id)}`,
+        project,
+        ...rest,
+        doneWhen,
+        blockedFrom,
+        title: rest.title || named(Slug, id),
+        state: rest.state ?? 'todo',
+        // No seat signs off its own work.
+        coordinator: (rest.coordinator !== rest.assignee && rest.coordinator) || OWNER,
+        reason: rest.reason || returned,
+        baseCommit,
+        doneCommit,
         dependsOn: depends_on.map((ref) => (ref.includes('/') ? ref : `${project}/${ref}`)),
       }
       return { kind: 'task', value }
