@@ -15,7 +15,7 @@ import { log } from './log'
 const RECONNECT_MS = 1000
 
 /** One connection to the engine. */
-export interface Shift {
+interface Shift {
   engine: Client
   gone: AbortSignal
 }

@@ -10,7 +10,7 @@ import { occupantFor, strongest } from './models'
 import type { Office } from './office'
 import type { Records } from './records'
 
-export const MAX_QUESTION_CHARS = 8000
+const MAX_QUESTION_CHARS = 8000
 const BOUNDS = { maxBytes: 64 * 1024, limitMs: 120_000 }
 
 type Advised<T> = Omit<Advice, 'answer'> & { answer: T }

@@ -24,7 +24,7 @@ export type Write =
   /** A new file that is no YAML. */
   | { file: string; text: string }
 
-export interface Amendment {
+interface Amendment {
   message: string
   writes: Write[]
 }

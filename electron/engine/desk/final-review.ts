@@ -22,10 +22,10 @@ import { readAnswer, reviewPacket } from './review-packet'
 import starterMethod from './starters/review-method.md?raw'
 import { changeOf, cleanCommit, worktreeOf } from './work'
 
-export const MAX_GATE_MS = 30 * 60_000
-export const MAX_GATE_BYTES = 16 * 1024 * 1024
+const MAX_GATE_MS = 30 * 60_000
+const MAX_GATE_BYTES = 16 * 1024 * 1024
 /** Of a gate's output, the end is kept. */
-export const KEEP_GATE_CHARS = 8000
+const KEEP_GATE_CHARS = 8000
 const METHOD_BYTES = 64 * 1024
 
 type Opening = Pick<Attempt, 'task' | 'number' | 'at' | 'commit' | 'criteriaDigest'>

@@ -5,7 +5,7 @@ import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Records } from './records'
 
-export type Occupant = Pick<PeerConfig, 'runtime' | 'model' | 'effort' | 'args'>
+type Occupant = Pick<PeerConfig, 'runtime' | 'model' | 'effort' | 'args'>
 
 /** An id in models.yaml, or the bare name of an executable. */
 export function modelNamed({ models, settings }: Records, id: string): Model {

@@ -5,7 +5,7 @@ import { lastJsonIn } from '../review/answer'
 import { MAX_DIFF_BYTES } from '../review/reviews'
 import { SURFACES } from './advisor'
 
-export interface Dossier {
+interface Dossier {
   task: Task
   checkpoint: string
   method: string

@@ -27,7 +27,7 @@ interface Place {
 }
 
 /** Fills in a role's templates, and refuses what would lead elsewhere than it should. */
-export function placeFor(project: Project, roleName: string, name: string | undefined): Place {
+function placeFor(project: Project, roleName: string, name: string | undefined): Place {
   const { repository, worktreeRoot, roles } = project
   const role = Object.hasOwn(roles, roleName) ? roles[roleName] : undefined
   if (!role)

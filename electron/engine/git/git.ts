@@ -3,9 +3,9 @@ import type { Environment } from '../environment/inherited'
 import { checkFolder } from '../fleet/checks'
 import { lastWords, type Ran, runBounded } from '../processes/bounded'
 
-export const MAX_GIT_BYTES = 8 * 1024 * 1024
+const MAX_GIT_BYTES = 8 * 1024 * 1024
 /** The owner's hooks may run a test suite, and a push may be large. */
-export const MAX_GIT_MS = 10 * 60_000
+const MAX_GIT_MS = 10 * 60_000
 
 const GUARDS: [string, string][] = [
   ['core.fsmonitor', 'false'],
@@ -13,7 +13,7 @@ const GUARDS: [string, string][] = [
   ['core.splitIndex', 'false'],
 ]
 
-export interface Checkout {
+interface Checkout {
   path: string
   /** Null when its HEAD is detached, or it is bare. */
   branch: string | null

@@ -7,7 +7,7 @@ import { followLaunchEnvs } from './follow'
 import { outcomeOf, planOf, survey } from './plan'
 
 /** Returns the way to stop. */
-export function serveIapeer(hub: Hub, fleet: Fleet, guestNames = (): string[] => []): () => void {
+export function serveIapeer(hub: Hub, fleet: Fleet, guestNames: () => string[]): () => void {
   const importedPeer = (id: string): Imported => {
     const { config, env, imported } = fleet.get(id)
     if (imported) return { config, env, imported }

@@ -25,7 +25,7 @@ type Step =
   | { outcome: 'skip'; name: string; reason: string }
 
 /** One reading of iapeer's files. What is shown and what is done both come from it alone. */
-export interface Survey {
+interface Survey {
   registry: string
   steps: Step[]
 }

@@ -45,7 +45,7 @@ const NOT_AN_AGENT = new Map([
 ])
 
 /** An agent of an iapeer fleet, as its registry entry and its profile describe it. */
-export interface Member {
+interface Member {
   name: string
   runtime: string
   cwd: string

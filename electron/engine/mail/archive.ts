@@ -16,7 +16,7 @@ const OWED = `wants_result AND answered_by IS NULL AND status != 'failed'
 
 const Route = z.object({ sender: z.string(), recipient: z.string(), count: z.number() })
 
-export interface Page {
+interface Page {
   /** The id of a message. */
   before?: string | undefined
   limit?: number | undefined

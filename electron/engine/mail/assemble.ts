@@ -17,7 +17,7 @@ import { PingPong } from './ping-pong'
 import { PostOffice } from './post-office'
 import { MailStore } from './store'
 
-export interface MailGround {
+interface MailGround {
   home: Home
   database: Database
   fleet: Fleet

@@ -25,7 +25,7 @@ const UNCLAIMED = 'it has not been claimed yet'
 const IN_DOUBT = 'no receipt came, so its record is being searched'
 const WILL_NOT_WAKE = `it was woken ${MAX_FRUITLESS_WAKES} times and took no mail; start it yourself`
 
-export interface DispatchParts {
+interface DispatchParts {
   store: MailStore
   ledger: Ledger
   directory: Directory

@@ -15,7 +15,7 @@ import type { Guests } from './guests'
 import type { PingPong } from './ping-pong'
 import type { Draft, MailStore } from './store'
 
-export interface IntakeParts {
+interface IntakeParts {
   store: MailStore
   fleet: Fleet
   guests: Guests
@@ -27,7 +27,7 @@ export interface IntakeParts {
   persist(): Promise<void>
 }
 
-export type Order = Pick<Letter, 'to' | 'key'> & { control: MailControl }
+type Order = Pick<Letter, 'to' | 'key'> & { control: MailControl }
 
 /** Checks what is sent, and stores it for every recipient or for none. */
 export class Intake {

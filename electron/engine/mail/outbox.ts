@@ -39,7 +39,7 @@ interface OutboxParts {
 }
 
 /** Peers' requests for jobs travel to the console with the mail. */
-export interface JobCarriage {
+interface JobCarriage {
   unsent(): JobRequest[]
   sent(ids: string[]): void
   take(from: string, request: JobRequest): Promise<void>

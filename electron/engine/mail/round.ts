@@ -28,7 +28,7 @@ const BUSY: Partial<Record<Activity, string>> = {
 const UNTRACED =
   'it was handed over, and nothing shows whether it arrived; read the conversation before you retry it'
 
-export interface RoundParts {
+interface RoundParts {
   run: Run
   courier: Courier
   store: MailStore

@@ -20,7 +20,7 @@ export const AGENTS = adapters.flatMap(({ runtime }) =>
 )
 
 /** What becomes of the next hand-over. `slow` and `stalled` go on at `land`. */
-export type Fate = 'taken' | 'unconfirmed' | 'lost' | 'slow' | 'stalled' | 'error'
+type Fate = 'taken' | 'unconfirmed' | 'lost' | 'slow' | 'stalled' | 'error'
 
 /** A runtime as mail sees it. Like a real one, it outlives engines, and its record outlives it. */
 export class FakeAgent {

@@ -14,7 +14,8 @@ async function bridgeTo(handle) {
   const server = createServer(async (request, response) =>
     handle({ headers: request.headers, body: await text(request) }, response),
   ).listen(socket)
-  await installBridge({ dir, config: { review: null }, hooks: { token: 'secret' } })
+  const offered = { seated: false, schedules: false, jobs: false }
+  await installBridge({ dir, config: { review: null }, hooks: { token: 'secret' } }, offered)
   const { argv } = bridgeCommand(dir, 'curl', socket)
   const child = spawn(argv[0], argv.slice(1), { env: {} })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()

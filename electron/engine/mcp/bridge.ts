@@ -4,7 +4,7 @@ import type { LaunchFacts } from '#adapters/contract'
 import { MCP_PATH } from '../server/wire'
 import script from './bridge.sh?raw'
 import { SERVER_NAME } from './name'
-import { NOTHING_MORE, type Offered } from './offered'
+import type { Offered } from './offered'
 import type { ToolUser } from './tools'
 
 /** Every client that is in use can fall back to this version. */
@@ -42,7 +42,7 @@ export function bridgeCommand(
 /** Puts the bridge among a launch's files, where no upgrade of the app touches it. */
 export async function installBridge(
   { dir, config, hooks }: LaunchFacts,
-  offered = NOTHING_MORE,
+  offered: Offered,
 ): Promise<void> {
   const credential = `Authorization: Bearer ${hooks.token}\n`
   await Promise.all([

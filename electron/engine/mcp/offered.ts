@@ -14,8 +14,6 @@ export interface Offered {
   jobs: boolean
 }
 
-export const NOTHING_MORE: Offered = { seated: false, schedules: false, jobs: false }
-
 export function offeredTo({ seat }: PeerRecord, fleet: Fleet, home: Home): Offered {
   const jobs = existsSync(home.relayFile('credential.json'))
   return { seated: seat !== null, schedules: notifierOf(fleet) !== undefined, jobs }

@@ -20,7 +20,7 @@ interface ReloadParts {
 }
 
 /** What a restart must wait for, or null if it would cut nothing short. A program has no turns. */
-export function reloadObstacle({ status, mail, runtime }: Peer): string | null {
+function reloadObstacle({ status, mail, runtime }: Peer): string | null {
   if (status.state !== 'live') return 'it to be ready'
   if (adapterFor(runtime).runtime.kind !== 'agent') return null
   if (status.activity === 'unknown') return 'a sign that it is idle'

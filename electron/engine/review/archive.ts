@@ -16,7 +16,7 @@ import {
 } from './ledger'
 import { diffIn } from './packet'
 
-export const KEEP_REVIEWS = 500
+const KEEP_REVIEWS = 500
 
 const RECORD_FILE = 'review.json'
 const PACKET_FILE = 'packet.md'

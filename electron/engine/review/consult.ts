@@ -11,10 +11,10 @@ import { TOKEN_VARIABLE } from '../server/wire'
 import type { Dispatch } from './reviewers'
 
 /** Its findings must fit in one message. */
-export const MAX_FINDINGS_BYTES = 200 * 1024
-export const MAX_REVIEW_MS = 30 * 60_000
+const MAX_FINDINGS_BYTES = 200 * 1024
+const MAX_REVIEW_MS = 30 * 60_000
 
-export interface Consultation {
+interface Consultation {
   findings: string
   /** Its last words, if it failed. */
   failure: string | null

@@ -10,7 +10,7 @@ import { writeWhole } from '../files/replace'
 import { readTextFile } from '../files/text'
 
 export const LEDGER_FILE = 'receipts.json'
-export const MAX_LEDGER_BYTES = 1024 * 1024
+const MAX_LEDGER_BYTES = 1024 * 1024
 
 export const EMPTY_LEDGER: Ledger = { version: 1, packet: null, planned: [], receipts: [] }
 

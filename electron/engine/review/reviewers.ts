@@ -24,7 +24,7 @@ export interface Candidate {
   prepare(): Promise<Dispatch>
 }
 
-export interface Circumstances {
+interface Circumstances {
   home: Home
   settings: Settings
   login: LoginEnvironment

@@ -20,7 +20,7 @@ import { candidates, familyOf } from './reviewers'
 import { chooseRoute, type Route } from './route'
 
 export const MAX_DIFF_BYTES = 512 * 1024
-export const MAX_RUNNING = 8
+const MAX_RUNNING = 8
 const LISTED = 20
 
 interface Running {
@@ -41,11 +41,7 @@ type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'hub' | 'notices'> & {
   worktrees: Worktrees
 }
 
-export async function changeToReview(
-  worktrees: Worktrees,
-  cwd: string,
-  given?: string,
-): Promise<Change> {
+async function changeToReview(worktrees: Worktrees, cwd: string, given?: string): Promise<Change> {
   const { git, base } = await worktrees.open(cwd)
   const change = await changeIn(git, given ?? base)
   if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change

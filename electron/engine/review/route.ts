@@ -10,7 +10,7 @@ export interface Route {
   fallback: string | null
 }
 
-export interface Wish extends Pick<ReviewSetup, 'family'> {
+interface Wish extends Pick<ReviewSetup, 'family'> {
   reviewer?: string | undefined
   /** The peer's family, if that is known. */
   own: string | null

@@ -7,7 +7,7 @@ import { newId } from '../ids'
 import type { Caller } from '../server/hub'
 import { Invitations } from './invitations'
 
-export const MAX_DEVICES = 50
+const MAX_DEVICES = 50
 
 /** A page that reconnects often is not worth a write each time. */
 const SEEN_EVERY_MS = 60_000

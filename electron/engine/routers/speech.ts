@@ -7,7 +7,7 @@ import type { Core } from '../core'
 import { newId } from '../ids'
 import type { Connection } from '../server/hub'
 
-export const MAX_TRANSCRIPTIONS = 4
+const MAX_TRANSCRIPTIONS = 4
 /** Longer than the built-in router gives its command. */
 const ANSWER_MS = 150_000
 

@@ -7,10 +7,10 @@ import type { RecordFolder } from '../files/record-folder'
 import { checkFolder } from '../fleet/checks'
 import { newId } from '../ids'
 
-export const MAX_SCHEDULES = 500
+const MAX_SCHEDULES = 500
 export const MAX_SCHEDULES_PER_PEER = 20
 /** Each run costs a turn, and nobody approves a peer's own. */
-export const PEER_INTERVAL_MS = 5 * 60_000
+const PEER_INTERVAL_MS = 5 * 60_000
 /** A watch sends no more to a recipient for whom this many of its messages wait. */
 export const MAX_WATCH_BACKLOG = 20
 
@@ -21,7 +21,7 @@ const RUNS_COMPARED = 60
 /** Less than this is a correction of the clock, and to wait it out keeps a run from repeating. */
 const SET_BACK_MS = 60 * 60_000
 
-export interface TimetableParts {
+interface TimetableParts {
   records: RecordFolder<ScheduleRecord>
   parties(): Party[]
   send(sender: string, letter: Letter): Promise<Message[]>

@@ -14,10 +14,10 @@ import { runBounded } from '../processes/bounded'
 const INCLUDE_FILE = '.worktreeinclude'
 const SETUP_FILE = '.muster/setup.sh'
 
-export const MAX_PROJECT_FILE_BYTES = 64 * 1024
-export const MAX_INCLUDED = 10_000
-export const MAX_SETUP_MS = 30 * 60_000
-export const MAX_SETUP_BYTES = 16 * 1024 * 1024
+const MAX_PROJECT_FILE_BYTES = 64 * 1024
+const MAX_INCLUDED = 10_000
+const MAX_SETUP_MS = 30 * 60_000
+const MAX_SETUP_BYTES = 16 * 1024 * 1024
 
 /** The files of a checkout that git does not track and `.worktreeinclude` lists. */
 export async function includedIn(source: Git): Promise<string[]> {

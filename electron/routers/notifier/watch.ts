@@ -10,7 +10,7 @@ import type { Station } from '../station'
 import { Lines } from './lines'
 
 /** The pause before a command that has failed runs again doubles, until one run outlasts the longest. */
-export const PAUSES = { firstMs: 5000, longestMs: 15 * 60_000 }
+const PAUSES = { firstMs: 5000, longestMs: 15 * 60_000 }
 
 /** Runs a schedule's command and tells the engine its lines, until it ends well or `stop` aborts. */
 export async function watch(

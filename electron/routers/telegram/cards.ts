@@ -3,7 +3,7 @@ import { describeOutcome, remarkOf } from '#shared/audit'
 import { excerpt, visibleText } from '#shared/visible-text'
 
 /** Telegram's limit on a message, in UTF-16 units. */
-export const MAX_TEXT_LENGTH = 4096
+const MAX_TEXT_LENGTH = 4096
 /** Kept free in a card for its last line, which changes. */
 const FOOT_LENGTH = 300
 /** With a foot, this fits in the 1024 of a file's caption. */

@@ -13,7 +13,7 @@ const NO_PREVIEW = { link_preview_options: { is_disabled: true } }
 /** The user has blocked the bot, or is gone. */
 const FORBIDDEN = 403
 
-export interface Sent {
+interface Sent {
   /** 0 if Telegram refused it, as when the user has blocked the bot. */
   message: number
   isFile: boolean

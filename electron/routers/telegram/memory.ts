@@ -33,7 +33,7 @@ const Facts = z.object({
   noticedAt: z.record(z.string(), z.number()).default({}),
   mailedAt: z.record(z.string(), z.number()).default({}),
 })
-export type Facts = z.infer<typeof Facts>
+type Facts = z.infer<typeof Facts>
 
 /** What a restart must not forget, for one bot. */
 export class Memory {

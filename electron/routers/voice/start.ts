@@ -10,8 +10,8 @@ import { followMailbox } from '../mailbox'
 import type { Station } from '../station'
 import { sayCounts, sayMail, sayRequest } from './wording'
 
-export const VOICE_COMMAND_MS = 120_000
-export const MAX_TRANSCRIPT_BYTES = 64 * 1024
+const VOICE_COMMAND_MS = 120_000
+const MAX_TRANSCRIPT_BYTES = 64 * 1024
 /** More than this many things at once are counted, and not read out. */
 const READ_OUT = 3
 

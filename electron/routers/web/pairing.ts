@@ -8,7 +8,7 @@ import { digestOf, newCredential } from '../../engine/server/credentials'
 import { log } from '../log'
 import type { Station } from '../station'
 
-export const MAX_PAIR_BYTES = 1024
+const MAX_PAIR_BYTES = 1024
 
 function engineOf({ engine }: Station): NonNullable<Station['engine']> {
   if (engine) return engine

@@ -14,7 +14,7 @@ import { deviceWith, pair } from './pairing'
 import { relay } from './relay'
 
 /** The longest speech fits, in base64. */
-export const MAX_DEVICE_FRAME_BYTES = 4 * 1024 * 1024
+const MAX_DEVICE_FRAME_BYTES = 4 * 1024 * 1024
 
 const WRONG_HOST = 'This console is not set up for that address. Give it as the option url.'
 const WRONG_ORIGIN = "Only this console's own page may call it."

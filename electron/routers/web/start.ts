@@ -11,7 +11,7 @@ import { expandTilde } from '../../engine/home'
 import type { Station } from '../station'
 import { serveConsole } from './server'
 
-export const MAX_WEB_CONNECTIONS = 256
+const MAX_WEB_CONNECTIONS = 256
 const TIMES = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 5000 }
 
 function serverFor({ tls }: WebSetup): Server {

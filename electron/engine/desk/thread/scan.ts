@@ -6,7 +6,7 @@ import { type Content, type Entry, type Scan, stampOf } from '../entries'
 import { readDocument } from './documents'
 import { readerFor } from './formats'
 
-export const MAX_DESK_FILE_BYTES = 1024 * 1024
+const MAX_DESK_FILE_BYTES = 1024 * 1024
 
 function namesIn(folder: string): string[] {
   try {
