@@ -178,7 +178,7 @@ export class FinalReviews {
     await this.#requireSame(subject, 'Have git ignore what the gates write. They have run')
     const surface = (await adviseSurface(this.#office, records, task)).answer
     const effort = surface === 'SYSTEM' || surface === 'JOURNEY' ? 'deep' : 'normal'
-    const own = author && !author.setback.failedOver ? familyOf(author.config) : null
+    const own = author ? familyOf(author) : null
     const all = candidates({ home, settings: settings.current, login, effort, folder })
     const { reviewer, dispatch, fallback } = await chooseRoute(all, { family: 'other', own })
     const path = join(records.dir, methodFile(task.project))

@@ -1,12 +1,13 @@
 import type { Adapter, HeadlessReviewer, Program } from '#adapters/contract'
 import { adapterFor, adapters } from '#adapters/registry'
-import type { PeerConfig, ReviewSetup } from '#shared/peer'
+import type { ReviewSetup } from '#shared/peer'
 import { bindingsFor } from '#shared/preset'
 import type { ReviewerEntry } from '#shared/review'
 import type { Settings } from '#shared/settings'
 import { type Binding, type Tier, UNBOUND } from '#shared/tier'
 import type { LoginEnvironment } from '../environment/login'
 import { outputOf } from '../environment/programs'
+import type { PeerRecord } from '../fleet/record'
 import type { Home } from '../home'
 import { readCatalog } from '../presets/catalog'
 import { inspectBinary, locateBinary } from '../runtimes/binaries'
@@ -44,8 +45,12 @@ export function candidates(circumstances: Circumstances): Candidate[] {
   ]
 }
 
-/** Null where neither the runtime nor the model's name tells. */
-export function familyOf({ runtime, model }: PeerConfig): string | null {
+/**
+ * Null where neither the runtime nor the model's name tells, and while the peer is failed over,
+ * since either of two families may then have written the change.
+ */
+export function familyOf({ config: { runtime, model }, setback }: PeerRecord): string | null {
+  if (setback.failedOver) return null
   const byModel = adapters.find(({ reviewer }) => model && reviewer?.models.test(model))
   return (byModel ?? adapterFor(runtime)).reviewer?.family ?? null
 }

@@ -41,16 +41,6 @@ type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'hub' | 'notices'> & {
   worktrees: Worktrees
 }
 
-async function changeToReview(worktrees: Worktrees, cwd: string, given?: string): Promise<Change> {
-  const { git, base } = await worktrees.open(cwd)
-  const change = await changeIn(git, given ?? base)
-  if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
-  throw new Refusal(
-    'invalid',
-    `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
-  )
-}
-
 /** Sends peers' changes to reviewers, and their findings back. */
 export class Reviews {
   readonly #parts: Parts
@@ -92,9 +82,15 @@ export class Reviews {
     return Promise.all(records.slice(0, LISTED).map((record) => this.#judge(record)))
   }
 
-  changeOf(peer: string, base: string | undefined): Promise<Change> {
+  async changeOf(peer: string, given: string | undefined): Promise<Change> {
     const { fleet, worktrees } = this.#parts
-    return changeToReview(worktrees, fleet.get(peer).config.cwd, base)
+    const { git, base } = await worktrees.open(fleet.get(peer).config.cwd)
+    const change = await changeIn(git, given ?? base)
+    if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
+    throw new Refusal(
+      'invalid',
+      `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
+    )
   }
 
   /** Its latest prompt, unless that is the findings of a review, whose goal then still stands. */
@@ -138,10 +134,9 @@ export class Reviews {
       )
     }
     const login = await reviewerLogin(peer.env)
-    // While it is failed over, either of two families may have written the change.
     const route = await chooseRoute(
       candidates({ home, settings: settings.current, login, effort, folder: change.root }),
-      { family, reviewer: order.reviewer, own: peer.setback.failedOver ? null : familyOf(config) },
+      { family, reviewer: order.reviewer, own: familyOf(peer) },
     )
     const goal = order.goal?.trim() || (await this.usualGoal(peer.id))
     const record: ReviewRecord = {
