@@ -4,24 +4,17 @@ import { adapterFor } from '#adapters/registry'
 import type { Seat } from '#shared/desk/records'
 import { suggestName } from '#shared/names'
 import { DEFAULT_CONFIG, MUSTER, OWNER } from '#shared/peer'
-import { Client } from '#shared/protocol/client'
+import type { Client } from '#shared/protocol/client'
 import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
-import { directLink } from '../server/direct-link'
 import { adviseModel } from './advisor'
 import type { Actor } from './desk'
 import { patchesOf } from './entries'
 import { modelNamed, occupantFor } from './models'
-import { type Office, occupantOf, requireCoordinator, requireParty } from './office'
+import { asOwner, type Office, occupantOf, requireCoordinator, requireParty } from './office'
 import { usableProject } from './projects'
 import { type Records, stems } from './records'
 import rules from './starters/seat.md?raw'
-
-/** Through the protocol, so that a seat's peer passes every check that any other does. */
-export function asOwner<T>({ hub }: Office, job: (engine: Client) => Promise<T>): Promise<T> {
-  const engine = new Client(directLink(hub, { role: 'owner' }))
-  return job(engine).finally(() => engine.close())
-}
 
 /** Puts peers in seats. */
 export class Filling {

@@ -1,9 +1,11 @@
 import { projectOf } from '#shared/desk/records'
 import { OWNER } from '#shared/peer'
+import { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
 import type { Core } from '../core'
 import type { PeerRecord } from '../fleet/record'
 import type { PostOffice } from '../mail/post-office'
+import { directLink } from '../server/direct-link'
 import type { Caller } from '../server/hub'
 import type { Worktrees } from '../worktrees/worktrees'
 import type { Actor, Desk } from './desk'
@@ -28,6 +30,12 @@ export function occupantOf(
 /** Who a party's mail goes to on this machine, if anyone. */
 export function mailPartyOf(office: Office, party: string): string | undefined {
   return party === OWNER ? OWNER : occupantOf(office, party)?.id
+}
+
+/** Through the protocol, so that a seat's peer passes every check that any other does. */
+export function asOwner<T>({ hub }: Office, job: (engine: Client) => Promise<T>): Promise<T> {
+  const engine = new Client(directLink(hub, { role: 'owner' }))
+  return job(engine).finally(() => engine.close())
 }
 
 export function actorOf({ fleet }: Office, caller: Caller, as?: string): Actor {

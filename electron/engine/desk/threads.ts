@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Thread, ThreadHead } from '#shared/desk/pages'
 import { Party, type Post } from '#shared/desk/records'
+import type { Heading } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import type { Params } from '#shared/protocol/commands'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
@@ -11,6 +12,11 @@ import { homeProject, mailPartyOf, type Office, requireParty } from './office'
 import { type Records, stems } from './records'
 
 const mailKey = ({ id }: Post): string => `desk ${id}`
+
+/** The mail that announced a post, if this machine sent it. */
+function copiesOf(office: Office, post: Post): Heading[] {
+  return post.sentAs ? office.post.sentWith(post.sentAs, mailKey(post)) : []
+}
 
 function postsOf({ threads }: Records, id: string): Post[] {
   const posts = threads.get(id)
@@ -33,17 +39,11 @@ export function threadHeads({ threads }: Records): ThreadHead[] {
   return [...threads].map(([id, posts]) => headOf(id, posts)).sort((a, b) => b.at - a.at)
 }
 
-export function threadOf(
-  { post: mail }: Office,
-  records: Records,
-  id: string,
-  last = Infinity,
-): Thread {
+export function threadOf(office: Office, records: Records, id: string, last = Infinity): Thread {
   const posts = postsOf(records, id)
     .slice(-last)
     .map((post) => {
-      const copies = post.sentAs ? mail.sentWith(post.sentAs, mailKey(post)) : []
-      const receipts = copies.map(({ to, status, wantsResult, answeredBy }) => ({
+      const receipts = copiesOf(office, post).map(({ to, status, wantsResult, answeredBy }) => ({
         to,
         status,
         resultDue: wantsResult && answeredBy === null,
@@ -131,10 +131,7 @@ async function announce(
     .filter((party) => party !== sender)
   if (to.length === 0) return
   const asked = post.answers ? records.entry(stems.post(post.answers)) : undefined
-  const copies =
-    asked?.kind === 'post' && asked.value.sentAs
-      ? office.post.sentWith(asked.value.sentAs, mailKey(asked.value))
-      : []
+  const copies = asked?.kind === 'post' ? copiesOf(office, asked.value) : []
   const answers = copies.find((copy) => copy.recipient === sender && to.includes(copy.sender))?.id
   const reply = `Reply on the Desk, with desk_post or \`muster desk post\`, to thread ${thread}${wantsResult ? `, with answers ${id}` : ''}.`
   const body = `Post ${id}${from === OWNER ? '' : ` by ${from}`}. ${reply}\n\n${post.body}`
