@@ -4,6 +4,7 @@ import { destinationOf } from '#adapters/edit-diff'
 import type { Project } from '#shared/desk/records'
 import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
+import { isWithin } from '../rules/places'
 import type { Actor } from './desk'
 import { patchesOf } from './entries'
 import { COORDINATOR, type Office } from './office'
@@ -20,7 +21,7 @@ export function usableProject({ home }: Office, records: Records, name: string):
 }
 
 function requireApart(desk: string, home: string, places: string[]): void {
-  const isIn = (folder: string): boolean => `${desk}/`.startsWith(`${destinationOf(folder)}/`)
+  const isIn = (folder: string): boolean => isWithin(destinationOf(folder), desk)
   const holder = isIn(home) ? undefined : places.find(isIn)
   if (holder)
     throw new Refusal(

@@ -2,7 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { Params } from '#shared/protocol/commands'
 import { deskCommands } from '#shared/protocol/desk'
-import type { ToolUser } from './tools'
+import { asJson, type ToolUser } from './tools'
 
 type Name = keyof typeof deskCommands
 
@@ -79,9 +79,7 @@ export function registerDeskTools(server: McpServer, { engine, key }: ToolUser):
     server.registerTool(
       tool,
       { description, inputSchema: z.object(Object.fromEntries(fields)) },
-      async (input) => ({
-        content: [{ type: 'text', text: JSON.stringify(await answer(name, input)) }],
-      }),
+      async (input) => asJson(await answer(name, input)),
     )
   }
 }

@@ -170,6 +170,6 @@ function forReader(message: Message, length: number): object {
   }
 }
 
-export function asJson(value: object): CallToolResult {
+export function asJson(value: unknown): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(value) }] }
 }

@@ -10,6 +10,7 @@ import type { Environment } from '../environment/inherited'
 import { causeOf, readTextFile } from '../files/text'
 import type { Git } from '../git/git'
 import { runBounded } from '../processes/bounded'
+import { isWithin } from '../rules/places'
 
 const INCLUDE_FILE = '.worktreeinclude'
 const SETUP_FILE = '.muster/setup.sh'
@@ -63,7 +64,7 @@ async function copy(paths: string[], from: string, to: string): Promise<void> {
   for (const path of paths) {
     const target = join(to, path)
     try {
-      if (!`${destinationOf(dirname(target))}/`.startsWith(`${to}/`))
+      if (!isWithin(to, destinationOf(dirname(target))))
         throw new Error('a link there leads out of it')
       await cp(join(from, path), target, { force: false, verbatimSymlinks: true })
     } catch (error) {

@@ -6,6 +6,7 @@ import { listOf, type Worktree, type WorktreeOrder, type WorktreePlan } from '#s
 import type { Core } from '../core'
 import { loginEnvironment } from '../environment/login'
 import { Git } from '../git/git'
+import { isWithin } from '../rules/places'
 import { copyIncluded, includedIn, runSetup, setupScriptIn } from './furnish'
 import { Register } from './register'
 
@@ -39,9 +40,7 @@ export class Worktrees {
   peersIn(path: string, except?: string): string[] {
     return this.#fleet
       .all()
-      .filter(
-        ({ id, config }) => id !== except && `${destinationOf(config.cwd)}/`.startsWith(`${path}/`),
-      )
+      .filter(({ id, config }) => id !== except && isWithin(path, destinationOf(config.cwd)))
       .map(({ config }) => config.name)
   }
 

@@ -11,7 +11,7 @@ import { log, logRarely } from '../log'
 import type { Station } from '../station'
 import { decisionOf, postOf } from './cards'
 import { type Chats, unlessRefused } from './chats'
-import type { Memory } from './memory'
+import type { ChatMessage, Memory } from './memory'
 
 const HELP = `/status shows what each peer is doing.
 /to NAME TEXT writes to a peer, or to @ROLE or @all.
@@ -159,7 +159,7 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
 
   bot.on('message:text', async (context) => {
     const { text, reply_to_message: replied, chat } = context.message
-    const isReplied = (sent: { chat: number; message: number }): boolean =>
+    const isReplied = (sent: ChatMessage): boolean =>
       sent.chat === chat.id && sent.message === replied?.message_id
     const card = memory.facts.cards.find(isReplied)
     const mail = memory.facts.mail.find(isReplied)

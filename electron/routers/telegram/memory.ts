@@ -9,7 +9,8 @@ import { log } from '../log'
 /** Telegram keeps an update for a day, and after a week with none it may number the next one lower. */
 const OFFSET_KEPT_MS = 2 * 86_400_000
 
-const Sent = z.object({ chat: z.number(), message: z.number() })
+const ChatMessage = z.object({ chat: z.number(), message: z.number() })
+export type ChatMessage = z.infer<typeof ChatMessage>
 
 /** A new field needs a default. */
 const Facts = z.object({
@@ -18,7 +19,7 @@ const Facts = z.object({
   /** Requests that are shown as waiting. A message of 0 could not be sent. */
   cards: z
     .array(
-      Sent.extend({
+      ChatMessage.extend({
         request: z.string(),
         isFile: z.boolean(),
         hasButtons: z.boolean().default(false),
@@ -26,7 +27,7 @@ const Facts = z.object({
     )
     .default([]),
   /** Mail that has been passed on, by which a reply finds its sender. */
-  mail: z.array(Sent.extend({ id: z.string() })).default([]),
+  mail: z.array(ChatMessage.extend({ id: z.string() })).default([]),
   /** Whom each chat wrote to last. */
   talkingTo: z.record(z.string(), z.array(z.string())).default({}),
   /** The time of the latest notice, and of the latest mail for the owner, that each chat was sent. */

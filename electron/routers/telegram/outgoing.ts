@@ -9,7 +9,7 @@ import { followMailbox } from '../mailbox'
 import type { Station } from '../station'
 import { buttonsOf, cardOf, postOf } from './cards'
 import type { Chats } from './chats'
-import type { Memory } from './memory'
+import type { ChatMessage, Memory } from './memory'
 
 /** How far back a reply still finds its sender. */
 const MAIL_REMEMBERED = 500
@@ -29,7 +29,7 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
     fleet.peers.some(({ id, muted }) => id === peer && muted)
   const reachable = (...powers: Power[]): ReturnType<Chats['with']> =>
     chats.with(...powers).filter(({ chat }) => !chats.isBlocked(chat))
-  const copyOf = (chat: number, id: string): { message: number } | undefined =>
+  const copyOf = (chat: number, id: string): ChatMessage | undefined =>
     memory.facts.mail.find((one) => one.chat === chat && one.id === id)
 
   /** Gives whether the chat has it. */
@@ -144,8 +144,7 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
 
   chats.on('heard', (chat) => {
     const { cards, mail } = memory.facts
-    const stands = (sent: { chat: number; message: number }): boolean =>
-      sent.chat !== chat || sent.message !== 0
+    const stands = (sent: ChatMessage): boolean => sent.chat !== chat || sent.message !== 0
     // What it was refused is forgotten, and so is due again.
     if (![...cards, ...mail].every(stands))
       memory.note({ cards: cards.filter(stands), mail: mail.filter(stands) })

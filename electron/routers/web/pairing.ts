@@ -10,9 +10,11 @@ import type { Station } from '../station'
 
 const MAX_PAIR_BYTES = 1024
 
+export const NO_ENGINE = 'Muster does not run on that machine now.'
+
 function engineOf({ engine }: Station): NonNullable<Station['engine']> {
   if (engine) return engine
-  throw new Refusal('no-engine', 'Muster does not run on that machine now.')
+  throw new Refusal('no-engine', NO_ENGINE)
 }
 
 /** Trades a code for a token, of which only the digest is kept. */

@@ -10,7 +10,7 @@ import { log, logRarely } from '../log'
 import type { Station } from '../station'
 import { Failures, isOwnPage, originOf } from './gate'
 import { servePages } from './pages'
-import { deviceWith, pair } from './pairing'
+import { deviceWith, NO_ENGINE, pair } from './pairing'
 import { relay } from './relay'
 
 /** The longest speech fits, in base64. */
@@ -96,7 +96,7 @@ export function serveConsole(server: Server, station: Station, setup: WebSetup):
         relay(client, engine)
       })
     } catch {
-      explain(CLOSED.noEngine, 'Muster does not run on that machine now.')
+      explain(CLOSED.noEngine, NO_ENGINE)
     }
   })
 }
