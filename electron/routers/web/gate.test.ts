@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { readWebOptions } from '#adapters/routers/web'
-import { FAILURES_WITHIN_MS, Failures, isOwnPage, MAX_FAILURES } from './gate'
+import { ADDRESSES_REMEMBERED, FAILURES_WITHIN_MS, Failures, isOwnPage, MAX_FAILURES } from './gate'
 
 const TAILNET = { url: 'https://laptop.example.ts.net' }
 const LAN = { listen: '192.0.2.7:7420', cert: '/c', key: '/k' }
@@ -43,4 +43,11 @@ test('failures count against their own address, for a minute', () => {
   for (let count = 0; count < MAX_FAILURES; count++) failures.note('a', 0)
   expect([failures.tooMany('a', 1), failures.tooMany('b', 1)]).toEqual([true, false])
   expect(failures.tooMany('a', FAILURES_WITHIN_MS)).toBe(false)
+})
+
+test.each(['a', ''])('the oldest address is forgotten, also if it is %j', (oldest) => {
+  const failures = new Failures()
+  for (let count = 0; count < MAX_FAILURES; count++) failures.note(oldest, 0)
+  for (let other = 0; other < ADDRESSES_REMEMBERED; other++) failures.note(String(other), 0)
+  expect(failures.tooMany(oldest, 1)).toBe(false)
 })

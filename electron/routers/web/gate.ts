@@ -4,7 +4,7 @@ import { isLoopback } from '#shared/router'
 
 export const MAX_FAILURES = 10
 export const FAILURES_WITHIN_MS = 60_000
-const ADDRESSES_REMEMBERED = 1000
+export const ADDRESSES_REMEMBERED = 1000
 
 /**
  * The origin that a request was made to, or null if its Host is not one of ours, as after DNS
@@ -36,7 +36,7 @@ export class Failures {
     this.#times.delete(address)
     this.#times.set(address, times)
     const [oldest] = this.#times.keys()
-    if (oldest && this.#times.size > ADDRESSES_REMEMBERED) this.#times.delete(oldest)
+    if (oldest !== undefined && this.#times.size > ADDRESSES_REMEMBERED) this.#times.delete(oldest)
   }
 
   tooMany(address: string, now: number): boolean {
