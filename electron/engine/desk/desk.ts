@@ -24,7 +24,7 @@ export type Write =
   /** A new file that is no YAML. */
   | { file: string; text: string }
 
-export interface Amendment {
+interface Amendment {
   message: string
   writes: Write[]
 }
@@ -195,12 +195,11 @@ async function commit(
   { author }: Actor,
 ): Promise<void> {
   const git = (await Git.guarded(dir, (await loginEnvironment()).env)).with({
-    ...{
-      GIT_AUTHOR_NAME: author,
-      GIT_AUTHOR_EMAIL: 'desk@muster.invalid',
-      GIT_LITERAL_PATHSPECS: '1',
-    },
-    ...{ GIT_COMMITTER_NAME: 'Muster', GIT_COMMITTER_EMAIL: 'desk@muster.invalid' },
+    GIT_AUTHOR_NAME: author,
+    GIT_AUTHOR_EMAIL: 'desk@muster.invalid',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_COMMITTER_NAME: 'Muster',
+    GIT_COMMITTER_EMAIL: 'desk@muster.invalid',
   })
   const what = `commit to the Desk in ${dir}`
   if (

@@ -22,10 +22,10 @@ import { readAnswer, reviewPacket } from './review-packet'
 import starterMethod from './starters/review-method.md?raw'
 import { changeOf, cleanCommit, worktreeOf } from './work'
 
-export const MAX_GATE_MS = 30 * 60_000
-export const MAX_GATE_BYTES = 16 * 1024 * 1024
+const MAX_GATE_MS = 30 * 60_000
+const MAX_GATE_BYTES = 16 * 1024 * 1024
 /** Of a gate's output, the end is kept. */
-export const KEEP_GATE_CHARS = 8000
+const KEEP_GATE_CHARS = 8000
 const METHOD_BYTES = 64 * 1024
 
 type Opening = Pick<Attempt, 'task' | 'number' | 'at' | 'commit' | 'criteriaDigest'>
@@ -109,15 +109,19 @@ export class FinalReviews {
 
   /** It is on record as failed until it ends, so no crash leaves an earlier approval the latest. */
   async #open({ task, commit }: Case, numbered: (number: number) => void): Promise<Opening> {
-    const [at, digest] = [Date.now(), criteriaDigest(task)]
+    const at = Date.now()
+    const digest = criteriaDigest(task)
     let number = 0
     await this.#office.desk.change({ name: MUSTER, author: MUSTER }, (now) => {
       number = now.attempts(task.ref).last + 1
       while (existsSync(join(now.dir, stems.attempt(task.ref, number)))) number++
       numbered(number)
       const patches = patchesOf({
-        ...{ at: new Date(at).toISOString(), commit, criteria_digest: digest },
-        ...{ outcome: 'FAILED', reasons: UNFINISHED },
+        at: new Date(at).toISOString(),
+        commit,
+        criteria_digest: digest,
+        outcome: 'FAILED',
+        reasons: UNFINISHED,
       })
       const writes = [{ stem: stems.attempt(task.ref, number), create: true, patches }]
       return { message: `Begin review ${number} of ${task.ref}`, writes }
@@ -129,8 +133,10 @@ export class FinalReviews {
     const { task, signal } = subject
     const gates: Attempt['gates'] = []
     const failed = (error: unknown): Result => ({
-      ...{ ...NO_REVIEWER, gates },
-      ...{ outcome: 'FAILED', reasons: messageOf(error) },
+      ...NO_REVIEWER,
+      gates,
+      outcome: 'FAILED',
+      reasons: messageOf(error),
     })
     const decided = await this.#decide(subject, gates).catch(failed)
     const { files, ...result } = signal.aborted ? failed(signal.reason) : decided
@@ -172,12 +178,16 @@ export class FinalReviews {
     await this.#requireSame(subject, 'Have git ignore what the gates write. They have run')
     const surface = (await adviseSurface(this.#office, records, task)).answer
     const effort = surface === 'SYSTEM' || surface === 'JOURNEY' ? 'deep' : 'normal'
-    const own = author && !author.setback.failedOver ? familyOf(author.config) : null
+    const own = author ? familyOf(author) : null
     const all = candidates({ home, settings: settings.current, login, effort, folder })
     const { reviewer, dispatch, fallback } = await chooseRoute(all, { family: 'other', own })
     const path = join(records.dir, methodFile(task.project))
     const packet = reviewPacket({
-      ...{ task, surface, gates, commit, change: await changeOf(this.#office, records, task) },
+      task,
+      surface,
+      gates,
+      commit,
+      change: await changeOf(this.#office, records, task),
       method: existsSync(path) ? readTextFile(path, METHOD_BYTES) : starterMethod,
       checkpoint: records.seats.find(({ address }) => address === task.assignee)?.checkpoint ?? '',
     })

@@ -11,8 +11,7 @@ import { expandTilde } from '../home'
 import type { Progress } from '../worktrees/worktrees'
 import type { Actor } from './desk'
 import { patchesOf } from './entries'
-import { asOwner } from './filling'
-import { type Office, occupantOf, requireCoordinator } from './office'
+import { asOwner, type Office, occupantOf, requireCoordinator } from './office'
 import { usableProject } from './projects'
 import { type Records, stemOf, stems } from './records'
 
@@ -27,7 +26,7 @@ interface Place {
 }
 
 /** Fills in a role's templates, and refuses what would lead elsewhere than it should. */
-export function placeFor(project: Project, roleName: string, name: string | undefined): Place {
+function placeFor(project: Project, roleName: string, name: string | undefined): Place {
   const { repository, worktreeRoot, roles } = project
   const role = Object.hasOwn(roles, roleName) ? roles[roleName] : undefined
   if (!role)
@@ -62,7 +61,8 @@ export function placeFor(project: Project, roleName: string, name: string | unde
       'invalid',
       `The role ${roleName} gives ${worktree}, which is not in ${worktreeRoot}.`,
     )
-  const [branch, base] = [filled(role.branch ?? ''), role.base ? filled(role.base) : undefined]
+  const branch = filled(role.branch ?? '')
+  const base = role.base ? filled(role.base) : undefined
   if (![branch, base ?? branch].every((one) => FlagValue.safeParse(one).success))
     throw new Refusal(
       'invalid',

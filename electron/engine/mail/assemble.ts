@@ -17,7 +17,7 @@ import { PingPong } from './ping-pong'
 import { PostOffice } from './post-office'
 import { MailStore } from './store'
 
-export interface MailGround {
+interface MailGround {
   home: Home
   database: Database
   fleet: Fleet
@@ -79,7 +79,15 @@ export function assembleMail(ground: MailGround): MailParts {
   })
 
   return {
-    ...{ store, attachments, guests, directory, pingPong, ledger, intake, dispatch, post },
+    store,
+    attachments,
+    guests,
+    directory,
+    pingPong,
+    ledger,
+    intake,
+    dispatch,
+    post,
     outbox: new Outbox({ ...ground, store, ledger, intake, dispatch, directory }),
     archive: new Archive(database),
     mailboxes: new Mailboxes(store, ledger, dispatch),

@@ -25,7 +25,7 @@ const UNCLAIMED = 'it has not been claimed yet'
 const IN_DOUBT = 'no receipt came, so its record is being searched'
 const WILL_NOT_WAKE = `it was woken ${MAX_FRUITLESS_WAKES} times and took no mail; start it yourself`
 
-export interface DispatchParts {
+interface DispatchParts {
   store: MailStore
   ledger: Ledger
   directory: Directory
@@ -137,7 +137,12 @@ export class Dispatch {
     )
     if (courier) {
       const round = new Round({
-        ...{ run, courier, store, ledger, peer, line },
+        run,
+        courier,
+        store,
+        ledger,
+        peer,
+        line,
         envelopeOf: (entry) =>
           envelope({ ...store.withBody(entry), ...directory.signatureOf(entry) }),
         mayControl: (sender) =>

@@ -20,7 +20,7 @@ export const AGENTS = adapters.flatMap(({ runtime }) =>
 )
 
 /** What becomes of the next hand-over. `slow` and `stalled` go on at `land`. */
-export type Fate = 'taken' | 'unconfirmed' | 'lost' | 'slow' | 'stalled' | 'error'
+type Fate = 'taken' | 'unconfirmed' | 'lost' | 'slow' | 'stalled' | 'error'
 
 /** A runtime as mail sees it. Like a real one, it outlives engines, and its record outlives it. */
 export class FakeAgent {
@@ -113,7 +113,10 @@ export class FakeAgent {
       close() {},
     }
     const run: Run = {
-      ...{ peer: this.id, launch: this.launch, session, holding: new AbortController() },
+      peer: this.id,
+      launch: this.launch,
+      session,
+      holding: new AbortController(),
       pane: pane as unknown as TmuxPane,
     }
     runs.add(run)
@@ -214,7 +217,11 @@ export class TestOffice {
     this.runs = new Runs()
     this.membership = new Membership(this.#home.membership, notify)
     this.mail = assembleMail({
-      ...{ database, notify, home: this.#home, fleet: this.fleet, runs: this.runs },
+      database,
+      notify,
+      home: this.#home,
+      fleet: this.fleet,
+      runs: this.runs,
       membership: this.membership,
       pingPongLimit: () => this.pingPongLimit,
       eventually: AT_ONCE,

@@ -11,10 +11,10 @@ import { TOKEN_VARIABLE } from '../server/wire'
 import type { Dispatch } from './reviewers'
 
 /** Its findings must fit in one message. */
-export const MAX_FINDINGS_BYTES = 200 * 1024
-export const MAX_REVIEW_MS = 30 * 60_000
+const MAX_FINDINGS_BYTES = 200 * 1024
+const MAX_REVIEW_MS = 30 * 60_000
 
-export interface Consultation {
+interface Consultation {
   findings: string
   /** Its last words, if it failed. */
   failure: string | null
@@ -38,8 +38,13 @@ export async function consult(
   const { packet, env, signal, maxBytes = MAX_FINDINGS_BYTES, limitMs = MAX_REVIEW_MS } = job
   const cwd = await mkdtemp(join(tmpdir(), 'muster-review-'))
   const ran = await runBounded({
-    ...{ argv: dispatch.argv, cwd, env: { ...env, ...dispatch.env }, input: packet },
-    ...{ signal, maxBytes, limitMs },
+    argv: dispatch.argv,
+    cwd,
+    env: { ...env, ...dispatch.env },
+    input: packet,
+    signal,
+    maxBytes,
+    limitMs,
   })
   await rm(cwd, { recursive: true, force: true })
   const { findings, failure, ...stated } = dispatch.read(ran)

@@ -20,7 +20,7 @@ import { candidates, familyOf } from './reviewers'
 import { chooseRoute, type Route } from './route'
 
 export const MAX_DIFF_BYTES = 512 * 1024
-export const MAX_RUNNING = 8
+const MAX_RUNNING = 8
 const LISTED = 20
 
 interface Running {
@@ -39,20 +39,6 @@ interface Errand {
 
 type Parts = Pick<Core, 'home' | 'fleet' | 'settings' | 'hub' | 'notices'> & {
   worktrees: Worktrees
-}
-
-export async function changeToReview(
-  worktrees: Worktrees,
-  cwd: string,
-  given?: string,
-): Promise<Change> {
-  const { git, base } = await worktrees.open(cwd)
-  const change = await changeIn(git, given ?? base)
-  if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
-  throw new Refusal(
-    'invalid',
-    `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
-  )
 }
 
 /** Sends peers' changes to reviewers, and their findings back. */
@@ -75,7 +61,8 @@ export class Reviews {
       throw new Refusal('conflict', `A review of ${name} is under way. Wait for it, or cancel it.`)
     if (this.#running.size >= MAX_RUNNING)
       throw new Refusal('conflict', `${MAX_RUNNING} reviews are under way. Wait for one to end.`)
-    const [id, stop] = [newId('v'), new AbortController()]
+    const id = newId('v')
+    const stop = new AbortController()
     const prepared = this.#prepare(id, order)
     const ended = prepared.then(
       (errand) => this.#see(errand, stop.signal, order.send ?? false),
@@ -95,9 +82,15 @@ export class Reviews {
     return Promise.all(records.slice(0, LISTED).map((record) => this.#judge(record)))
   }
 
-  changeOf(peer: string, base: string | undefined): Promise<Change> {
+  async changeOf(peer: string, given: string | undefined): Promise<Change> {
     const { fleet, worktrees } = this.#parts
-    return changeToReview(worktrees, fleet.get(peer).config.cwd, base)
+    const { git, base } = await worktrees.open(fleet.get(peer).config.cwd)
+    const change = await changeIn(git, given ?? base)
+    if (Buffer.byteLength(change.diff) <= MAX_DIFF_BYTES) return change
+    throw new Refusal(
+      'invalid',
+      `The change since ${change.base} is over 512 KB. Choose a nearer base, or have git ignore what is generated.`,
+    )
   }
 
   /** Its latest prompt, unless that is the findings of a review, whose goal then still stands. */
@@ -141,16 +134,24 @@ export class Reviews {
       )
     }
     const login = await reviewerLogin(peer.env)
-    // While it is failed over, either of two families may have written the change.
     const route = await chooseRoute(
       candidates({ home, settings: settings.current, login, effort, folder: change.root }),
-      { family, reviewer: order.reviewer, own: peer.setback.failedOver ? null : familyOf(config) },
+      { family, reviewer: order.reviewer, own: familyOf(peer) },
     )
     const goal = order.goal?.trim() || (await this.usualGoal(peer.id))
     const record: ReviewRecord = {
-      ...{ id, peer: peer.id, peerName: config.name, goal, base: change.base, effort },
-      ...{ reviewer: route.reviewer, crossFamily: route.crossFamily, startedAt: Date.now() },
-      ...{ endedAt: null, failure: null, sentAt: null },
+      id,
+      peer: peer.id,
+      peerName: config.name,
+      goal,
+      base: change.base,
+      effort,
+      reviewer: route.reviewer,
+      crossFamily: route.crossFamily,
+      startedAt: Date.now(),
+      endedAt: null,
+      failure: null,
+      sentAt: null,
     }
     const packet = packetOf(goal, change)
     await this.#archive.begin(record, packet)

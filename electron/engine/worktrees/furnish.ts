@@ -10,14 +10,15 @@ import type { Environment } from '../environment/inherited'
 import { causeOf, readTextFile } from '../files/text'
 import type { Git } from '../git/git'
 import { runBounded } from '../processes/bounded'
+import { isWithin } from '../rules/places'
 
 const INCLUDE_FILE = '.worktreeinclude'
 const SETUP_FILE = '.muster/setup.sh'
 
-export const MAX_PROJECT_FILE_BYTES = 64 * 1024
-export const MAX_INCLUDED = 10_000
-export const MAX_SETUP_MS = 30 * 60_000
-export const MAX_SETUP_BYTES = 16 * 1024 * 1024
+const MAX_PROJECT_FILE_BYTES = 64 * 1024
+const MAX_INCLUDED = 10_000
+const MAX_SETUP_MS = 30 * 60_000
+const MAX_SETUP_BYTES = 16 * 1024 * 1024
 
 /** The files of a checkout that git does not track and `.worktreeinclude` lists. */
 export async function includedIn(source: Git): Promise<string[]> {
@@ -63,7 +64,7 @@ async function copy(paths: string[], from: string, to: string): Promise<void> {
   for (const path of paths) {
     const target = join(to, path)
     try {
-      if (!`${destinationOf(dirname(target))}/`.startsWith(`${to}/`))
+      if (!isWithin(to, destinationOf(dirname(target))))
         throw new Error('a link there leads out of it')
       await cp(join(from, path), target, { force: false, verbatimSymlinks: true })
     } catch (error) {
@@ -87,7 +88,8 @@ export async function runSetup(
   const { exit, cut } = await runBounded({
     ...job,
     argv: ['/bin/sh', '-c', 'exec /bin/sh -e -c "$1" "$0" 2>&1', file, text],
-    ...{ maxBytes: MAX_SETUP_BYTES, limitMs: MAX_SETUP_MS },
+    maxBytes: MAX_SETUP_BYTES,
+    limitMs: MAX_SETUP_MS,
   })
   if (exit === 0) return
   const cuts = { size: 'printed over 16 MB', time: 'took over 30 minutes', abort: 'was cancelled' }

@@ -10,11 +10,11 @@ import { log, logRarely } from '../log'
 import type { Station } from '../station'
 import { Failures, isOwnPage, originOf } from './gate'
 import { servePages } from './pages'
-import { deviceWith, pair } from './pairing'
+import { deviceWith, NO_ENGINE, pair } from './pairing'
 import { relay } from './relay'
 
 /** The longest speech fits, in base64. */
-export const MAX_DEVICE_FRAME_BYTES = 4 * 1024 * 1024
+const MAX_DEVICE_FRAME_BYTES = 4 * 1024 * 1024
 
 const WRONG_HOST = 'This console is not set up for that address. Give it as the option url.'
 const WRONG_ORIGIN = "Only this console's own page may call it."
@@ -24,7 +24,8 @@ const STATUSES: Record<string, number> = { invalid: 400, forbidden: 403, conflic
 /** Serves the page to anyone who names this host, and the protocol to paired devices on that page. */
 export function serveConsole(server: Server, station: Station, setup: WebSetup): void {
   const page = servePages(join(import.meta.dirname, 'phone'))
-  const [wrongCodes, wrongTokens] = [new Failures(), new Failures()]
+  const wrongCodes = new Failures()
+  const wrongTokens = new Failures()
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_DEVICE_FRAME_BYTES,
@@ -95,7 +96,7 @@ export function serveConsole(server: Server, station: Station, setup: WebSetup):
         relay(client, engine)
       })
     } catch {
-      explain(CLOSED.noEngine, 'Muster does not run on that machine now.')
+      explain(CLOSED.noEngine, NO_ENGINE)
     }
   })
 }
