@@ -2,6 +2,7 @@ import {
   GitCommitHorizontal,
   GitMerge,
   GitPullRequest,
+  type LucideIcon,
   RefreshCw,
   Send,
   TriangleAlert,
@@ -55,9 +56,11 @@ export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
         <Button icon={reviewAction.icon} onClick={() => reviewAction.run([peer])}>
           {reviewAction.label}
         </Button>
-        {value && <Onward {...{ peer, act }} changes={value} />}
+        {value && <Onward peer={peer} act={act} changes={value} />}
       </header>
-      {value && value.uncommitted.length > 0 && <CommitForm {...{ peer, act }} changes={value} />}
+      {value && value.uncommitted.length > 0 && (
+        <CommitForm peer={peer} act={act} changes={value} />
+      )}
       {error && (
         <p className="changes-note field-problem" role="alert">
           {error}
@@ -88,7 +91,7 @@ export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
         <p className="changes-note muted">Nothing has changed since {value.base}.</p>
       )}
       <CommentedDiff peer={peer.id} diff={value?.diff ?? ''} />
-      <CommentsBar {...{ peer, act }} />
+      <CommentsBar peer={peer} act={act} />
     </div>
   )
 }
@@ -136,68 +139,80 @@ function CommitForm({ peer, changes: { revision }, act }: OrderProps): ReactNode
   )
 }
 
-/** Each of these reaches beyond the peer's branch, so each asks first. */
-function Onward({ peer, changes, act }: OrderProps): ReactNode {
-  const { revision, branch, target, remote, hasGh, ahead, uncommitted } = changes
+interface OnwardStep {
+  verb: string
+  icon: LucideIcon
+  title: string
+  consequence: string
+  ready: boolean
+  work(): Promise<ReactNode>
+}
+
+function onwardSteps(peer: Peer, changes: Changes): OnwardStep[] {
+  const { revision, branch, target, remote, hasGh, ahead } = changes
+  if (!branch) return []
   const seen = { peer: peer.id, revision }
   const commits = countOf(ahead, 'commit')
-  const orders = [
-    remote && {
-      ...{ verb: 'Push', icon: Upload, title: `Push ${branch} to ${remote}?`, ready: true },
+  const steps: OnwardStep[] = []
+  if (remote) {
+    steps.push({
+      verb: 'Push',
+      icon: Upload,
+      title: `Push ${branch} to ${remote}?`,
       consequence: 'It is never forced.',
+      ready: true,
       work: async () => `Pushed to ${(await engine.call('changes.push', seen)).remote}.`,
-    },
-    remote &&
-      target &&
-      hasGh && {
-        ...{
-          verb: 'Pull request',
-          icon: GitPullRequest,
-          title: `Open a pull request for ${branch}?`,
-          ready: ahead > 0,
-        },
-        consequence: `It is pushed to ${remote}, and gh proposes its ${commits} for ${target}.`,
-        work: async () => (
-          <WebLink url={(await engine.call('changes.pullRequest', seen)).url} label="Opened" />
-        ),
-      },
-    target && {
-      ...{
-        verb: 'Merge',
-        icon: GitMerge,
-        title: `Merge ${branch} into ${target}?`,
-        ready: ahead > 0,
-      },
+    })
+  }
+  if (remote && target && hasGh) {
+    steps.push({
+      verb: 'Pull request',
+      icon: GitPullRequest,
+      title: `Open a pull request for ${branch}?`,
+      consequence: `It is pushed to ${remote}, and gh proposes its ${commits} for ${target}.`,
+      ready: ahead > 0,
+      work: async () => (
+        <WebLink url={(await engine.call('changes.pullRequest', seen)).url} label="Opened" />
+      ),
+    })
+  }
+  if (target) {
+    steps.push({
+      verb: 'Merge',
+      icon: GitMerge,
+      title: `Merge ${branch} into ${target}?`,
       consequence: `${target} gets its ${commits}. If they conflict, both stay as they are.`,
+      ready: ahead > 0,
       work: async () =>
         `Merged into ${(await engine.call('changes.merge', { ...seen, into: target })).into}.`,
-    },
-  ]
-  return orders.map(
-    (order) =>
-      order &&
-      branch && (
-        <Button
-          key={order.verb}
-          icon={order.icon}
-          disabled={!order.ready || uncommitted.length > 0}
-          title={uncommitted.length > 0 ? 'Commit first' : undefined}
-          onClick={() => {
-            const { title, consequence, verb, work } = order
-            openDialog({
-              type: 'confirm',
-              title,
-              consequence,
-              verb,
-              tone: 'primary',
-              proceed: () => act(work),
-            })
-          }}
-        >
-          {order.verb}…
-        </Button>
-      ),
-  )
+    })
+  }
+  return steps
+}
+
+/** Each of these reaches beyond the peer's branch, so each asks first. */
+function Onward({ peer, changes, act }: OrderProps): ReactNode {
+  const uncommitted = changes.uncommitted.length > 0
+  const confirm = ({ title, consequence, verb, work }: OnwardStep): void =>
+    openDialog({
+      type: 'confirm',
+      title,
+      consequence,
+      verb,
+      tone: 'primary',
+      proceed: () => act(work),
+    })
+  return onwardSteps(peer, changes).map((step) => (
+    <Button
+      key={step.verb}
+      icon={step.icon}
+      disabled={!step.ready || uncommitted}
+      title={uncommitted ? 'Commit first' : undefined}
+      onClick={() => confirm(step)}
+    >
+      {step.verb}…
+    </Button>
+  ))
 }
 
 function CommentsBar({ peer, act }: Omit<OrderProps, 'changes'>): ReactNode {

@@ -29,7 +29,7 @@ export function CommentedDiff({ peer, diff }: { peer: string; diff: string }): R
       Below: function Below({ path, line }) {
         const place = commentOn(path, line)
         const comment = useComments((all) => all[peer]?.find((one) => isSamePlace(one, place)))
-        return comment && <CommentBox {...{ peer, comment }} />
+        return comment && <CommentBox peer={peer} comment={comment} />
       },
     }),
     [peer],
@@ -37,7 +37,7 @@ export function CommentedDiff({ peer, diff }: { peer: string; diff: string }): R
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard enters the lines from here.
     <section className="changes-diff" aria-label="Diff" tabIndex={0} onKeyDown={stepLines}>
-      <Displaced {...{ peer, diff }} />
+      <Displaced peer={peer} diff={diff} />
       <ChangeView diff={diff} annotations={annotations} />
     </section>
   )
@@ -59,7 +59,7 @@ function Displaced({ peer, diff }: { peer: string; diff: string }): ReactNode {
           text={`${placeOf(comment)} has changed since. It was: ${comment.quote.slice(1).trim()}`}
         />
       </p>
-      <CommentBox {...{ peer, comment }} />
+      <CommentBox peer={peer} comment={comment} />
     </div>
   ))
 }

@@ -54,7 +54,7 @@ export function Conversation({ peer }: { peer: Peer }): ReactNode {
         </p>
       )}
       {session && session.entries > 0 ? (
-        <Passages key={`${session.id} ${spot?.visit}`} {...{ peer, session, spot }} />
+        <Passages key={`${session.id} ${spot?.visit}`} peer={peer} session={session} spot={spot} />
       ) : (
         !problem && <Nothing peer={peer} sessions={sessions} />
       )}

@@ -60,7 +60,7 @@ function Desk({ board }: { board: Board }): ReactNode {
   }
   return (
     <div className="desk">
-      <Side {...{ board, projects }} name={project} />
+      <Side board={board} projects={projects} name={project} />
       {page.type === 'board' && <Columns board={board} name={project} />}
       {page.type === 'task' && <TaskView key={page.ref} board={board} taskRef={page.ref} />}
       {page.type === 'seat' && <SeatView key={page.address} board={board} address={page.address} />}

@@ -18,7 +18,7 @@ export function useOccupant(address: string | null): Peer | undefined {
 /** How the peer in a seat stands now. */
 export function SeatStanding({ address, labelled = false, vacant }: Props): ReactNode {
   const peer = useOccupant(address)
-  if (peer) return <Standing {...{ peer, labelled }} />
+  if (peer) return <Standing peer={peer} labelled={labelled} />
   return vacant && <span className="desk-standing">{vacant}</span>
 }
 

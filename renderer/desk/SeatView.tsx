@@ -41,7 +41,7 @@ export function SeatView({ board, address }: { board: Board; address: string }):
     ...new Set([...(seat?.tasks ?? []), ...(seat?.coordinates ?? [])].map(({ ref }) => ref)),
   ]
   return (
-    <PageFrame label="Seat" title={address} {...{ error, actions }}>
+    <PageFrame label="Seat" title={address} error={error} actions={actions}>
       {seat && (
         <>
           <p className="desk-facts" role="status">

@@ -38,8 +38,8 @@ export function TaskView({ board, taskRef }: { board: Board; taskRef: string }):
     </>
   )
   return (
-    <PageFrame label="Task" title={task?.title ?? taskRef} {...{ error, actions }}>
-      {task && <Sheet {...{ task, board }} />}
+    <PageFrame label="Task" title={task?.title ?? taskRef} error={error} actions={actions}>
+      {task && <Sheet task={task} board={board} />}
     </PageFrame>
   )
 }
@@ -118,7 +118,7 @@ function Sheet({ task, board }: { task: TaskPage; board: Board }): ReactNode {
         action={<Button onClick={() => writePost(project, { task: ref })}>New thread…</Button>}
       >
         {threads.map(({ id }) => (
-          <Posts key={id} titled {...{ id, project }} />
+          <Posts key={id} titled id={id} project={project} />
         ))}
       </Part>
       {assignee && state !== 'todo' && <Work task={task} />}

@@ -150,7 +150,9 @@ export function editCheckpoint({ address, checkpoint }: FilledSeat): void {
 
 export function retireSeat({ address: seat }: FilledSeat): void {
   openDialog({
-    ...{ type: 'confirm', title: `Retire ${seat}?`, verb: 'Retire' },
+    type: 'confirm',
+    title: `Retire ${seat}?`,
+    verb: 'Retire',
     consequence:
       'Its peer and its worktree are removed, if its tasks are done and its work is merged. Its branch stays.',
     proceed: () => void engine.call('desk.retire', { seat }).catch(toastError),
@@ -200,9 +202,11 @@ export function editTask(board: Board, project: string, task?: TaskPage): void {
     fields,
     async (values) => {
       const read = {
-        ...{ title: values.title.trim(), brief: values.brief },
+        title: values.title.trim(),
+        brief: values.brief,
         doneWhen: lines(values.doneWhen).map((line) => criteria.get(line) ?? line),
-        ...{ assignee: values.assignee || null, coordinator: values.coordinator || undefined },
+        assignee: values.assignee || null,
+        coordinator: values.coordinator || undefined,
         dependsOn: values.dependsOn.split(/[\s,]+/).filter(Boolean),
       }
       if (!task)

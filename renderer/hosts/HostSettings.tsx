@@ -31,7 +31,7 @@ export function HostSettings({ report }: { report: Report }): ReactNode {
         </div>
         {hosts.map((host) => (
           <fieldset key={host.name} className="settings-box" aria-label={host.name}>
-            <HostRow {...{ host, report }} />
+            <HostRow host={host} report={report} />
             {host.state === 'online' && <Workspaces host={host.name} report={report} />}
           </fieldset>
         ))}

@@ -101,7 +101,7 @@ export function MailMap({ conversations }: { conversations: Conversation[] }): R
             )
           )
         })}
-        <Lines {...{ conversations, seatOf, centre, lit }} />
+        <Lines conversations={conversations} seatOf={seatOf} centre={centre} lit={lit} />
         {conversations.length === 0 && (
           <p className="map-hint" style={{ left: centre.x, top: centre.y }}>
             A line joins each two who write to each other.

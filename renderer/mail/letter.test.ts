@@ -26,8 +26,12 @@ test.each<[string, Partial<Draft>]>([
 
 test('the owner can address peers, guests, each role once, and all', () => {
   const party = (name: string, kind: Party['kind'], ...roles: string[]): Party => ({
-    ...{ id: `id of ${name}`, name, kind, roles },
-    ...{ description: '', runtime: null },
+    id: `id of ${name}`,
+    name,
+    kind,
+    roles,
+    description: '',
+    runtime: null,
   })
   const parties = [
     party('owner', 'owner'),

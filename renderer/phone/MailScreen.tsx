@@ -17,9 +17,7 @@ export function MailScreen(): ReactNode {
   const parties = useLatestAnswer(
     mayType ? '' : null,
     (client) => client.call('mail.parties', {}),
-    {
-      on: 'mail.changed',
-    },
+    { on: 'mail.changed' },
   )
   const write = (
     <select
@@ -51,9 +49,7 @@ function Conversations(): ReactNode {
   const { value, error } = useLatestAnswer(
     '',
     (client) => client.call('mail.correspondences', {}),
-    {
-      on: ['message.changed', 'mail.changed'],
-    },
+    { on: ['message.changed', 'mail.changed'] },
   )
   if (!value) return <p className="phone-empty field-problem">{error}</p>
   if (value.length === 0) {

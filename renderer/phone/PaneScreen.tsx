@@ -64,11 +64,14 @@ export function PaneScreen({ id }: { id: string }): ReactNode {
         </>
       }
       footer={
-        mayType && kind !== 'router' && <KeyRow peer={id} {...{ surface, obstacle, asking }} />
+        mayType &&
+        kind !== 'router' && (
+          <KeyRow peer={id} surface={surface} obstacle={obstacle} asking={asking} />
+        )
       }
     >
       {mayView ? (
-        <PannedPane {...{ peer, fitted }} onSurface={setSurface} />
+        <PannedPane peer={peer} fitted={fitted} onSurface={setSurface} />
       ) : (
         <NotGranted what="view panes" />
       )}

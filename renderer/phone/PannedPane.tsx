@@ -31,7 +31,11 @@ export function PannedPane({ peer: { id, name }, fitted, onSurface }: PannedPane
   const [live, setLive] = useState(false)
   const [panning, setPanning] = useState<Panning | null>(null)
   const surface = useSurface(element, {
-    ...{ peer: null, focused: false, webgl: false, scrollback: HISTORY_LINES, theme: useTheme() },
+    peer: null,
+    focused: false,
+    webgl: false,
+    scrollback: HISTORY_LINES,
+    theme: useTheme(),
     shape: () => ({ fontSize: FONT_SIZE }),
     opened: ({ terminal }) => muteReplies(terminal.parser),
     onError: (message) => toast('error', message),

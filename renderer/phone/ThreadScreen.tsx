@@ -30,7 +30,7 @@ export function ThreadScreen({ pair }: { pair: Pair }): ReactNode {
     <Screen
       title={names.join(' and ')}
       back={{ tab: 'mail' }}
-      footer={mayType && reachable && <Write {...{ pair, to: others }} />}
+      footer={mayType && reachable && <Write pair={pair} to={others} />}
     >
       {mayView ? <Thread pair={pair} mayAnswer={mayType} /> : <NotGranted what="read mail" />}
     </Screen>

@@ -79,7 +79,8 @@ function Tiers({ catalog, report }: { catalog: Catalog; report: Report }): React
       {Tier.options.map((tier) => (
         <TierRow
           key={`${runtime.id} ${tier}`}
-          {...{ runtime, tier }}
+          runtime={runtime}
+          tier={tier}
           binding={catalog.tiers[runtime.id]?.[tier] ?? UNBOUND}
           bind={(binding) =>
             report(engine.call('tier.bind', { runtime: runtime.id, tier, binding }))

@@ -63,7 +63,14 @@ export function ChangeDialog({ change, host }: { change: PromptChange; host: str
   }
 
   if (report?.conflict)
-    return <ConflictDialog {...{ change, host }} disk={report.disk} previewed={previewed.current} />
+    return (
+      <ConflictDialog
+        change={change}
+        host={host}
+        disk={report.disk}
+        previewed={previewed.current}
+      />
+    )
   const dropsDraft =
     draft && change.type !== 'move' && (change.type === 'delete' || change.text !== draft.text)
   return (

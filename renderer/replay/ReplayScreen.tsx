@@ -20,7 +20,10 @@ export function ReplayScreen({ name, frames, time }: ReplayScreenProps): ReactNo
   const fontSize = useFleet((fleet) => fleet.settings.fontSize)
   const [element, screenRef] = useState<HTMLElement | null>(null)
   const surface = useSurface(element, {
-    ...{ peer: null, scrollback: HISTORY_LINES, focused: false, webgl: false },
+    peer: null,
+    scrollback: HISTORY_LINES,
+    focused: false,
+    webgl: false,
     theme: useTheme(),
     shape: () => ({ fontSize }),
     onError: toastError,

@@ -41,11 +41,11 @@ export function RouterSettings({ report }: { report: Report }): ReactNode {
         </div>
         {own.map((peer) => (
           <div key={peer.id} className="settings-box">
-            <RouterRow {...{ peer, runtime, report }} />
+            <RouterRow peer={peer} runtime={runtime} report={report} />
             {devices
               .filter((device) => device.router === peer.id)
               .map((device) => (
-                <DeviceRow key={device.id} {...{ device, peer, report }} />
+                <DeviceRow key={device.id} device={device} peer={peer} report={report} />
               ))}
           </div>
         ))}

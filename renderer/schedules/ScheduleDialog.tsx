@@ -26,8 +26,13 @@ const KINDS = [
 const ZONES = Intl.supportedValuesOf('timeZone')
 const RUNS_SHOWN = 3
 const moment = new Intl.DateTimeFormat(undefined, {
-  ...{ weekday: 'short', year: 'numeric', month: 'short', day: 'numeric' },
-  ...{ hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
+  weekday: 'short',
+  year: 'numeric',
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
 }).format
 
 const close = backTo('schedules')

@@ -25,9 +25,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
   const { value: schedules, error } = useLatestAnswer(
     '',
     (client) => client.call('schedule.list', {}),
-    {
-      on: ['schedules.changed', 'peer.removed'],
-    },
+    { on: ['schedules.changed', 'peer.removed'] },
   )
   if (!schedules || !runtime) return <p className="field-problem">{error}</p>
   const down = notifier && !['live', 'starting'].includes(notifier.status.state)
@@ -53,7 +51,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
       {schedules.length > 0 ? (
         <ul className="settings-box">
           {schedules.map((schedule) => (
-            <Row key={schedule.id} {...{ schedule, report }} />
+            <Row key={schedule.id} schedule={schedule} report={report} />
           ))}
         </ul>
       ) : (

@@ -19,8 +19,13 @@ const KINDS = [
 ] as const
 
 const BLANK = {
-  ...{ name: '', event: 'PostToolUse', matcher: '', command: '' },
-  ...{ description: '', prompt: '', tier: '' },
+  name: '',
+  event: 'PostToolUse',
+  matcher: '',
+  command: '',
+  description: '',
+  prompt: '',
+  tier: '',
 }
 type Texts = typeof BLANK
 
@@ -38,7 +43,8 @@ export function ItemDialog({ item }: { item: LibraryItem | null }): ReactNode {
   const runtimes = useFleet((fleet) => fleet.engine?.runtimes) ?? []
   const [kind, setKind] = useState(item?.kind ?? 'hook')
   const [texts, setTexts] = useState<Texts>({
-    ...{ ...BLANK, ...item },
+    ...BLANK,
+    ...item,
     tier: (item?.kind === 'subagent' && item.tier) || '',
   })
   const [problems, setProblems] = useState<Partial<Texts>>({})
