@@ -1,4 +1,4 @@
-export interface ChangedFile {
+interface ChangedFile {
   /** For one with no lines to show, such as a rename or a binary file. */
   name: string
   text: string

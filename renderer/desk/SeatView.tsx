@@ -66,7 +66,7 @@ export function SeatView({ board, address }: { board: Board; address: string }):
           {seat.threads.length > 0 && (
             <Part title="Threads">
               {seat.threads.map(({ id }) => (
-                <Posts key={id} titled id={id} project={seat.project} />
+                <Posts key={id} id={id} project={seat.project} />
               ))}
             </Part>
           )}

@@ -118,7 +118,7 @@ function Sheet({ task, board }: { task: TaskPage; board: Board }): ReactNode {
         action={<Button onClick={() => writePost(project, { task: ref })}>New thread…</Button>}
       >
         {threads.map(({ id }) => (
-          <Posts key={id} titled id={id} project={project} />
+          <Posts key={id} id={id} project={project} />
         ))}
       </Part>
       {assignee && state !== 'todo' && <Work task={task} />}

@@ -10,18 +10,17 @@ import { PageFrame, Words } from './parts'
 interface PostsProps {
   id: string
   project: string
-  titled?: boolean
 }
 
 export function ThreadPage(props: PostsProps): ReactNode {
   return (
     <PageFrame label="Thread" title="Thread" error={undefined}>
-      <Posts titled {...props} />
+      <Posts {...props} />
     </PageFrame>
   )
 }
 
-export function Posts({ id, project, titled }: PostsProps): ReactNode {
+export function Posts({ id, project }: PostsProps): ReactNode {
   const { value, error } = useQuery(id, (client) => client.call('desk.thread', { thread: id }), {
     on: ['desk.changed', 'message.changed'],
   })
@@ -31,11 +30,9 @@ export function Posts({ id, project, titled }: PostsProps): ReactNode {
   )
   return (
     <article className="desk-thread">
-      {titled && (
-        <h4>
-          <VisibleText text={posts[0]?.subject ?? error ?? ''} />
-        </h4>
-      )}
+      <h4>
+        <VisibleText text={posts[0]?.subject ?? error ?? ''} />
+      </h4>
       {posts.map(({ id: post, from, at, body, receipts }) => (
         <div key={post}>
           <p className="field-hint">

@@ -6,7 +6,7 @@ import { VisibleText } from '../controls/VisibleText'
 import { useFleet, useUserHome } from '../state/fleet'
 import { Notes, Review } from './Review'
 
-export type Creation = Extract<ImportEntry, { outcome: 'create' }>
+type Creation = Extract<ImportEntry, { outcome: 'create' }>
 
 export interface Picks {
   wanted: boolean

@@ -3,12 +3,12 @@ export interface Point {
   y: number
 }
 
-export interface Seat extends Point {
+interface Seat extends Point {
   /** Where its name goes, which is away from the lines. */
   side: 'top' | 'left' | 'right'
 }
 
-export interface MapLayout {
+interface MapLayout {
   height: number
   centre: Point
   /** The first is at the top, and the rest follow clockwise. */
@@ -54,7 +54,7 @@ const PULL = 0.45
 const BADGE_PLACES = [0.5, 0.38, 0.62, 0.26, 0.74, 0.16, 0.84]
 export const BADGE = { width: 52, height: 22 }
 
-export type Curve = [from: Point, bend: Point, to: Point]
+type Curve = [from: Point, bend: Point, to: Point]
 
 export function curveOf(from: Point, to: Point, centre: Point): Curve {
   return [from, between(between(from, to, 0.5), centre, PULL), to]

@@ -12,7 +12,7 @@ import { type Entry, entryAt } from './entries'
 export type Opened = Result<'prompt.open'> & { peer: string | null }
 
 /** The composer's copy of what the engine knows. `sync.ts` keeps it fresh while the tab shows. */
-export interface Prompts {
+interface Prompts {
   /** After another subject is chosen, the last one stays until the new one is read. */
   opened: Opened | null
   /** The subject's. The library and the drafts are that machine's too. */

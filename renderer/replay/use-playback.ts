@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 
-export interface Playback {
+interface Playback {
   position: number
   playing: boolean
   seek(position: number): void

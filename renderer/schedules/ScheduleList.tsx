@@ -12,7 +12,6 @@ import { runtimeIn, useFleet } from '../state/fleet'
 import { useLatestAnswer } from '../state/query'
 import { toastError } from '../state/toasts'
 import { openDialog } from '../state/view'
-import '../routers/routers.css'
 import './schedules.css'
 
 export function ScheduleList({ report }: { report: Report }): ReactNode {

@@ -45,7 +45,7 @@ function expectation(key: NumberKey): string {
   return `Give ${kind} from ${minValue} to ${maxValue?.toLocaleString('en')}.`
 }
 
-export interface NumbersRead {
+interface NumbersRead {
   values: Partial<Record<NumberKey, number>>
   problems: TypedNumbers
 }

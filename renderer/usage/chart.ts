@@ -18,7 +18,7 @@ export interface Bar {
   parts: { colour: string; amount: number }[]
 }
 
-export function amountOf(spent: Spent, measure: Measure): number {
+function amountOf(spent: Spent, measure: Measure): number {
   return measure === 'tokens' ? totalTokens(spent) : (spent.cost ?? 0)
 }
 

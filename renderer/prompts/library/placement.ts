@@ -7,7 +7,7 @@ import { openDialog } from '../../state/view'
 import { type Entry, textOf } from '../entries'
 import { proposeChange, usePrompts } from '../store'
 
-export interface Placement {
+interface Placement {
   change: PromptChange
   /** What has that name there already. */
   occupant: 'none' | 'same' | 'other'
