@@ -20,14 +20,15 @@ const colours = HighlightStyle.define([
 
 /** Past this many characters, parsing would be most of what a keystroke costs. */
 const MAX_PARSED = 200_000
+const isParsed = (length: number): boolean => length <= MAX_PARSED
 
 /** Only the grammar: a prompt is exact text, so nothing is completed or rewritten on the way in. */
 const { language } = markdown()
 const grammar = new Compartment()
-const grammarFor = (length: number): Extension => (length <= MAX_PARSED ? language : [])
+const grammarFor = (length: number): Extension => (isParsed(length) ? language : [])
 
 const fitGrammar = EditorState.transactionExtender.of(({ changes: { length, newLength } }) =>
-  length <= MAX_PARSED === newLength <= MAX_PARSED
+  isParsed(length) === isParsed(newLength)
     ? null
     : { effects: grammar.reconfigure(grammarFor(newLength)) },
 )

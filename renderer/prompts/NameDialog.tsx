@@ -1,11 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import {
-  DOCTRINE_FILE,
-  FRAGMENTS_DIR,
-  layerOf,
-  nameProblem,
-  type Scope,
-} from '#shared/prompt/files'
+import { DOCTRINE_FILE, FRAGMENTS_DIR, layerOf, type Scope } from '#shared/prompt/files'
 import { Dialog } from '../controls/Dialog'
 import { Choice, FieldGroup, TextField } from '../controls/Field'
 import { FormButtons } from '../dialogs/FormButtons'
@@ -13,6 +7,7 @@ import { closeDialog } from '../state/view'
 import { isTaken, moveFile } from './file-actions'
 import { openFile, rootsIn, useEntry, usePrompts, useSubject } from './store'
 import { editFile, moveDraft } from './sync'
+import { readTypedName } from './typed-name'
 import { LAYER_LABELS, reachOf, SCOPE_NAMES } from './wording'
 
 interface NameDialogProps {
@@ -37,10 +32,9 @@ export function NameDialog(props: NameDialogProps): ReactNode {
   const root = roots.find(({ scope }) => scope === chosen) ?? roots.at(-1)
   if (!root) return null
 
-  const name = /\.md$/i.test(typed.trim()) ? typed.trim() : `${typed.trim()}.md`
+  const { name, fault } = readTypedName(typed, root.scope)
   const path = `${root.dir}/${name}`
   const layer = typed.trim() && !inLibrary ? layerOf(name) : null
-  const fault = typed.trim() ? nameProblem(name, root.scope) : 'it needs a name'
   const taken = path !== entry?.path && isTaken(path) ? `this scope has a ${name} already` : null
   const problem = fault ?? taken
   const submit = (): void => {

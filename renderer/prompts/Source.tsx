@@ -2,14 +2,21 @@ import { Bot, FileDiff, History, Lock, Plus, ToggleLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { withTilde } from '#shared/paths'
 import type { Composition } from '#shared/prompt/compose'
-import { layerOf, switchOf } from '#shared/prompt/files'
+import { layerOf } from '#shared/prompt/files'
 import { desktop } from '../bridge'
 import { Button } from '../controls/Button'
 import { VisibleText } from '../controls/VisibleText'
 import { useUserHome } from '../state/fleet'
 import { type Entry, isOvertaken, textOf } from './entries'
 import { FileMenuButton } from './FileMenu'
-import { actionsFor, configure, discard, setSwitch, showHistory } from './file-actions'
+import {
+  actionsFor,
+  configure,
+  discard,
+  isSwitchedOff,
+  setSwitch,
+  showHistory,
+} from './file-actions'
 import { LibraryText } from './library/LibraryText'
 import { MarkdownEditor } from './MarkdownEditor'
 import { Notice } from './Notice'
@@ -149,7 +156,7 @@ function Notices({ entry, onCompare }: { entry: Entry; onCompare(): void }): Rea
           There is no such file now. Restore a version from History, or type to begin it anew.
         </Notice>
       )}
-      {peer?.promptOff.includes(switchOf(entry)) && (
+      {peer && isSwitchedOff(entry, peer) && (
         <Notice
           icon={ToggleLeft}
           action={<Button onClick={() => setSwitch(entry, peer, true)}>Switch on</Button>}

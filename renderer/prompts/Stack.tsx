@@ -1,6 +1,6 @@
-import { CircleX, Lock, Plus } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
-import { type Composition, estimateTokens } from '#shared/prompt/compose'
+import { Lock, Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Composition } from '#shared/prompt/compose'
 import {
   DOCTRINE_FILE,
   FRAGMENTS_DIR,
@@ -12,11 +12,12 @@ import {
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { openDialog } from '../state/view'
-import { type Entry, entriesOf, textOf } from './entries'
+import { type Entry, entriesOf } from './entries'
 import { FileContextMenu } from './FileMenu'
-import { actionsFor, setSwitch } from './file-actions'
+import { actionsFor, isSwitchedOff, setSwitch } from './file-actions'
 import { useTextDrop } from './library/use-text-drop'
 import { runRowKey, stepRows, useFocusOnArrival } from './row-keys'
+import { DraftMark, EntryTokens, Tokens } from './row-parts'
 import { DRAGGED_FILE } from './Scopes'
 import { type Opened, openFile, useOpenSource, usePrompts, useSubject } from './store'
 import { LAYER_LABELS, SCOPE_LABELS } from './wording'
@@ -80,15 +81,6 @@ function Vacancy({ layer }: { layer: Layer }): ReactNode {
   )
 }
 
-export function Tokens({ text }: { text: string }): ReactNode {
-  const count = useMemo(() => estimateTokens(text), [text])
-  return (
-    <span className="prompt-tokens" title={`About ${countOf(count, 'token')}`}>
-      {count.toLocaleString('en')}
-    </span>
-  )
-}
-
 function GeneratedRow(props: { layer: Layer; label: string; text: string }): ReactNode {
   const { layer, label, text } = props
   const current = useOpenSource() === layer
@@ -110,10 +102,10 @@ function GeneratedRow(props: { layer: Layer; label: string; text: string }): Rea
 }
 
 function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
-  const { path, name, scope, disk, draft } = entry
+  const { path, name, scope } = entry
   const peer = useSubject()
   const current = useOpenSource() === path
-  const off = peer?.promptOff.includes(switchOf(entry)) ?? false
+  const off = isSwitchedOff(entry, peer)
   const actions = actionsFor(entry, roots, peer)
   const button = useFocusOnArrival(current)
   return (
@@ -142,16 +134,10 @@ function FileRow({ entry, roots }: { entry: Entry; roots: Root[] }): ReactNode {
           <span className="truncate">
             <VisibleText text={name.replace(/^.*\//, '')} />
           </span>
-          {draft && <span className="prompt-draft">{disk ? 'draft' : 'new'}</span>}
+          <DraftMark entry={entry} />
           <span className="spacer" />
           <span className="prompt-scope">{SCOPE_LABELS[scope]}</span>
-          {disk?.problem ? (
-            <span className="prompt-tokens" title={disk.problem.message}>
-              <CircleX role="img" aria-hidden={false} aria-label="Error" />
-            </span>
-          ) : (
-            <Tokens text={textOf(entry)} />
-          )}
+          <EntryTokens entry={entry} />
         </button>
       </div>
     </FileContextMenu>

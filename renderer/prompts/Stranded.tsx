@@ -2,7 +2,7 @@ import { FilePen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VisibleText } from '../controls/VisibleText'
 import { openDialog } from '../state/view'
-import { Tokens } from './Stack'
+import { Tokens } from './row-parts'
 import { usePrompts } from './store'
 
 /** Drafts whose scope is gone, each leading to a new place for it. */

@@ -13,7 +13,7 @@ import { engine } from '../bridge'
 import { toast, toastError } from '../state/toasts'
 import { openDialog } from '../state/view'
 import type { Entry } from './entries'
-import { openFile, proposeChange, usePrompts } from './store'
+import { filesIn, openFile, proposeChange, usePrompts } from './store'
 import { discardDraft, moveDraft } from './sync'
 import { SCOPE_NAMES } from './wording'
 
@@ -29,15 +29,18 @@ export function configure(peer: Peer, changes: Partial<PeerConfig>): void {
   engine.call('peer.update', { peer: peer.id, changes }).catch(toastError)
 }
 
+export function isSwitchedOff(entry: Entry, peer: Peer | null): boolean {
+  return peer?.promptOff.includes(switchOf(entry)) ?? false
+}
+
 export function setSwitch(entry: Entry, peer: Peer, on: boolean): void {
   const others = peer.promptOff.filter((key) => key !== switchOf(entry))
   configure(peer, { promptOff: on ? others : [...others, switchOf(entry)] })
 }
 
 export function isTaken(path: string): boolean {
-  const { opened, library, drafts } = usePrompts.getState()
-  const files = [...(opened?.sources.files ?? []), ...(library?.files ?? [])]
-  return drafts.has(path) || files.some((file) => file.path === path)
+  const prompts = usePrompts.getState()
+  return prompts.drafts.has(path) || filesIn(prompts).some((file) => file.path === path)
 }
 
 export function moveFile({ path, name, disk, draft }: Entry, to: string): void {
@@ -71,7 +74,7 @@ export function actionsFor(entry: Entry, roots: Root[], peer: Peer | null): File
     key: { [here - 1]: 'Alt+ArrowUp', [here + 1]: 'Alt+ArrowDown' }[index],
     run: () => moveFile(entry, `${dir}/${entry.name}`),
   }))
-  const off = peer?.promptOff.includes(switchOf(entry)) ?? false
+  const off = isSwitchedOff(entry, peer)
   const switches = (peer ? [peer] : []).map((one) => ({
     label: `Switch ${off ? 'on' : 'off'} for ${one.name}`,
     icon: off ? ToggleRight : ToggleLeft,

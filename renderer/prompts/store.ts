@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { LOCAL_HOST, type Peer } from '#shared/peer'
 import type { Draft, PromptChange } from '#shared/prompt/change'
-import type { Root, Scope } from '#shared/prompt/files'
+import type { PromptFile, Root, Scope } from '#shared/prompt/files'
 import type { Result } from '#shared/protocol/commands'
 import { peerIn, useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
@@ -74,9 +74,13 @@ export function rootsIn({ opened, library }: Pick<Prompts, 'opened' | 'library'>
   return library ? [...roots, { scope: 'library', dir: library.dir }] : roots
 }
 
+/** The files that those hold on disk. */
+export function filesIn({ opened, library }: Pick<Prompts, 'opened' | 'library'>): PromptFile[] {
+  return [...(opened?.sources.files ?? []), ...(library?.files ?? [])]
+}
+
 /** A file of the subject or of the library, whether or not it exists. */
 export function useEntry(path: string | null | undefined): Entry | null {
   const prompts = usePrompts()
-  const files = [...(prompts.opened?.sources.files ?? []), ...(prompts.library?.files ?? [])]
-  return path ? entryAt(path, rootsIn(prompts), files, prompts.drafts) : null
+  return path ? entryAt(path, rootsIn(prompts), filesIn(prompts), prompts.drafts) : null
 }

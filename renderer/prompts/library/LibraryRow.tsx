@@ -1,11 +1,11 @@
-import { CircleX, CopyPlus, GripVertical } from 'lucide-react'
+import { CopyPlus, GripVertical } from 'lucide-react'
 import { type DragEvent, type ReactNode, useEffect } from 'react'
 import { VisibleText } from '../../controls/VisibleText'
-import { type Entry, textOf } from '../entries'
+import type { Entry } from '../entries'
 import { FileContextMenu } from '../FileMenu'
 import { actionsFor, type FileAction } from '../file-actions'
 import { runRowKey, useFocusOnArrival } from '../row-keys'
-import { Tokens } from '../Stack'
+import { DraftMark, EntryTokens } from '../row-parts'
 import { openFile, useOpenSource, useSubject } from '../store'
 import { askWhere, isUsable } from './placement'
 import { useLibrary } from './store'
@@ -16,7 +16,7 @@ function endDrag(path: string): void {
 }
 
 export function LibraryRow({ entry, excerpt }: { entry: Entry; excerpt: string }): ReactNode {
-  const { path, name, disk, draft } = entry
+  const { path, name } = entry
   const peer = useSubject()
   const current = useOpenSource() === path
   const button = useFocusOnArrival(current)
@@ -54,15 +54,9 @@ export function LibraryRow({ entry, excerpt }: { entry: Entry; excerpt: string }
           <span className="truncate">
             <VisibleText text={name} />
           </span>
-          {draft && <span className="prompt-draft">{disk ? 'draft' : 'new'}</span>}
+          <DraftMark entry={entry} />
           <span className="spacer" />
-          {disk?.problem ? (
-            <span className="prompt-tokens" title={disk.problem.message}>
-              <CircleX role="img" aria-hidden={false} aria-label="Error" />
-            </span>
-          ) : (
-            <Tokens text={textOf(entry)} />
-          )}
+          <EntryTokens entry={entry} />
         </button>
         {excerpt && (
           <p className="library-excerpt truncate">

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { DOCTRINE_FILE, nameProblem } from '#shared/prompt/files'
+import { DOCTRINE_FILE } from '#shared/prompt/files'
 import { Button } from '../../controls/Button'
 import { Dialog } from '../../controls/Dialog'
 import { Field, TextField } from '../../controls/Field'
@@ -10,6 +10,7 @@ import { usePromptQuery } from '../../state/query'
 import { closeDialog } from '../../state/view'
 import { textOf } from '../entries'
 import { proposeChange, useEntry } from '../store'
+import { readTypedName } from '../typed-name'
 import { placementOf } from './placement'
 
 /** Where a library text is to go, and under which name. The preview follows. */
@@ -21,8 +22,7 @@ export function UseDialog(props: { path: string; peer: string | null }): ReactNo
   const { value, error } = usePromptQuery(peer ?? '', (client) =>
     client.call('prompt.open', { peer }),
   )
-  const name = `${typed.trim()}${/\.md$/i.test(typed.trim()) ? '' : '.md'}`
-  const fault = typed.trim() ? nameProblem(name, peer ? 'peer' : 'global') : 'it needs a name'
+  const { name, fault } = readTypedName(typed, peer ? 'peer' : 'global')
   const placement =
     entry && value && !fault ? placementOf(textOf(entry), name, value.sources) : null
   const owner = peers.find(({ id }) => id === peer)?.name ?? 'The global scope'
