@@ -68,6 +68,7 @@ export function ChangeDialog({ change, host }: { change: PromptChange; host: str
         change={change}
         host={host}
         disk={report.disk}
+        draft={draft}
         previewed={previewed.current}
       />
     )

@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react'
-import type { PromptChange } from '#shared/prompt/change'
+import type { Draft, PromptChange } from '#shared/prompt/change'
 import type { PromptFile } from '#shared/prompt/files'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
 import { closeDialog } from '../state/view'
 import { discard } from './file-actions'
 import { ReadOnlyText } from './ReadOnlyText'
-import { proposeChange, usePrompts } from './store'
+import { proposeChange } from './store'
 
 interface ConflictProps {
   change: PromptChange
   host: string
   disk: PromptFile | null
+  /** The owner's draft of that file on that host. */
+  draft: Draft | undefined
   /** The file's text when the change was previewed, if it got that far. */
   previewed: string | null
 }
@@ -19,9 +21,9 @@ interface ConflictProps {
 const UNDONE = { write: 'overwritten', delete: 'deleted', move: 'moved' }
 
 /** Both versions, and two ways on. After either, the other version is in History. */
-export function ConflictDialog({ change, host, disk, previewed }: ConflictProps): ReactNode {
+export function ConflictDialog(props: ConflictProps): ReactNode {
+  const { change, host, disk, draft, previewed } = props
   const writes = change.type === 'write'
-  const draft = usePrompts((prompts) => prompts.drafts.get(change.path))
   const isDraft = writes && draft?.text === change.text
   const rebased = disk ? { ...change, base: disk.revision } : writes && { ...change, base: null }
   const takeTheirs = (): void => {
