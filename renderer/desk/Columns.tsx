@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { Plus } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
+import { wordsOf } from '#shared/activity'
 import type { Board, Card } from '#shared/desk/pages'
 import type { TaskState } from '#shared/desk/records'
 import { Button } from '../controls/Button'
@@ -14,7 +15,7 @@ const CARD_HEIGHT = 82
 
 export function Columns({ board, name }: { board: Board; name: string }): ReactNode {
   const filter = useDesk((view) => view.filter)
-  const words = filter.toLowerCase().split(/\s+/)
+  const words = wordsOf(filter)
   const cards = board.tasks
     .filter(({ project, ref, title, assignee }) => {
       const text = `${ref} ${title} ${assignee}`.toLowerCase()

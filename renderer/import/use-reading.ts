@@ -1,7 +1,6 @@
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useState } from 'react'
 import type { Client } from '#shared/protocol/client'
-import { messageOf } from '#shared/refusal'
-import { useClient } from '../bridge'
+import { useLatestAnswer } from '../state/query'
 
 export interface Reading<T> {
   value: T | null
@@ -16,27 +15,12 @@ export interface Reading<T> {
  * is swapped between their reading it and their accepting it.
  */
 export function useReading<T>(read: (client: Client, reveal: boolean) => Promise<T>): Reading<T> {
-  const client = useClient()
-  const [request, setRequest] = useState({ reveal: false })
-  const [answer, setAnswer] = useState<{ value?: T; error?: string }>({})
-  const readNow = useEffectEvent(read)
-
-  useEffect(() => {
-    if (!client) return
-    let wanted = true
-    readNow(client, request.reveal).then(
-      (value) => wanted && setAnswer({ value }),
-      (error: unknown) => wanted && setAnswer({ error: messageOf(error) }),
-    )
-    return () => {
-      wanted = false
-    }
-  }, [client, request])
-
+  const [{ reveal, round }, setRequest] = useState({ reveal: false, round: 0 })
+  const { value, error } = useLatestAnswer(String(round), (client) => read(client, reveal))
   return {
-    value: answer.value ?? null,
-    error: answer.error ?? null,
-    reveal: () => setRequest({ reveal: true }),
-    readAgain: () => setRequest({ ...request }),
+    value: value ?? null,
+    error: error ?? null,
+    reveal: () => setRequest({ reveal: true, round: round + 1 }),
+    readAgain: () => setRequest({ reveal, round: round + 1 }),
   }
 }

@@ -1,3 +1,4 @@
+import { wordsOf } from '#shared/activity'
 import type { Correspondence, Heading } from '#shared/message'
 import { OWNER } from '#shared/peer'
 
@@ -48,7 +49,7 @@ export function conversationsOf(all: Correspondence[], unread: Heading[]): Conve
 
 /** Those of any of the chosen parties in which every word of the query occurs. */
 export function matching(all: Conversation[], chosen: string[], query: string): Conversation[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
+  const words = wordsOf(query)
   return all.filter(({ pair, title, flags, latest }) => {
     if (chosen.length > 0 && !pair.some((id) => chosen.includes(id))) return false
     const text = [title, ...flags.map(({ flag }) => flag), latest.topic, latest.excerpt]

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { lastSegments } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import type { ChangeReport, PromptChange } from '#shared/prompt/change'
 import { messageOf } from '#shared/refusal'
@@ -77,7 +78,7 @@ export function ChangeDialog({ change, host }: { change: PromptChange; host: str
   return (
     <Dialog
       wide
-      title={`Preview: ${change.type === 'write' ? 'change' : change.type} ${change.path.split('/').at(-1)}`}
+      title={`Preview: ${change.type === 'write' ? 'change' : change.type} ${lastSegments(change.path, 1)}`}
       error={error}
       onClose={closeDialog}
       onSubmit={apply}

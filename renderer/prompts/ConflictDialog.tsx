@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { lastSegments } from '#shared/paths'
 import type { Draft, PromptChange } from '#shared/prompt/change'
 import type { PromptFile } from '#shared/prompt/files'
 import { Button } from '../controls/Button'
@@ -34,7 +35,7 @@ export function ConflictDialog(props: ConflictProps): ReactNode {
   return (
     <Dialog
       wide
-      title={`${change.path.split('/').at(-1)} ${disk ? 'changed' : 'was deleted'} on disk`}
+      title={`${lastSegments(change.path, 1)} ${disk ? 'changed' : 'was deleted'} on disk`}
       onClose={closeDialog}
       footer={
         <>

@@ -1,6 +1,6 @@
 import { CalendarClock, Pause, Pencil, Play, Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { OWNER } from '#shared/peer'
+import { isRunning, OWNER } from '#shared/peer'
 import { describeTrigger, type Schedule } from '#shared/schedule'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
@@ -27,7 +27,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
     { on: ['schedules.changed', 'peer.removed'] },
   )
   if (!schedules || !runtime) return <p className="field-problem">{error}</p>
-  const down = notifier && !['live', 'starting'].includes(notifier.status.state)
+  const down = notifier && !isRunning(notifier.status)
   return (
     <section className="settings-section" aria-label="Schedules">
       <div className="settings-row">

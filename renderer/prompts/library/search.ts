@@ -1,3 +1,5 @@
+import { anyOf } from '#shared/history'
+
 /** How much of a line is kept before the word that was found, and in all. */
 const LEAD = 16
 const EXCERPT = 80
@@ -6,7 +8,8 @@ const EXCERPT = 80
 export function matchText(query: string, name: string, text: string): { excerpt: string } | null {
   const places = query
     .split(/\s+/)
-    .map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu'))
+    .filter(Boolean)
+    .map((word) => anyOf([word]))
     .filter((pattern) => !pattern.test(name))
     .map((pattern) => text.search(pattern))
   if (places.includes(-1)) return null
