@@ -11,7 +11,7 @@ import { SeatView } from './SeatView'
 import { Side } from './Side'
 import { useDesk, useDeskQuery } from './store'
 import { TaskView } from './TaskView'
-import { ThreadPage } from './ThreadView'
+import { ThreadView } from './ThreadView'
 import './desk.css'
 
 export function DeskTab(): ReactNode {
@@ -64,7 +64,7 @@ function Desk({ board }: { board: Board }): ReactNode {
       {page.type === 'board' && <Columns board={board} name={project} />}
       {page.type === 'task' && <TaskView key={page.ref} board={board} taskRef={page.ref} />}
       {page.type === 'seat' && <SeatView key={page.address} board={board} address={page.address} />}
-      {page.type === 'thread' && <ThreadPage id={page.id} project={project} />}
+      {page.type === 'thread' && <ThreadView id={page.id} project={project} />}
     </div>
   )
 }

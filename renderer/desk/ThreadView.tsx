@@ -12,7 +12,7 @@ interface PostsProps {
   project: string
 }
 
-export function ThreadPage(props: PostsProps): ReactNode {
+export function ThreadView(props: PostsProps): ReactNode {
   return (
     <PageFrame label="Thread" title="Thread" error={undefined}>
       <Posts {...props} />

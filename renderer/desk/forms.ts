@@ -26,8 +26,9 @@ function ask<K extends string>(
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || [])
 const path = (text: string): string =>
   withoutTilde(text.trim(), useFleet.getState().engine?.userHome ?? '')
-const optionsOf = (values: string[]): FormField['options'] =>
-  values.map((value) => ({ value, label: value }))
+const listed = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean)
+const optionsOf = (values: string[]): NonNullable<FormField['options']> =>
+  [...new Set(values)].map((value) => ({ value, label: value }))
 
 /** What only the assignee may do, the owner does in its name. */
 const asAssignee = ({ assignee }: TaskPage): string | undefined =>
@@ -119,7 +120,7 @@ export function fillSeat(
     ? 'The peer in the seat is removed. The new one carries on from the Desk and the worktree.'
     : undefined
   const fields = {
-    model: { label: 'Model', options: [usual, ...(optionsOf([...new Set(ids)]) ?? [])], hint },
+    model: { label: 'Model', options: [usual, ...optionsOf(ids)], hint },
     trust: {
       label: 'Trust this folder',
       kind: 'switch' as const,
@@ -165,7 +166,7 @@ export function editTask(board: Board, project: string, task?: TaskPage): void {
     .map(({ address }) => address)
   const parties = (none: string, current?: string | null): FormField['options'] => [
     { value: '', label: none },
-    ...(optionsOf([...new Set([...seats, OWNER, ...(current ? [current] : [])])]) ?? []),
+    ...optionsOf([...seats, OWNER, ...(current ? [current] : [])]),
   ]
   /** The criteria as they are, by the one line that each is shown as. */
   const criteria = new Map(
@@ -207,7 +208,7 @@ export function editTask(board: Board, project: string, task?: TaskPage): void {
         doneWhen: lines(values.doneWhen).map((line) => criteria.get(line) ?? line),
         assignee: values.assignee || null,
         coordinator: values.coordinator || undefined,
-        dependsOn: values.dependsOn.split(/[\s,]+/).filter(Boolean),
+        dependsOn: listed(values.dependsOn),
       }
       if (!task)
         return show({
@@ -274,11 +275,10 @@ export function writePost(
     'Post',
     fields,
     async ({ subject, body = '', to = '', wants }) => {
-      const parties = to.split(/[\s,]+/).filter(Boolean)
       const { id } = await engine.call('desk.post', {
         ...about,
         body,
-        to: parties,
+        to: listed(to),
         subject: subject?.trim() || undefined,
         wantsResult: Boolean(wants),
       })
