@@ -10,7 +10,7 @@ import {
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Peer } from '#shared/peer'
-import { messageOf as causeOf } from '#shared/refusal'
+import { messageOf } from '#shared/refusal'
 import { type Changes, listOf } from '#shared/worktree'
 import { engine } from '../bridge'
 import { Button, IconButton } from '../controls/Button'
@@ -21,7 +21,7 @@ import { reviewAction } from '../review/actions'
 import { useLatestAnswer } from '../state/query'
 import { openDialog } from '../state/view'
 import { CommentedDiff } from './CommentedDiff'
-import { changeComments, messageOf, useComments } from './comments'
+import { bodyOf, changeComments, useComments } from './comments'
 import './changes.css'
 
 /** Runs one order, and shows the words that it ends with, or its refusal. */
@@ -42,7 +42,7 @@ export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
     work()
       .then(
         (words) => setOutcome({ words }),
-        (failure) => setOutcome({ words: causeOf(failure), failed: true }),
+        (failure) => setOutcome({ words: messageOf(failure), failed: true }),
       )
       .finally(lookAgain)
   }
@@ -218,7 +218,7 @@ function Onward({ peer, changes, act }: OrderProps): ReactNode {
 function CommentsBar({ peer, act }: Omit<OrderProps, 'changes'>): ReactNode {
   const written = useComments((all) => all[peer.id])?.filter(({ text }) => text.trim()) ?? []
   const send = async (): Promise<string> => {
-    await engine.call('mail.send', { to: [peer.id], topic: 'comments', body: messageOf(written) })
+    await engine.call('mail.send', { to: [peer.id], topic: 'comments', body: bodyOf(written) })
     changeComments(peer.id, (all) => all.filter((one) => one.text.trim() && !written.includes(one)))
     return `Sent ${countOf(written.length, 'comment')} to ${peer.name}.`
   }

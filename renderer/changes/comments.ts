@@ -29,8 +29,8 @@ export function placeOf({ path, number, quote }: Comment): string {
   return `${path}:${number}${quote.startsWith('-') ? ' (a line that you removed)' : ''}`
 }
 
-/** One message, in the order of the files and their lines. */
-export function messageOf(comments: Comment[]): string {
+/** The body of one message, in the order of the files and their lines. */
+export function bodyOf(comments: Comment[]): string {
   const parts = comments
     .toSorted((a, b) => a.path.localeCompare(b.path) || a.number - b.number)
     .map(

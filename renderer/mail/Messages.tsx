@@ -6,7 +6,7 @@ import { OWNER } from '#shared/peer'
 import { isUnread } from '#shared/unread'
 import { Button } from '../controls/Button'
 import { MessageCard } from './MessageCard'
-import { useReading } from './use-reading'
+import { useMarkRead } from './use-mark-read'
 import './messages.css'
 
 const USUAL_HEIGHT = 96
@@ -40,7 +40,7 @@ export function Messages({ messages, right, onAnswer, onNearStart }: MessagesPro
   })
   const items = rows.getVirtualItems()
   const { startIndex = 0, endIndex = -1 } = rows.range ?? {}
-  useReading(messages.slice(startIndex, endIndex + 1))
+  useMarkRead(messages.slice(startIndex, endIndex + 1))
 
   const last = messages.at(-1)
   const lastBefore = useRef(last?.id)

@@ -14,7 +14,7 @@ import { nameFor, pairOf } from './conversations'
 import { MessageCard } from './MessageCard'
 import { showMail } from './store'
 import { useFound, useMessage } from './use-found'
-import { useReading } from './use-reading'
+import { useMarkRead } from './use-mark-read'
 import { CONTROLS } from './wording'
 import './messages.css'
 
@@ -31,7 +31,7 @@ export function SearchResults({ search }: { search: { text: string } }): ReactNo
   const [openId, setOpenId] = useState<string>()
   const open = found?.messages.find(({ id }) => id === openId)
   const message = useMessage(open?.id)
-  useReading(message ? [message] : [])
+  useMarkRead(message ? [message] : [])
   const count =
     found && `${found.more ? 'Latest ' : ''}${countOf(found.messages.length, 'message')}`
   return (

@@ -31,7 +31,7 @@ export function Library(): ReactNode {
         <h3 className="section-title spacer">Library</h3>
         <IconButton icon={Plus} label="New library text" onClick={() => newFile('library')} />
       </header>
-      <SearchField />
+      <LibrarySearch />
       {found.map((match) => (
         <LibraryRow key={match.entry.path} {...match} />
       ))}
@@ -45,7 +45,7 @@ export function Library(): ReactNode {
   )
 }
 
-function SearchField(): ReactNode {
+function LibrarySearch(): ReactNode {
   const { query, summoned } = useLibrary()
   const field = useRef<HTMLInputElement>(null)
   useEffect(() => {

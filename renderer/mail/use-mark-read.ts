@@ -18,7 +18,7 @@ function onFocusChange(listener: () => void): () => void {
 }
 
 /** Marks the owner's mail read once it has stayed in sight, in a window that has the focus. */
-export function useReading(inSight: Heading[]): void {
+export function useMarkRead(inSight: Heading[]): void {
   const focused = useSyncExternalStore(onFocusChange, () => document.hasFocus())
   const shown = useOnScreen((screen) => screen.windowShown)
   const covered = useView((view) => view.dialog !== null)
