@@ -4,8 +4,9 @@ import { withTilde } from '#shared/paths'
 import { Button } from '../controls/Button'
 import { useUserHome } from '../state/fleet'
 import { zoomIn } from '../state/view'
+import { Advisor } from './Advisor'
 import { editCheckpoint, fillSeat, retireSeat } from './forms'
-import { Advisor, PageFrame, Part, TaskLinks, Words } from './parts'
+import { PageFrame, Part, TaskLinks, Words } from './parts'
 import { SeatStanding, useOccupant } from './SeatStanding'
 import { useDeskQuery } from './store'
 import { Posts } from './ThreadView'
@@ -41,7 +42,7 @@ export function SeatView({ board, address }: { board: Board; address: string }):
     ...new Set([...(seat?.tasks ?? []), ...(seat?.coordinates ?? [])].map(({ ref }) => ref)),
   ]
   return (
-    <PageFrame label="Seat" title={address} {...{ error, actions }}>
+    <PageFrame label="Seat" title={address} error={error} actions={actions}>
       {seat && (
         <>
           <p className="desk-facts" role="status">
@@ -66,7 +67,7 @@ export function SeatView({ board, address }: { board: Board; address: string }):
           {seat.threads.length > 0 && (
             <Part title="Threads">
               {seat.threads.map(({ id }) => (
-                <Posts key={id} titled id={id} project={seat.project} />
+                <Posts key={id} id={id} project={seat.project} />
               ))}
             </Part>
           )}

@@ -8,9 +8,10 @@ import { Button } from '../controls/Button'
 import { useQuery } from '../state/query'
 import { toastError } from '../state/toasts'
 import { zoomIn } from '../state/view'
+import { Advisor } from './Advisor'
 import { AttemptView } from './AttemptView'
 import { editTask, moveTask, prove, writePost } from './forms'
-import { Advisor, PageFrame, Part, TaskLinks, Words } from './parts'
+import { PageFrame, Part, TaskLinks, Words } from './parts'
 import { SeatStanding, useOccupant } from './SeatStanding'
 import { useDeskQuery } from './store'
 import { Posts } from './ThreadView'
@@ -38,8 +39,8 @@ export function TaskView({ board, taskRef }: { board: Board; taskRef: string }):
     </>
   )
   return (
-    <PageFrame label="Task" title={task?.title ?? taskRef} {...{ error, actions }}>
-      {task && <Sheet {...{ task, board }} />}
+    <PageFrame label="Task" title={task?.title ?? taskRef} error={error} actions={actions}>
+      {task && <Sheet task={task} board={board} />}
     </PageFrame>
   )
 }
@@ -118,7 +119,7 @@ function Sheet({ task, board }: { task: TaskPage; board: Board }): ReactNode {
         action={<Button onClick={() => writePost(project, { task: ref })}>New thread…</Button>}
       >
         {threads.map(({ id }) => (
-          <Posts key={id} titled {...{ id, project }} />
+          <Posts key={id} id={id} project={project} />
         ))}
       </Part>
       {assignee && state !== 'todo' && <Work task={task} />}

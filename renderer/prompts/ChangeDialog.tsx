@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { lastSegments } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import type { ChangeReport, PromptChange } from '#shared/prompt/change'
 import { messageOf } from '#shared/refusal'
@@ -63,13 +64,21 @@ export function ChangeDialog({ change, host }: { change: PromptChange; host: str
   }
 
   if (report?.conflict)
-    return <ConflictDialog {...{ change, host }} disk={report.disk} previewed={previewed.current} />
+    return (
+      <ConflictDialog
+        change={change}
+        host={host}
+        disk={report.disk}
+        draft={draft}
+        previewed={previewed.current}
+      />
+    )
   const dropsDraft =
     draft && change.type !== 'move' && (change.type === 'delete' || change.text !== draft.text)
   return (
     <Dialog
       wide
-      title={`Preview: ${change.type === 'write' ? 'change' : change.type} ${change.path.split('/').at(-1)}`}
+      title={`Preview: ${change.type === 'write' ? 'change' : change.type} ${lastSegments(change.path, 1)}`}
       error={error}
       onClose={closeDialog}
       onSubmit={apply}

@@ -1,6 +1,6 @@
 import { CalendarClock, Pause, Pencil, Play, Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { OWNER } from '#shared/peer'
+import { isRunning, OWNER } from '#shared/peer'
 import { describeTrigger, type Schedule } from '#shared/schedule'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
@@ -12,7 +12,6 @@ import { runtimeIn, useFleet } from '../state/fleet'
 import { useLatestAnswer } from '../state/query'
 import { toastError } from '../state/toasts'
 import { openDialog } from '../state/view'
-import '../routers/routers.css'
 import './schedules.css'
 
 export function ScheduleList({ report }: { report: Report }): ReactNode {
@@ -25,12 +24,10 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
   const { value: schedules, error } = useLatestAnswer(
     '',
     (client) => client.call('schedule.list', {}),
-    {
-      on: ['schedules.changed', 'peer.removed'],
-    },
+    { on: ['schedules.changed', 'peer.removed'] },
   )
   if (!schedules || !runtime) return <p className="field-problem">{error}</p>
-  const down = notifier && !['live', 'starting'].includes(notifier.status.state)
+  const down = notifier && !isRunning(notifier.status)
   return (
     <section className="settings-section" aria-label="Schedules">
       <div className="settings-row">
@@ -53,7 +50,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
       {schedules.length > 0 ? (
         <ul className="settings-box">
           {schedules.map((schedule) => (
-            <Row key={schedule.id} {...{ schedule, report }} />
+            <Row key={schedule.id} schedule={schedule} report={report} />
           ))}
         </ul>
       ) : (
