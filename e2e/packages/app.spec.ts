@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import { windowOf } from '../harness/devtools'
 import { expect, test } from '../harness/test'
-import { callEngine } from '../harness/window-peers'
 import { bash, mailTool } from '../model'
-import { allow, doMainJob, npm } from './main-job'
+import { allow, doMainJob, engineOf, npm } from './main-job'
 
 /** Builds are told apart by their stamp, so a later one is this one with another. */
 function stampAnew(app) {
@@ -13,7 +12,6 @@ function stampAnew(app) {
   const later = String(Number(stamp) + 1)
   const archive = join(app, 'resources', 'app.asar')
   writeFileSync(archive, readFileSync(archive, 'latin1').replace(stamp, later), 'latin1')
-  return later
 }
 
 test('the packaged app does the main job with no Node, and its peers outlive an upgrade', async ({
@@ -38,19 +36,17 @@ test('the packaged app does the main job with no Node, and its peers outlive an 
   await ada.tell(bash('touch later'))
   await ada.request()
   await first.page.close()
-  await expect(async () =>
-    expect(await callEngine(user, 'engine.info', {})).toMatchObject({ host: 'background' }),
-  ).toPass()
+  await expect.poll(() => engineOf(user)).toMatch(/^ok .*background/)
 
   rmSync(app, { recursive: true })
   install()
-  const stamp = stampAnew(app)
+  stampAnew(app)
+  expect(await engineOf(user)).toMatch(/^warn .*another build/)
+  expect(await user.json(['search', 'made'])).not.toEqual([])
   const [planted, ran] = [join(user.home, 'planted.cjs'), join(user.home, 'ran')]
   writeFileSync(planted, `require('fs').writeFileSync(${JSON.stringify(ran)}, '')`)
   const second = await open({ NODE_OPTIONS: `--require ${planted}` })
-  await expect(async () =>
-    expect((await callEngine(user, 'engine.info', {})).build).toContain(stamp),
-  ).toPass()
+  await expect.poll(() => engineOf(user)).toMatch(/^ok .*window/)
   await allow(second.page, ada, 'later')
   await ada.tell(mailTool('send_to_peer', { personality: 'owner', message: 'Still here.' }))
   await expect

@@ -15,6 +15,11 @@ export async function npm(...args) {
   return (await promisify(execFile)('npm', args, options)).stdout
 }
 
+export async function engineOf(user) {
+  const { status, detail } = (await user.json(['doctor'])).find(({ name }) => name === 'engine')
+  return `${status} ${detail}`
+}
+
 export async function allow(page, peer, file) {
   const card = page.locator(`[data-testid="card"][data-peer="${peer.name}"]`)
   await expect(card).toContainText(`touch ${file}`)

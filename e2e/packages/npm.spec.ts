@@ -6,8 +6,7 @@ import { windowOf } from '../harness/devtools'
 import { appCommand } from '../harness/installation'
 import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
-import { callEngine } from '../harness/window-peers'
-import { doMainJob, npm } from './main-job'
+import { doMainJob, engineOf, npm } from './main-job'
 
 const SOURCES = {
   'a tarball': async (folder) => {
@@ -34,9 +33,7 @@ for (const [name, sourceIn] of Object.entries(SOURCES)) {
       user.useInstalled(join(prefix, 'bin', 'muster'))
 
       expect(await user.muster([])).toMatchObject({ code: 0 })
-      await expect(async () =>
-        expect(await callEngine(user, 'engine.info', {})).toMatchObject({ host: 'window' }),
-      ).toPass()
+      await expect.poll(() => engineOf(user)).toMatch(/^ok .*window/)
       expect(await user.muster(['shutdown'])).toMatchObject({ code: 0 })
 
       const app = join(prefix, 'lib', 'node_modules', 'muster')

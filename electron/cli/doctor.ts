@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { Check } from '#shared/host'
 import { messageOf, Refusal } from '#shared/refusal'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
+import { buildId } from '../engine/build'
 import { loginEnvironment } from '../engine/environment/login'
 import { findProgram } from '../engine/environment/programs'
 import { resolveHome } from '../engine/home'
@@ -56,7 +57,16 @@ async function runChecks(): Promise<Check[]> {
     loginEnvironment(),
     inspectRuntimes(settings),
     withEngine((client) => client.call('engine.info', {})).then(
-      ({ version, pid, host }) => check('engine', 'ok', `${version}, pid ${pid} (${host})`),
+      ({ version, build, pid, host }) => {
+        const detail = `${version}, pid ${pid} (${host})`
+        return build === buildId()
+          ? check('engine', 'ok', detail)
+          : check(
+              'engine',
+              'warn',
+              `${detail}, of another build. End it with \`muster shutdown\`, and start this one; peers go on`,
+            )
+      },
       (error: unknown) =>
         error instanceof Refusal && error.code === 'no-engine'
           ? check('engine', 'ok', 'not running')

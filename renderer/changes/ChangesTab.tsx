@@ -79,7 +79,7 @@ export function ChangesTab({ peer }: { peer: Peer }): ReactNode {
           {outcome.words}
         </p>
       )}
-      {peer.overlaps.map(({ peer: other, files }) => (
+      {peer.overlaps?.map(({ peer: other, files }) => (
         <p key={other} className="changes-note" role="note">
           <TriangleAlert />
           <span>

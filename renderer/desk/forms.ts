@@ -188,7 +188,8 @@ export function editTask(board: Board, project: string, task?: TaskPage): void {
     },
     coordinator: {
       label: 'Coordinator',
-      options: parties("The project's, or you", task?.coordinator),
+      // A task always has one, so the default is only for a new task.
+      options: parties("The project's, or you", task?.coordinator).slice(task ? 1 : 0),
       initial: task?.coordinator,
     },
     dependsOn: {

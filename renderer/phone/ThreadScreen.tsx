@@ -13,6 +13,7 @@ import { Body } from '../mail/Body'
 import { keyOf, nameFor, type Pair } from '../mail/conversations'
 import { useWriting } from '../mail/drafts'
 import { useThread } from '../mail/use-thread'
+import { isOwed } from '../mail/wording'
 import { useLatestAnswer } from '../state/query'
 import { toastError } from '../state/toasts'
 import { NotGranted, Screen } from './Screen'
@@ -56,8 +57,8 @@ function Thread({ pair, mayAnswer }: { pair: Pair; mayAnswer: boolean }): ReactN
     document.addEventListener('visibilitychange', markRead)
     return () => document.removeEventListener('visibilitychange', markRead)
   }, [unseen])
-  const owed = ({ recipient, wantsResult, answeredBy }: Message): boolean =>
-    mayAnswer && recipient === OWNER && wantsResult && answeredBy === null
+  const owed = (message: Message): boolean =>
+    mayAnswer && message.recipient === OWNER && isOwed(message)
   return (
     <div className="phone-thread">
       <div>
