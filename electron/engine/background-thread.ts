@@ -46,7 +46,9 @@ export function announceKey(): void {
 export function startBackgroundThread(source: string, workerData: string): Worker {
   setEnvironmentData('keys', keys)
   return new Worker(PRELUDE + source, {
-    ...{ eval: true, workerData, execArgv: ['--no-warnings'] },
+    eval: true,
+    workerData,
+    execArgv: ['--no-warnings'],
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
   })
 }

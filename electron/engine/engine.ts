@@ -142,7 +142,12 @@ async function assemble(
   const launcher = new Launcher(home, settings, fleet)
   const paneSize = (peer: string): PaneSize => feedOf(peer).size
   const driver = new Driver({
-    ...{ home, fleet, runs, launcher, lastScreens, paneSize },
+    home,
+    fleet,
+    runs,
+    launcher,
+    lastScreens,
+    paneSize,
     promptFor: (peer) => promptForLaunch(home, fleet.all(), fleet.get(peer)),
   })
   const lifecycle = new Lifecycle({ fleet, runs, settings, driver, disk, notify })
@@ -150,7 +155,10 @@ async function assemble(
   const rulebook = new Rulebook(database, fleet, notify)
   const referee = new Referee(home, fleet)
   const inbox = new Inbox({
-    ...{ fleet, runs, settings, disk },
+    fleet,
+    runs,
+    settings,
+    disk,
     store: approvals,
     risksOf: (ask, peer) => referee.risksOf(ask, peer),
     policies: [(approval) => referee.ruling(rulebook.all(), approval), standingAnswer],
@@ -195,7 +203,12 @@ async function assemble(
   serveMembership(core, { membership, post, outbox, guests, rulebook, relay })
   serveJobs(core, { membership, relay, inbox, journal, post, outbox })
   const connectHosts = serveHosts(core, {
-    ...{ membership, inbox, rulebook, journal, post, outbox },
+    membership,
+    inbox,
+    rulebook,
+    journal,
+    post,
+    outbox,
     spentHere: () => usage.today(),
   })
   await lifecycle.reattach()

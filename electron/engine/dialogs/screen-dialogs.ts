@@ -152,7 +152,9 @@ export class ScreenDialogs implements Session {
   #respond(dialog: ScreenDialog): void {
     const { cwd, trust, starting } = this.#parts.peer()
     const response = respondTo({
-      ...{ dialog, starting, trust },
+      dialog,
+      starting,
+      trust,
       failures: this.#failed?.count ?? 0,
       shownMs: this.#lookout.shownMs,
       quietMs: this.#reported?.length === 0 ? performance.now() - this.#reportedAt : null,

@@ -26,7 +26,8 @@ interface FleetParts {
 function merged(base: Partial<PeerConfig>, changes: Partial<PeerConfig>): PeerConfig {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined)
   const config = PeerConfig.parse({ ...base, ...Object.fromEntries(given) })
-  const [roles, mayControl] = [[...new Set(config.roles)], [...new Set(config.mayControl)]]
+  const roles = [...new Set(config.roles)]
+  const mayControl = [...new Set(config.mayControl)]
   return { ...config, cwd: resolve(config.cwd), roles, mayControl }
 }
 

@@ -9,8 +9,17 @@ const stored = (config: object): PeerRecord =>
   PeerRecord.parse({
     id: 'p_0123456789ab',
     config: { ...olderConfig, name: 'api', runtime: 'example', cwd: '/srv/api', ...config },
-    ...{ env: {}, status: { state: 'asleep' }, since: 0, conversation: null, launch: null },
-    ...{ lastExit: null, task: null, lastMessage: null, unread: 0, pinned: false, position: 0 },
+    env: {},
+    status: { state: 'asleep' },
+    since: 0,
+    conversation: null,
+    launch: null,
+    lastExit: null,
+    task: null,
+    lastMessage: null,
+    unread: 0,
+    pinned: false,
+    position: 0,
   })
 
 test('a record that was stored without writable roots has none', () => {

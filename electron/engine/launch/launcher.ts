@@ -149,9 +149,16 @@ export class Launcher {
       : require(builtIn?.argv[0] ?? config.binary ?? config.args[0] ?? '')
     // A program is not given the tools, so it must start where there is no curl.
     const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
-    const [dir, socket] = [this.#home.launchDir(id), this.#home.engineSocket]
+    const dir = this.#home.launchDir(id)
+    const socket = this.#home.engineSocket
     return {
-      ...{ config, executable, builtIn, env, conversation, dir, require },
+      config,
+      executable,
+      builtIn,
+      env,
+      conversation,
+      dir,
+      require,
       stateDir: join(this.#home.peerDir(id), 'state'),
       prompt: { ...prompt, file: this.#home.launchedPrompt(id) },
       hooks: { socket, url: `http://muster${HOOK_PATH}`, token },

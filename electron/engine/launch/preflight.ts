@@ -32,7 +32,10 @@ export function preflightOf(
   ]
   const runtimes = [runtime, ...(config.failover ? [adapterFor(config.failover).runtime] : [])]
   return {
-    ...{ id, added, cwd: config.cwd, argv: masked(argv) },
+    id,
+    added,
+    cwd: config.cwd,
+    argv: masked(argv),
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, shown(name, value)])),
     services: Object.entries(services).map(([name, words]) => ({ name, argv: masked(words) })),
     warnings: [...new Set(runtimes.flatMap((one) => warningsAbout(config, one)))],

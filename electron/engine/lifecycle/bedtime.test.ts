@@ -7,8 +7,14 @@ const T = 1_800_000_000_000
 const HOUR = 3_600_000
 const live = (activity) => ({ state: 'live', pid: 1, activity, detail: null })
 const idle = {
-  ...{ presence: 'on-demand', status: live('idle'), vitals: { ...NO_VITALS, activeAt: T } },
-  ...{ limit: null, retrying: false, mail: 'none', zoomed: false, lastTypedAt: 0 },
+  presence: 'on-demand',
+  status: live('idle'),
+  vitals: { ...NO_VITALS, activeAt: T },
+  limit: null,
+  retrying: false,
+  mail: 'none',
+  zoomed: false,
+  lastTypedAt: 0,
 }
 const after = (...events) =>
   events.reduce((vitals, event) => afterEvent(vitals, event, T), NO_VITALS)

@@ -138,7 +138,10 @@ export class Driver extends EventEmitter<DriverEvents> {
     const { config, launch } = fleet.get(peer)
     if (!launch) throw new Error('its launch is not on record')
     const run = supervise({
-      ...{ fleet, runs, pane, peer },
+      fleet,
+      runs,
+      pane,
+      peer,
       launch: launch.id,
       adapter: adapterFor(config.runtime),
       dir: home.launchDir(peer),

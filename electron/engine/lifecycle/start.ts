@@ -20,7 +20,11 @@ export function startSupervision(
 ): () => void {
   serveLifecycle(hub, { fleet, runs, lifecycle, post, disk })
   const idleSleep = new IdleSleep({
-    ...{ fleet, runs, settings, lifecycle, feedOf },
+    fleet,
+    runs,
+    settings,
+    lifecycle,
+    feedOf,
     mailOf: (peer) => mailStanding(post.waiting(peer)),
     notify: notices.add,
   })

@@ -35,12 +35,15 @@ export interface Ran {
 export function runBounded(job: Job): Promise<Ran> {
   const { argv, cwd, env, input, maxBytes, limitMs, signal } = job
   const child = spawn('/bin/sh', ['-c', LIFELINE, 'sh', ...argv], {
-    ...{ cwd, env, detached: true },
+    cwd,
+    env,
+    detached: true,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   })
   const chunks: Buffer[] = []
   const decoder = new TextDecoder()
-  let [size, stderr] = [0, '']
+  let size = 0
+  let stderr = ''
   let cut: Ran['cut'] = null
   const end = (cause: Ran['cut']): void => {
     cut ??= cause

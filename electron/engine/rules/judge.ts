@@ -54,7 +54,8 @@ function coverOf<R extends RuleDraft>(rules: R[], reading: Reading): R[] | null 
 
   const named = rules.find(({ match }) => match.type === 'tool' && match.pattern === tool)
   if (byName && named) return [named]
-  const [prefixes, globs] = [parsed('command', parsePrefix), parsed('path', parseGlob)]
+  const prefixes = parsed('command', parsePrefix)
+  const globs = parsed('path', parseGlob)
   const parts = [
     ...calls.map((call) =>
       prefixes.find(({ pattern }) => covers(pattern, call, territory.folders)),

@@ -79,7 +79,8 @@ function startsWith(words: string[], prefix: string[]): boolean {
 
 /** For an allow rule. `folders` are the peer's own. */
 export function covers(prefix: Phrase, call: Call, folders: string[]): boolean {
-  const [given, argv] = [valuesOf(prefix.words), valuesOf(call.words)]
+  const given = valuesOf(prefix.words)
+  const argv = valuesOf(call.words)
   const sameVariables =
     prefix.variables.length === call.variables.length &&
     startsWith(valuesOf(call.variables), valuesOf(prefix.variables))
@@ -88,7 +89,8 @@ export function covers(prefix: Phrase, call: Call, folders: string[]): boolean {
   if (given.length < wordsNeeded(argv)) return false
 
   const leaves = (path: string): boolean => leavesAll(folders, path)
-  const [inner = [], givenInner = []] = [call.layers.at(-1), layersOf(given).at(-1)]
+  const inner = call.layers.at(-1) ?? []
+  const givenInner = layersOf(given).at(-1) ?? []
   if (inner[0] === 'cd') return !call.folders.some((at) => leaves(anchored(at, inner[1] ?? '')))
   const risks = risksInWords(call.layers)
   const named = risksInWords(layersOf(given))

@@ -35,8 +35,14 @@ type Substance = Omit<Reading, 'territory'> & { texts: string[] }
 const ABOUT_PATHS = /^(deletes|moves|replaces|through a link, to) /
 
 const NOTHING: Substance = {
-  ...{ tool: null, byName: false, obstacle: null },
-  ...{ calls: [], paths: [], touched: [], mentioned: [], texts: [] },
+  tool: null,
+  byName: false,
+  obstacle: null,
+  calls: [],
+  paths: [],
+  touched: [],
+  mentioned: [],
+  texts: [],
 }
 
 export function isBroadTool(name: string): boolean {
@@ -46,10 +52,11 @@ export function isBroadTool(name: string): boolean {
 export function readRequest(ask: Ask, asker: Asker, territory: Territory): Reading {
   const { texts, ...found } = substanceOf(ask, territory)
   if (!areFew([...found.touched, ...found.mentioned])) {
-    const unresolved = { paths: [], touched: [], mentioned: [] }
     return {
       ...found,
-      ...unresolved,
+      paths: [],
+      touched: [],
+      mentioned: [],
       territory,
       obstacle: 'It names too many paths to check, or too deep a one.',
     }
@@ -95,7 +102,9 @@ function commandSubstance(ask: Ask, territory: Territory): Substance {
   const paths = files.map(({ path }) => path)
   const elsewhere = leavesAll(territory.folders, ask.cwd)
   return {
-    ...{ tool: ask.tool, byName: false, calls },
+    tool: ask.tool,
+    byName: false,
+    calls,
     paths,
     touched: [...paths, ...calls.flatMap(writtenBy)],
     texts: calls.flatMap(argumentsOf),

@@ -29,7 +29,8 @@ async function served() {
   })
   const home = { checkSockets() {}, engineSocket: path, runFile: (name) => join(dir, name) }
   return {
-    ...{ path, hub },
+    path,
+    hub,
     client: async () => new Client(await connectToEngine(home)),
     async socket(headers = {}) {
       const socket = new WebSocket(`ws+unix://${path}:/v1`, { headers })

@@ -83,7 +83,8 @@ function readLog(read: Read): Log {
 
   const salt = header.subarray(LOG.salt, LOG.sum)
   const size = FRAME.bytes + header.readUInt32BE(LOG.pageSize)
-  let [written, version]: (number | null)[] = [null, null]
+  let written: number | null = null
+  let version: number | null = null
   let broken = false
   let commitsLost = 0
   for (let position = LOG.bytes; ; position += size) {
@@ -103,7 +104,7 @@ function readLog(read: Read): Log {
   }
   // One is what a crash or a full disk leaves of a commit that never took effect.
   const damage = commitsLost > 1 ? `${commitsLost} changes in its log cannot be read` : null
-  return { version: version ?? null, damage }
+  return { version, damage }
 }
 
 /** The log's index says how many frames the log had, and how many are in the database already. */

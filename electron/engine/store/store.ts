@@ -98,7 +98,8 @@ export class Store extends EventEmitter<{ reopen: [] }> {
 
   async close(database: Database): Promise<void> {
     await this.turns.run(() => {})
-    const [path, rescued] = [this.home.database, this.places.scratch]
+    const path = this.home.database
+    const rescued = this.places.scratch
     const rescue = this.displaced
     try {
       if (rescue) {
@@ -148,7 +149,8 @@ export class Store extends EventEmitter<{ reopen: [] }> {
   }
 
   async #finishRestore(): Promise<void> {
-    const [database, staged] = [this.home.database, this.places.staged]
+    const { database } = this.home
+    const { staged } = this.places
     try {
       // Both must have this release's schema.
       openDatabase(database).close()

@@ -65,7 +65,11 @@ export class PaneKeyboard implements Keyboard {
         this.#leaveCopyMode(),
         // Pasting into a dead pane crashes tmux 3.3a.
         [
-          ...['if-shell', '-F', '-t', this.#pane, '#{pane_dead}'],
+          'if-shell',
+          '-F',
+          '-t',
+          this.#pane,
+          '#{pane_dead}',
           commandLine(['delete-buffer', '-b', BUFFER]),
           commandLine(['paste-buffer', '-d', '-p', '-b', BUFFER, '-t', this.#pane]),
         ],

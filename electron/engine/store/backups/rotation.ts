@@ -36,7 +36,9 @@ export function surplus(backups: BackupFile[], offered: readonly string[]): stri
     (backup, index) => backups.findIndex((other) => dayOf(other) === dayOf(backup)) === index,
   )
   const kept = [
-    ...[...latest('regular'), ...latest('manual'), ...latest('upgrade')],
+    ...latest('regular'),
+    ...latest('manual'),
+    ...latest('upgrade'),
     ...lastOfEachDay.slice(0, KEPT.earlierDays + 1),
   ]
   return backups

@@ -125,7 +125,8 @@ export function keepRoster({ roster, disk, fleet, rulebook, guests }: MirrorPart
   const lists = [rulebook, guests].map((list: ItemList) => {
     const whole = (item: Item): unknown => item
     const mirror = new Mirror<Item>(roster, disk, kept, {
-      ...{ essence: whole, powers: whole },
+      essence: whole,
+      powers: whole,
       all: () => list.all(),
       parse: (stored) => stored as Item | undefined,
     })

@@ -30,8 +30,12 @@ export function check(path: string, depth: 'quick' | 'integrity' = 'integrity'):
 export function countRows(database: Database): Contents {
   const count = (table: string): number =>
     Number(database.prepare(`SELECT count(*) AS rows FROM ${table}`).get()?.rows)
-  const [peers, rules] = [count('peers'), count('rules')]
-  return { peers, rules, messages: count('messages'), requests: count('approvals') }
+  return {
+    peers: count('peers'),
+    rules: count('rules'),
+    messages: count('messages'),
+    requests: count('approvals'),
+  }
 }
 
 /** Null for one that is damaged, or of a later release. */

@@ -57,7 +57,8 @@ export function* legibleRows(database: Database, table: string): Generator<Row> 
       for (const { _place, ...row } of rows.iterate(after)) {
         if (Number(_place) <= after) throw new Error('a page is out of its place')
         after = Number(_place)
-        ;[misses, step] = [0, 1]
+        misses = 0
+        step = 1
         yield row
       }
       return
