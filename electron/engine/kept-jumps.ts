@@ -1,13 +1,15 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { renameSync, writeFileSync } from 'node:fs'
 import { clock } from '#shared/time/clock'
 import { Jump } from '#shared/time/jumps'
+import { readExpendable } from './files/record-file'
 import { causeOf } from './files/text'
 import type { Home } from './home'
 
 /** Watches the clock, and leaves its jumps to the next engine, whose waits go on from stored times. */
 export function keepJumps(home: Home): () => void {
   const path = home.runFile('jumps.json')
-  const stopWatching = clock.watch(read(path))
+  // Without the file, waits from before this engine go by the wall clock.
+  const stopWatching = clock.watch(readExpendable(path, Jump.array()) ?? [])
   const stopListening = clock.onJump(() => {
     try {
       writeFileSync(`${path}.new`, JSON.stringify(clock.jumps))
@@ -19,14 +21,5 @@ export function keepJumps(home: Home): () => void {
   return () => {
     stopListening()
     stopWatching()
-  }
-}
-
-function read(path: string): Jump[] {
-  try {
-    return Jump.array().parse(JSON.parse(readFileSync(path, 'utf8')))
-  } catch {
-    // Without them, waits from before this engine go by the wall clock.
-    return []
   }
 }

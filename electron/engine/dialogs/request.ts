@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { PLAIN_ASK, SUMMARY_LENGTH } from '#adapters/ask-wording'
 import type { ScreenDialog } from '#adapters/contract'
 import { Ask, type Decision } from '#shared/approval'
 import { excerpt } from '#shared/visible-text'
+import { readExpendable } from '../files/record-file'
 
 const KEY_PREFIX = 'dialog:'
 
@@ -54,11 +55,7 @@ export class RequestFile {
 
   /** Losing it costs only a new card for the same dialog. */
   read(): DialogRequest | null {
-    try {
-      return DialogRequest.parse(JSON.parse(readFileSync(this.#path, 'utf8')))
-    } catch {
-      return null
-    }
+    return readExpendable(this.#path, DialogRequest)
   }
 
   write(request: DialogRequest): void {

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { homedir, userInfo } from 'node:os'
 import { patience } from '#shared/time/patience'
 import { causeOf } from '../files/text'
+import { signalProcess } from '../processes/signal'
 import { type Environment, inheritable } from './inherited'
 
 /** Version managers make rc files slow, but not this slow. */
@@ -19,7 +20,7 @@ let probed: Promise<LoginEnvironment> | undefined
 
 /** An app started from the desktop has a bare PATH, so the login shell is asked, once. */
 export function loginEnvironment(): Promise<LoginEnvironment> {
-  probed ??= probeLoginShell(process.env, PROBE_TIMEOUT_MS)
+  probed ??= probeLoginShell(process.env)
   return probed
 }
 
@@ -32,10 +33,7 @@ export function loginShell(env: NodeJS.ProcessEnv): string {
   }
 }
 
-export function probeLoginShell(
-  own: NodeJS.ProcessEnv,
-  timeoutMs: number,
-): Promise<LoginEnvironment> {
+function probeLoginShell(own: NodeJS.ProcessEnv): Promise<LoginEnvironment> {
   const shell = loginShell(own)
   const base = inheritable(own)
   // The marks set the variables apart from whatever an rc file prints.
@@ -48,11 +46,7 @@ export function probeLoginShell(
     stdio: ['ignore', 'pipe', 'ignore'],
   })
   const kill = (): void => {
-    try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL')
-    } catch {
-      // It has ended already.
-    }
+    if (child.pid) signalProcess(-child.pid, 'SIGKILL')
   }
   process.once('exit', kill)
 
@@ -69,8 +63,8 @@ export function probeLoginShell(
       kill()
       fail(cause)
     }
-    const stopWaiting = patience(timeoutMs, () =>
-      abandon(`did not finish starting in ${timeoutMs / 1000} s`),
+    const stopWaiting = patience(PROBE_TIMEOUT_MS, () =>
+      abandon(`did not finish starting in ${PROBE_TIMEOUT_MS / 1000} s`),
     )
     let output = ''
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => {

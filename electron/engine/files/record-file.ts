@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { z } from 'zod'
 import { describeIssue, messageOf, Refusal } from '#shared/refusal'
@@ -21,6 +21,15 @@ export function readRecord<T>(
     return data
   } catch (error) {
     notify(`${messageOf(error)} It is left as it is, and not used.`)
+    return null
+  }
+}
+
+/** The same for a file whose loss costs little, so that nothing is said of it. */
+export function readExpendable<T>(path: string, schema: z.ZodType<T>): T | null {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')))
+  } catch {
     return null
   }
 }

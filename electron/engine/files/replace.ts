@@ -5,6 +5,8 @@ import { dirname, join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
 import { codeOf } from './text'
 
+const temporaryBeside = (path: string): string => join(dirname(path), `.${randomUUID()}.tmp`)
+
 /** Null if there is no such file. */
 export function bytesOf(path: string): Buffer | null {
   try {
@@ -27,7 +29,7 @@ export function writeWhole(
   flush = false,
 ): void {
   const target = destinationOf(path)
-  const temporary = join(dirname(target), `.${randomUUID()}.tmp`)
+  const temporary = temporaryBeside(target)
   try {
     const wanted = mode ?? statSync(target, { throwIfNoEntry: false })?.mode
     writeFileSync(temporary, text, { flag: 'wx', mode: wanted, flush })
@@ -49,7 +51,7 @@ export async function replaceFile(
   expected: Buffer | null,
 ): Promise<boolean> {
   const target = destinationOf(path)
-  const temporary = join(dirname(target), `.${randomUUID()}.tmp`)
+  const temporary = temporaryBeside(target)
   // A rename would go past a read-only mode.
   if (expected) await access(target, constants.W_OK)
   await mkdir(dirname(target), { recursive: true })

@@ -22,7 +22,7 @@ import { HOOK_PATH } from '../server/wire'
 import type { SettingsFile } from '../settings/settings-file'
 import { findTmux } from '../tmux/install'
 import { TmuxPane } from '../tmux/pane'
-import { TmuxServer } from '../tmux/server'
+import { isGone, TmuxServer } from '../tmux/server'
 import { spawnPane, spawnService, unbindSuspend } from '../tmux/spawn'
 import { identity, launchScript, marks, peerEnvironment } from './environment'
 import { preflightOf } from './preflight'
@@ -114,12 +114,7 @@ export class Launcher {
     try {
       return await TmuxPane.open(server, this.#home.launchDir(peer))
     } catch (error) {
-      if (
-        /no server running|No such file|can't find|no current target|no sessions/.test(
-          String(error),
-        )
-      )
-        return null
+      if (isGone(error)) return null
       throw error
     }
   }

@@ -1,4 +1,4 @@
-import { adapterFor } from '#adapters/registry'
+import { kindOf } from '#adapters/registry'
 import { type Exit, isRunning } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
@@ -217,7 +217,7 @@ export class Lifecycle {
     const { fleet } = this.#parts
     const record = fleet.get(peer)
     const deceased = {
-      kind: adapterFor(record.config.runtime).runtime.kind,
+      kind: kindOf(record.config),
       presence: record.config.presence,
       wasReady: record.status.state !== 'starting',
       deaths: record.vitals.deaths,

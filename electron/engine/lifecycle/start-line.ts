@@ -1,4 +1,4 @@
-import { adapterFor } from '#adapters/registry'
+import { kindOf } from '#adapters/registry'
 import { Alarm } from '#shared/time/alarm'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
@@ -8,8 +8,7 @@ import { starting } from './standing'
 
 const WAITS_FOR_OTHERS = 'It waits for other agents to finish starting.'
 
-export const isAgent = ({ config }: PeerRecord): boolean =>
-  adapterFor(config.runtime).runtime.kind === 'agent'
+export const isAgent = ({ config }: PeerRecord): boolean => kindOf(config) === 'agent'
 
 /** One that waits for the owner at a dialog costs nothing, and may wait for good. */
 export function isBooting({ status, launch }: PeerRecord): boolean {

@@ -1,4 +1,4 @@
-import { adapterFor, kindOf } from '#adapters/registry'
+import { kindOf } from '#adapters/registry'
 import { activityOf, type Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Inbox } from '../approvals/inbox'
@@ -33,9 +33,7 @@ const MAX_WATCHES_PER_PANE = 32
 
 /** A suspended agent or router would wait for an `fg` that no shell is there to give. */
 function suspends(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
-  return (
-    keys.includes(CTRL_Z) && !!peer && adapterFor(peer.config.runtime).runtime.kind !== 'program'
-  )
+  return keys.includes(CTRL_Z) && !!peer && kindOf(peer.config) !== 'program'
 }
 
 /** A router reads no keys, and Ctrl+C would end it, which no power grants. */
@@ -110,10 +108,11 @@ export function servePanes(hub: Hub, parts: PaneParts): void {
       entry?.feed.acknowledge(entry.viewer, frame.bytes)
       return
     }
+    const record = fleet.find(frame.peer)
     if (
-      suspends(fleet.find(frame.peer), frame.data) ||
-      wouldDisturbRouter(connection.caller, fleet.find(frame.peer)?.config) ||
-      wouldDecide(connection.caller, fleet.find(frame.peer), inbox)
+      suspends(record, frame.data) ||
+      wouldDisturbRouter(connection.caller, record?.config) ||
+      wouldDecide(connection.caller, record, inbox)
     )
       return
     announceKey()

@@ -1,8 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { PaneSize } from '#shared/pane'
+import { readExpendable } from '../files/record-file'
 import type { Home } from '../home'
 import type { TmuxPane } from '../tmux/pane'
 
@@ -43,11 +44,7 @@ export class LastScreens {
   }
 
   read(peer: string): LastScreen | null {
-    try {
-      return LastScreen.parse(JSON.parse(readFileSync(this.#path(peer), 'utf8')))
-    } catch {
-      return null
-    }
+    return readExpendable(this.#path(peer), LastScreen)
   }
 
   forget(peer: string): void {

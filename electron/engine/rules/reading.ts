@@ -1,6 +1,7 @@
 import { MAX_PATH_LENGTH } from '#adapters/edit-diff'
 import { adapterFor } from '#adapters/registry'
 import type { Ask } from '#shared/approval'
+import { withoutTilde } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import { aliasesOf, anchored, areFew, leavesAll } from './places'
 import { obstacleIn } from './prefix'
@@ -90,7 +91,7 @@ function substanceOf(ask: Ask, territory: Territory): Substance {
   const byName = kind === 'tool' && !isBroadTool(tool)
   const obstacle = byName || paths.length > 0 ? null : 'Not all that it touches is known.'
   const texts = kind === 'tool' ? stringsIn(content) : []
-  const expanded = texts.map((text) => text.replace(/^~(?=\/|$)/, () => territory.home))
+  const expanded = texts.map((text) => withoutTilde(text, territory.home))
   const mentioned = asPaths(expanded, [cwd])
   return { ...NOTHING, tool, byName, paths, touched: paths, mentioned, obstacle, texts }
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
+import { kindOf } from '#adapters/registry'
 import { type Backup, describeRestored, type Restored, type StoreStatus } from '#shared/backup'
 import { Refusal } from '#shared/refusal'
 import type { Rule } from '#shared/rule'
 import type { Core } from '../core'
-import { isAgent } from '../mail/directory'
 import type { Doubt } from '../mail/entry'
 import type { Store } from './store'
 
@@ -59,7 +59,7 @@ async function stage(
     if (rule) return rule
     throw new Refusal('not-found', `No allow rule ${id} is on offer. See them with: muster backup`)
   })
-  const agents = fleet.all().filter(({ config }) => isAgent(config))
+  const agents = fleet.all().filter(({ config }) => kindOf(config) === 'agent')
   const doubts = agents.map(({ id, config: { runtime }, conversation }) => [
     id,
     JSON.stringify({ runtime, conversation, overruled: false } satisfies Doubt),

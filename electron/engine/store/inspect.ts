@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { codeOf } from '../files/text'
 
 // The layouts are those of https://www.sqlite.org/fileformat2.html and walformat.html.
 const MAGIC = 'SQLite format 3\0'
@@ -56,7 +57,7 @@ function reading<T>(path: string, use: (read: Read, size: number) => T): T | nul
   try {
     file = openSync(path, 'r')
   } catch (error) {
-    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+    if (codeOf(error) === 'ENOENT') return null
     throw error
   }
   const read: Read = (position, bytes) => {
