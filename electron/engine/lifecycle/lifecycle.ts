@@ -13,12 +13,12 @@ import { PeerQueues } from './peer-queues'
 import { untilReady } from './readiness'
 import type { EndCause, Ending, Run, Runs } from './runs'
 import {
-  after,
   inLine,
   inLineAfterPause,
   inLineForRoom,
   resting,
   type Standing,
+  standingAfter,
   starting,
 } from './standing'
 import { isDue, StartLine } from './start-line'
@@ -141,8 +141,8 @@ export class Lifecycle {
   async windDown(): Promise<void> {
     const { fleet } = this.#parts
     this.#line.close()
-    const runs = (peer: string): boolean => isRunning(fleet.get(peer).status)
-    await Promise.allSettled(fleet.all().map(({ id }) => this.end(id, 'asleep', () => runs(id))))
+    const running = (peer: string): boolean => isRunning(fleet.get(peer).status)
+    await Promise.allSettled(fleet.all().map(({ id }) => this.end(id, 'asleep', () => running(id))))
   }
 
   /** Lets go of every peer, and leaves them running. Those in line stay so for the next engine. */
@@ -201,9 +201,12 @@ export class Lifecycle {
     const { fleet, driver } = this.#parts
     const record = fleet.get(peer)
     const state = record.vitals.endingAs
-    if (state === 'starting') await this.#terminate(peer, inLine(record, Date.now()), 'replaced')
-    else if (state) await this.#terminate(peer, resting({ state }), BY_OWNER[state])
-    if (state) return
+    // An end that was left unfinished is carried through.
+    if (state) {
+      if (state === 'starting') await this.#terminate(peer, inLine(record, Date.now()), 'replaced')
+      else await this.#terminate(peer, resting({ state }), BY_OWNER[state])
+      return
+    }
     const remains = await driver.reopen(peer).catch((error: unknown) => {
       // Its processes may be alive and well, so they and the launch are left for another try.
       const reason = `Cannot reach its tmux server (${messageOf(error)}). Start it to try again, or stop it.`
@@ -225,7 +228,7 @@ export class Lifecycle {
     const outcome = outcomeOf(deceased, remains)
     const reason = outcome.type === 'exited' ? null : outcome.reason
     const ending = { cause: outcome.type, exit: remains.exit, reason }
-    this.#record(peer, after(outcome, record, Date.now()), ending)
+    this.#record(peer, standingAfter(outcome, record, Date.now()), ending)
   }
 
   async #fail(peer: string, reason: string): Promise<void> {

@@ -49,7 +49,7 @@ export function inLineForRoom(record: PeerRecord, now: number): Standing {
   return { status: starting(WAITS_FOR_ROOM), vitals }
 }
 
-export function after(outcome: Outcome, record: PeerRecord, now: number): Standing {
+export function standingAfter(outcome: Outcome, record: PeerRecord, now: number): Standing {
   if (outcome.type === 'exited') return resting({ state: 'asleep' })
   if (outcome.type === 'failed') return resting({ state: 'failed', reason: outcome.reason })
   const { reason, deaths } = outcome

@@ -82,7 +82,7 @@ class Walk {
     if (text.length > LIMITS.characters) throw new Unreadable()
     // Counted first, because the parser is slow on thousands that are left open.
     this.#count(text.split(/[$<>]\(/).length - 1)
-    if (CONTROL_CHARACTER.test(text)) this.#object('It holds a control character.')
+    if (CONTROL_CHARACTER.test(text)) this.#noteObstacle('It holds a control character.')
     this.#visit(parse(text), from)
   }
 
@@ -93,7 +93,7 @@ class Walk {
     this.#depth--
   }
 
-  #object(obstacle: string): void {
+  #noteObstacle(obstacle: string): void {
     this.script.obstacle ??= obstacle
   }
 
@@ -126,7 +126,7 @@ class Walk {
       case 'Redirected':
         break
       default:
-        this.#object('It uses more of the shell than lists, pipes and plain words.')
+        this.#noteObstacle('It uses more of the shell than lists, pipes and plain words.')
     }
     let folders = from
     this.#deeper(() =>
@@ -147,7 +147,7 @@ class Walk {
   }
 
   #pipeline({ prefixes, commands }: Pipeline, from: string[]): string[] {
-    if (prefixes.length > 0) this.#object('It starts with "time" or "!".')
+    if (prefixes.length > 0) this.#noteObstacle('It starts with "time" or "!".')
     const outer = this.#upstream
     const first = this.script.calls.length
     for (const command of commands) {
@@ -161,7 +161,7 @@ class Walk {
   /** Finds the commands in the substitutions of a word. */
   #substitutions(node: SyntaxNode, from: string[]): void {
     if (node.type === 'Script') {
-      this.#object(EXPANSION)
+      this.#noteObstacle(EXPANSION)
       this.#visit(node, from)
     } else this.#deeper(() => forEachChild(node, (child) => this.#substitutions(child, from)))
   }
@@ -170,8 +170,8 @@ class Walk {
     const phrase = phraseOf(node, this.#shell.home)
     const all = [...phrase.variables, ...phrase.words]
     this.#count(all.length)
-    if (all.some(({ exact }) => !exact)) this.#object(EXPANSION)
-    if (!node.name) this.#object('It has a part that runs no program.')
+    if (all.some(({ exact }) => !exact)) this.#noteObstacle(EXPANSION)
+    if (!node.name) this.#noteObstacle('It has a part that runs no program.')
 
     const first = this.script.calls.length
     this.#substitutions(node, from)
@@ -179,7 +179,7 @@ class Walk {
     // To dash, `a &>f b` is `a &` and then `>f b`.
     const lastWord = node.args.at(-1) ?? node.name
     if (node.redirects.some(({ pos }) => pos < (lastWord?.pos ?? 0)))
-      this.#object('It has a redirection among its words, which shells read differently.')
+      this.#noteObstacle('It has a redirection among its words, which shells read differently.')
     for (const redirection of node.redirects) this.#redirection(redirection, from)
 
     const argv = valuesOf(phrase.words)
@@ -190,7 +190,7 @@ class Walk {
     for (const text of [...layers.map(scriptOf), ...fed]) if (text) this.source(text, from)
 
     const move = layers.find(([program]) => program === 'cd' || program === 'pushd')
-    if (move && move !== argv) this.#object('It changes folder through another command.')
+    if (move && move !== argv) this.#noteObstacle('It changes folder through another command.')
     return move ? this.#move(move, from) : from
   }
 
@@ -207,7 +207,7 @@ class Walk {
   #move([program, ...args]: Argv, from: string[]): string[] {
     const target = args.at(-1) ?? this.#shell.home
     if (program !== 'cd' || args.length !== 1 || /^[-+]/.test(target))
-      this.#object('It changes to a folder that it does not simply name.')
+      this.#noteObstacle('It changes to a folder that it does not simply name.')
     const folders = from.flatMap((folder) => [
       resolve(folder, target),
       ...destinationsOf(anchored(folder, target)),
@@ -220,17 +220,17 @@ class Walk {
   #redirection(node: Redirection, from: string[]): void {
     this.#count(1)
     if (node.type !== 'Redirect' || !node.target) {
-      this.#object('It has a here-document.')
+      this.#noteObstacle('It has a here-document.')
       return
     }
     const { operator, descriptor } = node
     const { value, exact } = wordOf(node.target, this.#shell.home)
-    if (!exact) this.#object(EXPANSION)
+    if (!exact) this.#noteObstacle(EXPANSION)
     const standard = !descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value <= 2)
     const duplicates = operator.endsWith('&')
     // zsh reads `>! file` as one operator, and bash opens a connection for `/dev/tcp/...`.
     if (!standard || (duplicates && !/^[012]$/.test(value)) || /^(!|\/dev\/(?!null$))/.test(value))
-      this.#object('It redirects to something other than a file.')
+      this.#noteObstacle('It redirects to something other than a file.')
     if (/^\/dev\/(null|std(out|err)|tty)$/.test(value)) return
     if (duplicates && /^(\d+|-)$/.test(value)) return
     for (const folder of from)

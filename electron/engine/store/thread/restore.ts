@@ -156,7 +156,7 @@ export function merge(present: string, staging: string): void {
   try {
     staged.prepare('ATTACH ? AS present').run(present)
     staged.exec('PRAGMA recursive_triggers = ON; BEGIN')
-    giveWay(staged)
+    settleClashes(staged)
     for (const name of [...Object.keys(RESTORED), ...PRESENT_ONLY]) {
       const table = RESTORED[name]
       const columns = columnsOf(staged, name, table)
@@ -177,7 +177,7 @@ export function merge(present: string, staging: string): void {
 }
 
 /** Where something old has the name or the key of something else that is there now, the old yields. */
-function giveWay(staged: Database): void {
+function settleClashes(staged: Database): void {
   const NAME = "record ->> '$.config.name'"
   const SAYS = "rule ->> 'effect', rule -> 'match', rule -> 'scope'"
   const taken = `SELECT ${NAME} FROM present.peers UNION SELECT name FROM present.guests`
