@@ -106,12 +106,3 @@ export function checkFailover({ runtime, failover, globalInstructions }: PeerCon
     `A ${runtime} peer cannot fail over to "${failover}". Choose one of: ${others.join(', ')}.`,
   )
 }
-
-/** `api` gives `api-2`, and `api-2` the next number that is free. */
-export function copyName(name: string, taken: readonly string[]): string {
-  const stem = name.replace(/-\d+$/, '')
-  for (let number = 2; ; number++) {
-    const candidate = `${stem.slice(0, 31 - String(number).length)}-${number}`
-    if (!taken.includes(candidate)) return candidate
-  }
-}
