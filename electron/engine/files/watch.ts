@@ -1,8 +1,10 @@
-import { type FSWatcher, watch } from 'node:fs'
+import { type FSWatcher, watchFile as pollFile, unwatchFile, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 
 /** An editor's save, or a checkout, is several events. */
 export const SETTLE_MS = 50
+/** Only for where the system has no watch left to give. */
+const POLL_MS = 250
 
 /**
  * Watches paths, also before they exist. Folders are watched and not files, because editors save by
@@ -33,5 +35,22 @@ export class Watches {
 
   close(): void {
     for (const watcher of this.#watchers) watcher.close()
+  }
+}
+
+/**
+ * Tells of each change to one file, and returns the way to stop. The file need not be there, but
+ * every change in its folder wakes this process.
+ */
+export function watchName(path: string, listener: () => void): () => void {
+  const name = basename(path)
+  try {
+    const watcher = watch(dirname(path), (_, changed) => changed === name && listener())
+    watcher.on('error', () => {})
+    return () => watcher.close()
+  } catch {
+    const changed = (): void => listener()
+    pollFile(path, { interval: POLL_MS, persistent: false }, changed)
+    return () => unwatchFile(path, changed)
   }
 }

@@ -1,6 +1,7 @@
-import { existsSync, type FSWatcher, readFileSync, realpathSync, statSync, watch } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Repository } from '#shared/peer'
+import { watchName } from '../files/watch'
 import type { Fleet } from './fleet'
 
 const firstLine = (path: string): string => {
@@ -35,17 +36,17 @@ export function readRepository(cwd: string): (Repository & { gitDir: string }) |
 
 /** Keeps each peer's repository and branch current. Returns the way to stop. */
 export function followRepositories(fleet: Fleet): () => void {
-  const followed = new Map<string, { seen: string; watcher: FSWatcher | null }>()
+  const followed = new Map<string, { seen: string; stopWatching: (() => void) | null }>()
 
   const forget = (peer: string): void => {
-    followed.get(peer)?.watcher?.close()
+    followed.get(peer)?.stopWatching?.()
     followed.delete(peer)
   }
   const look = (peer: string, seen: string): void => {
     forget(peer)
     const found = readRepository(fleet.get(peer).config.cwd)
-    const moved = (_: string, name: string | null): unknown => name === 'HEAD' && look(peer, seen)
-    followed.set(peer, { seen, watcher: found && watch(found.gitDir, moved).on('error', () => {}) })
+    const stopWatching = found && watchName(join(found.gitDir, 'HEAD'), () => look(peer, seen))
+    followed.set(peer, { seen, stopWatching })
     fleet.annotate(peer, { repository: found && { root: found.root, branch: found.branch } })
   }
   // A folder can become a repository, so each change of activity is a reason to look again.

@@ -1,12 +1,11 @@
 import { EventEmitter } from 'node:events'
-import { type FSWatcher, watch } from 'node:fs'
-import { basename, dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { applyEdits, modify } from 'jsonc-parser'
 import { messageOf } from '#shared/refusal'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
 import { writeWhole } from '../files/replace'
 import { setAside } from '../files/text'
+import { watchName } from '../files/watch'
 import { type ParsedSettings, readSettings } from './parse'
 
 /** An editor saves in several steps. */
@@ -17,7 +16,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
   current: Settings = DEFAULT_SETTINGS
   readonly #path: string
   readonly #notify: (text: string) => void
-  readonly #watcher: FSWatcher
+  readonly #stopWatching: () => void
   #timer: NodeJS.Timeout | undefined
 
   constructor(path: string, notify: (text: string) => void) {
@@ -26,11 +25,10 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
     this.#notify = notify
     const parsed = this.#readOrSetAside()
     if (parsed) this.#apply(parsed)
-    this.#watcher = watch(dirname(path), (_, name) => {
-      if (name !== basename(path)) return
+    this.#stopWatching = watchName(path, () => {
       clearTimeout(this.#timer)
       this.#timer = setTimeout(() => this.#reload(), SETTLE_MS)
-    }).on('error', () => {})
+    })
   }
 
   update(changes: Partial<Settings>): Settings {
@@ -47,7 +45,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
 
   close(): void {
     clearTimeout(this.#timer)
-    this.#watcher.close()
+    this.#stopWatching()
   }
 
   /** A file that someone is in the middle of editing stays where it is. */
