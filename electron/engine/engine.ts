@@ -63,7 +63,7 @@ import { jobsOnThreads } from './store/thread/start'
 import { serveWorkspaces } from './workspaces/handlers'
 import { serveWorktrees } from './worktrees/handlers'
 
-export interface EngineOptions {
+interface EngineOptions {
   home: Home
   host: EngineInfo['host']
 }

@@ -11,7 +11,7 @@ const RETRY_MS = 2000
 
 export type OnClose = (closer: () => unknown) => void
 /** Makes the features. They close in the reverse order. */
-export type Assemble = (onClose: OnClose) => Promise<Hub>
+type Assemble = (onClose: OnClose) => Promise<Hub>
 
 interface Sitting {
   hub: Hub

@@ -17,7 +17,7 @@ import type { ApprovalStore, Page, StoredApproval } from './store'
 /** The runtime's clock and ours start a moment apart, so a request that goes this early has expired. */
 const EXPIRY_SLACK_MS = 2000
 
-export interface InboxParts {
+interface InboxParts {
   store: ApprovalStore
   fleet: Fleet
   runs: Runs
@@ -29,7 +29,7 @@ export interface InboxParts {
 }
 
 /** Requests that wait elsewhere than at one of this engine's agents. Only settled ones are stored here. */
-export interface Annex {
+interface Annex {
   pending(): Approval[]
   decide(approval: Approval, ruling: Ruling): Promise<Approval>
 }

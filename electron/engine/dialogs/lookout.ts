@@ -5,7 +5,7 @@ import { isSame } from './steps'
 /** How soon after output the screen is read. A pane that streams costs one look in this time. */
 const LOOK_MS = { usual: 1000, eager: 50 }
 
-export interface LookoutParts {
+interface LookoutParts {
   pane: PaneAccess
   read(screen: string): ScreenDialog | null
   /** Somebody waits for the next change. */

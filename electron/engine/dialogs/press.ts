@@ -14,7 +14,7 @@ const SPARE_KEYS = 2
 /** How often the owner's typing may put an answer off. */
 const MAX_WAITS = 20
 
-export interface Hands {
+interface Hands {
   pane: PaneAccess
   lookout: Lookout
   closing: AbortSignal

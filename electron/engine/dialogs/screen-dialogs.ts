@@ -15,7 +15,7 @@ import { press } from './press'
 import { asChoice, type DialogRequest, isDialogKey, newRequest, RequestFile } from './request'
 import { DIALOG_TIMES, type Identity, isSame, keyFor, respondTo } from './steps'
 
-export interface DialogParts extends SessionContext {
+interface DialogParts extends SessionContext {
   connect(context: SessionContext): Session
   read(screen: string): ScreenDialog | null
   peer(): { cwd: string; trust: Trust; starting: boolean }

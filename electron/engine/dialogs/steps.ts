@@ -32,7 +32,7 @@ export interface Identity {
   options: { label: string }[]
 }
 
-export interface Sighting {
+interface Sighting {
   dialog: ScreenDialog
   starting: boolean
   trust: Trust
@@ -44,7 +44,7 @@ export interface Sighting {
   typedMs: number
 }
 
-export type Response =
+type Response =
   | Wait
   | { type: 'leave' }
   | { type: 'grant'; option: string }
@@ -67,7 +67,7 @@ export function respondTo(sighting: Sighting): Response {
   return after(waits, { type: 'ask', handling: 'owner-only' })
 }
 
-export type Refused = { type: 'refuse'; cause: string }
+type Refused = { type: 'refuse'; cause: string }
 
 /** The next key towards the decision, if the screen still shows that dialog and it takes keys. */
 export function keyFor(
@@ -87,7 +87,7 @@ export function keyFor(
   return key ? { type: 'press', key } : refuse('The dialog has no such option.')
 }
 
-export interface Pressing {
+interface Pressing {
   asked: Identity
   shown: ScreenDialog | null
   decision: Decision

@@ -15,9 +15,9 @@ export const BOOT_TIMES = {
   burst: 25,
 }
 
-export type BootResult = { type: 'ready'; connected: boolean } | { type: 'failed'; reason: string }
+type BootResult = { type: 'ready'; connected: boolean } | { type: 'failed'; reason: string }
 
-export interface BootView {
+interface BootView {
   screen: BootScreen
   connected: boolean
   /** Muster is pressing a dialog's keys. */
@@ -26,8 +26,7 @@ export interface BootView {
   shownMs: number
 }
 
-export type BootStep =
-  BootResult | { type: 'ask-owner'; title: string } | { type: 'wait'; ms: number }
+type BootStep = BootResult | { type: 'ask-owner'; title: string } | { type: 'wait'; ms: number }
 
 /** What to do about a starting peer now. */
 export function nextBootStep({ screen, connected, answering, shownMs }: BootView): BootStep {
@@ -48,7 +47,7 @@ export function nextBootStep({ screen, connected, answering, shownMs }: BootView
   }
 }
 
-export interface Boot {
+interface Boot {
   pane: PaneAccess
   readScreen(screen: string): BootScreen
   answering(): boolean

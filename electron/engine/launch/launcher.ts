@@ -29,7 +29,7 @@ import { preflightOf } from './preflight'
 
 const SERVER_PID_FILE = 'tmux.pid'
 
-export interface LaunchRequest {
+interface LaunchRequest {
   record: PeerRecord
   conversation: Conversation | null
   prompt: LaunchPrompt

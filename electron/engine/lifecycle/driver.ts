@@ -16,7 +16,7 @@ import type { Remains } from './outcome'
 import type { Run, Runs } from './runs'
 import { supervise } from './supervise'
 
-export interface DriverParts {
+interface DriverParts {
   home: Home
   fleet: Fleet
   runs: Runs

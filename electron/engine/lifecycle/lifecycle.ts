@@ -23,7 +23,7 @@ import {
 } from './standing'
 import { isDue, StartLine } from './start-line'
 
-export interface LifecycleParts {
+interface LifecycleParts {
   fleet: Fleet
   runs: Runs
   settings: SettingsFile

@@ -27,7 +27,7 @@ export interface Remains {
   explanation: string | null
 }
 
-export interface Deceased extends Pick<PeerConfig, 'presence'> {
+interface Deceased extends Pick<PeerConfig, 'presence'> {
   kind: Runtime['kind']
   wasReady: boolean
   deaths: number[]

@@ -11,7 +11,7 @@ const WAITS_FOR_OTHERS = 'It waits for other agents to finish starting.'
 export const isAgent = ({ config }: PeerRecord): boolean => kindOf(config) === 'agent'
 
 /** One that waits for the owner at a dialog costs nothing, and may wait for good. */
-export function isBooting({ status, launch }: PeerRecord): boolean {
+function isBooting({ status, launch }: PeerRecord): boolean {
   return launch !== null && status.state === 'starting' && status.activity !== 'needs-you'
 }
 
@@ -20,7 +20,7 @@ export function isDue({ vitals: { dueAt } }: PeerRecord, now: number): boolean {
   return dueAt !== null && (dueAt <= now || dueAt - now > RESTARTS.longestPauseMs)
 }
 
-export interface Admission {
+interface Admission {
   go: string[]
   /** Due, but there is no room. */
   wait: string[]
@@ -29,7 +29,7 @@ export interface Admission {
 }
 
 /** Who may start now, first come first served. Programs are cheap, and take no room. */
-export function admit(
+function admit(
   peers: PeerRecord[],
   admitted: ReadonlySet<string>,
   maxStarting: number,

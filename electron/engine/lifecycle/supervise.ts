@@ -12,7 +12,7 @@ type Doing = Pick<RunningStatus, 'activity' | 'detail'>
 const UNKNOWN: Doing = { activity: 'unknown', detail: null }
 const NO_CHANNEL = 'It reports nothing to Muster, so its state is unknown. Its pane still works.'
 
-export interface Supervision extends RunId {
+interface Supervision extends RunId {
   fleet: Fleet
   runs: Runs
   adapter: Adapter

@@ -7,7 +7,7 @@ const OUTPUT_PAUSE_MS = 1000
 /** Background work can end without an event or a sign in the pane. */
 const RECHECK_MS = 60_000
 
-export interface VigilParts {
+interface VigilParts {
   bedtime(): Bedtime | null
   /** Never rejects. */
   putToSleep(cause: Bedtime['cause'], stillWanted: () => boolean): Promise<void>

@@ -5,7 +5,7 @@ import type { Snapshot } from '../tmux/snapshot'
 /** A viewer this far behind stops getting output. It is about 30 ms of xterm's parsing. */
 export const HIGH_WATER_BYTES = 512 * 1024
 /** Back under this, it gets a fresh snapshot in place of all that it missed. */
-export const LOW_WATER_BYTES = 32 * 1024
+const LOW_WATER_BYTES = 32 * 1024
 
 /**
  * One watch of a pane. A slow viewer never slows the program or another viewer, and never makes

@@ -6,7 +6,7 @@ import { aliasesOf, destinationsOf, isWithin } from './places'
 import type { Territory } from './territory'
 
 /** A path pattern, cut before its first segment with a wildcard. */
-export interface Glob {
+interface Glob {
   /** Absolute, or relative to the peer's folder. */
   base: string
   /** Empty where the pattern names one file, or one folder with all that is in it. */

@@ -46,7 +46,7 @@ type Handler<N extends CommandName> = (
 ) => Result<N> | Promise<Result<N>>
 
 type CallFrame = Extract<ClientFrame, { type: 'call' }>
-export type StreamFrame = Exclude<ClientFrame, CallFrame>
+type StreamFrame = Exclude<ClientFrame, CallFrame>
 /** By a promise, which must not reject, it slows a client that sends faster than it can work. */
 type StreamHandler = (frame: StreamFrame, connection: Connection) => unknown
 

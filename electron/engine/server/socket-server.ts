@@ -9,7 +9,7 @@ import type { Hub } from './hub'
 import { type PlainHttp, servePlainHttp } from './plain-http'
 import { PROTOCOL_PATH } from './wire'
 
-export interface SocketOptions extends PlainHttp {
+interface SocketOptions extends PlainHttp {
   path: string
   hub: Hub
 }

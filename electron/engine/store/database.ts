@@ -6,7 +6,7 @@ export { isDamage } from './errors'
 export type Database = DatabaseSync
 
 /** Hears of what every statement does, whichever feature ran it and whatever that makes of an error. */
-export interface Witness {
+interface Witness {
   wrote(): void
   failed(error: unknown): void
 }

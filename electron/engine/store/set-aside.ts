@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs'
 
 /** A database's log, its index, and the journal of one that has no log. */
-export const SIDE_FILES = ['-wal', '-shm', '-journal'] as const
+const SIDE_FILES = ['-wal', '-shm', '-journal'] as const
 
 export function anyFileOf(path: string): boolean {
   return ['', ...SIDE_FILES].some((suffix) => existsSync(path + suffix))

@@ -24,7 +24,7 @@ import { Roster } from './recovery/roster'
 import { moveDatabase, removeDatabase } from './set-aside'
 import type { RunJob } from './thread/jobs'
 
-export const HOW_TO_ANSWER = 'Restore or decline in the window, or run: muster backup'
+const HOW_TO_ANSWER = 'Restore or decline in the window, or run: muster backup'
 
 /**
  * `muster.db` as a file: what is done to it before it is opened and after it is closed. It lasts for

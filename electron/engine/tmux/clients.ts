@@ -10,7 +10,7 @@ export const LINGER_MS = 2500
 /** The pause before another try to attach doubles from the first to the last. */
 const RETRY_MS = { first: 100, last: 10_000 }
 
-export interface ClientEvents {
+interface ClientEvents {
   notification(name: string, rest: string): void
   /** There is a new client for commands. */
   attached(): void

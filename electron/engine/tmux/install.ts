@@ -2,7 +2,7 @@ import { Refusal } from '#shared/refusal'
 import { loginEnvironment } from '../environment/login'
 import { findProgram, outputOf } from '../environment/programs'
 
-export interface Tmux {
+interface Tmux {
   path: string
   version: string
 }

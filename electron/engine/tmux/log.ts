@@ -21,7 +21,7 @@ const PID_FILE = 'log.pid'
 export const LOG_ROTATE_BYTES = 2 * 1024 * 1024
 
 /** So many writes after a silence go at once, which covers a start, a dialog or a redraw. */
-export const PROMPT_WRITES = 32
+const PROMPT_WRITES = 32
 /** After those, output gathers in the socket for this long before each write. */
 const GATHER_S = 0.25
 /** A terminal gives 4 KB at a time. More than this is a backlog, which a pause would add to. */

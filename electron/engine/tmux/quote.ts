@@ -4,7 +4,7 @@ export type TmuxCommand = readonly string[]
 const PLAIN = /[A-Za-z0-9_/.,:=@+-]/
 
 /** A word for tmux's own parser, which otherwise expands `$`, `~` and more inside quotes. */
-export function quote(word: string): string {
+function quote(word: string): string {
   let quoted = ''
   for (const byte of Buffer.from(word)) {
     const character = String.fromCharCode(byte)

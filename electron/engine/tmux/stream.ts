@@ -6,7 +6,7 @@ export interface StreamSink {
   output(bytes: Buffer): void
 }
 
-export interface StreamParts {
+interface StreamParts {
   attach(listener: Listener): Promise<ControlClient>
   detach(client: ControlClient): Promise<void>
   /** Settles once the sizes that have been asked for are in effect. */

@@ -32,7 +32,7 @@ export interface Script {
   parsed: boolean
 }
 
-export interface Shell {
+interface Shell {
   cwd: string
   home: string
   /** The path of the user's login shell. */

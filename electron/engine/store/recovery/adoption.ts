@@ -11,7 +11,7 @@ import type { Sighting } from './strays'
 /** It may have been started with its bypass flag, so it must not be shown as gated. */
 const UNKNOWN_MODE = 'unknown'
 
-export interface Adoption {
+interface Adoption {
   peers: PeerRecord[]
   /** The names of those that had no record. */
   guessed: string[]

@@ -15,7 +15,7 @@ import type { OfferFile, StoredOffer } from './offer'
 import type { Roster } from './roster'
 import { peersWithSockets, sight } from './strays'
 
-export interface RebuildParts {
+interface RebuildParts {
   home: Home
   run: RunJob
   roster: Roster

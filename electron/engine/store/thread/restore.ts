@@ -8,10 +8,10 @@ import { check, countRows, flushFile, reading } from './copies'
 import { legibleRows, type Row, withCopy } from './salvage'
 import { DERIVED, PRESENT_ONLY, RESTORED, type Table } from './tables'
 
-export const UNDELIVERED =
+const UNDELIVERED =
   'it was still waiting in the restored records, and may have arrived since; retry it if it has not'
 
-export interface Order {
+interface Order {
   /** The database that is in use. */
   present: string
   /** Backups and damaged files, oldest first. */
