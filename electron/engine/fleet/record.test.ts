@@ -40,3 +40,9 @@ test('a launch from before there were tiers needs no restart, until one is chose
   expect(launchFingerprint(PeerRecord.parse({ ...stored({}), config: first }))).toBe(before)
   expect(launchFingerprint(stored({ tier: 'sweep' }))).not.toBe(before)
 })
+
+test('a setting that is wrong fails a safe parse, and does not throw', () => {
+  const record = stored({})
+  const damaged = { ...record, config: { ...record.config, approval: 'gatde' } }
+  expect(PeerRecord.safeParse(damaged).success).toBe(false)
+})

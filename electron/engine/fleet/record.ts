@@ -21,7 +21,8 @@ export const PeerRecord = z.object({
   // Defaults are not on `PeerConfig` itself, where they would apply at every partial update.
   config: z
     .looseObject({})
-    .transform((stored) => PeerConfig.parse({ ...DEFAULT_CONFIG, ...stored })),
+    .transform((stored): unknown => ({ ...DEFAULT_CONFIG, ...stored }))
+    .pipe(PeerConfig),
   env: z.record(z.string(), z.string()),
   /** Set on a peer from iapeer. */
   imported: z
