@@ -15,7 +15,7 @@ import { press } from './press'
 import { asChoice, type DialogRequest, isDialogKey, newRequest, RequestFile } from './request'
 import { DIALOG_TIMES, type Identity, isSame, keyFor, respondTo } from './steps'
 
-export interface DialogParts extends SessionContext {
+interface DialogParts extends SessionContext {
   connect(context: SessionContext): Session
   read(screen: string): ScreenDialog | null
   peer(): { cwd: string; trust: Trust; starting: boolean }
@@ -152,7 +152,9 @@ export class ScreenDialogs implements Session {
   #respond(dialog: ScreenDialog): void {
     const { cwd, trust, starting } = this.#parts.peer()
     const response = respondTo({
-      ...{ dialog, starting, trust },
+      dialog,
+      starting,
+      trust,
       failures: this.#failed?.count ?? 0,
       shownMs: this.#lookout.shownMs,
       quietMs: this.#reported?.length === 0 ? performance.now() - this.#reportedAt : null,

@@ -9,8 +9,17 @@ const stored = (config: object): PeerRecord =>
   PeerRecord.parse({
     id: 'p_0123456789ab',
     config: { ...olderConfig, name: 'api', runtime: 'example', cwd: '/srv/api', ...config },
-    ...{ env: {}, status: { state: 'asleep' }, since: 0, conversation: null, launch: null },
-    ...{ lastExit: null, task: null, lastMessage: null, unread: 0, pinned: false, position: 0 },
+    env: {},
+    status: { state: 'asleep' },
+    since: 0,
+    conversation: null,
+    launch: null,
+    lastExit: null,
+    task: null,
+    lastMessage: null,
+    unread: 0,
+    pinned: false,
+    position: 0,
   })
 
 test('a record that was stored without writable roots has none', () => {
@@ -30,4 +39,10 @@ test('a launch from before there were tiers needs no restart, until one is chose
   const before = createHash('sha256').update(JSON.stringify(settings)).digest('hex')
   expect(launchFingerprint(PeerRecord.parse({ ...stored({}), config: first }))).toBe(before)
   expect(launchFingerprint(stored({ tier: 'sweep' }))).not.toBe(before)
+})
+
+test('a setting that is wrong fails a safe parse, and does not throw', () => {
+  const record = stored({})
+  const damaged = { ...record, config: { ...record.config, approval: 'gatde' } }
+  expect(PeerRecord.safeParse(damaged).success).toBe(false)
 })

@@ -22,14 +22,14 @@ import { HOOK_PATH } from '../server/wire'
 import type { SettingsFile } from '../settings/settings-file'
 import { findTmux } from '../tmux/install'
 import { TmuxPane } from '../tmux/pane'
-import { TmuxServer } from '../tmux/server'
+import { isGone, TmuxServer } from '../tmux/server'
 import { spawnPane, spawnService, unbindSuspend } from '../tmux/spawn'
 import { identity, launchScript, marks, peerEnvironment } from './environment'
 import { preflightOf } from './preflight'
 
 const SERVER_PID_FILE = 'tmux.pid'
 
-export interface LaunchRequest {
+interface LaunchRequest {
   record: PeerRecord
   conversation: Conversation | null
   prompt: LaunchPrompt
@@ -114,12 +114,7 @@ export class Launcher {
     try {
       return await TmuxPane.open(server, this.#home.launchDir(peer))
     } catch (error) {
-      if (
-        /no server running|No such file|can't find|no current target|no sessions/.test(
-          String(error),
-        )
-      )
-        return null
+      if (isGone(error)) return null
       throw error
     }
   }
@@ -149,9 +144,16 @@ export class Launcher {
       : require(builtIn?.argv[0] ?? config.binary ?? config.args[0] ?? '')
     // A program is not given the tools, so it must start where there is no curl.
     const curl = adapter.runtime.kind === 'agent' ? require('curl') : 'curl'
-    const [dir, socket] = [this.#home.launchDir(id), this.#home.engineSocket]
+    const dir = this.#home.launchDir(id)
+    const socket = this.#home.engineSocket
     return {
-      ...{ config, executable, builtIn, env, conversation, dir, require },
+      config,
+      executable,
+      builtIn,
+      env,
+      conversation,
+      dir,
+      require,
       stateDir: join(this.#home.peerDir(id), 'state'),
       prompt: { ...prompt, file: this.#home.launchedPrompt(id) },
       hooks: { socket, url: `http://muster${HOOK_PATH}`, token },

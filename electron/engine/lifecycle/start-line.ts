@@ -1,4 +1,4 @@
-import { adapterFor } from '#adapters/registry'
+import { kindOf } from '#adapters/registry'
 import { Alarm } from '#shared/time/alarm'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
@@ -8,11 +8,10 @@ import { starting } from './standing'
 
 const WAITS_FOR_OTHERS = 'It waits for other agents to finish starting.'
 
-export const isAgent = ({ config }: PeerRecord): boolean =>
-  adapterFor(config.runtime).runtime.kind === 'agent'
+export const isAgent = ({ config }: PeerRecord): boolean => kindOf(config) === 'agent'
 
 /** One that waits for the owner at a dialog costs nothing, and may wait for good. */
-export function isBooting({ status, launch }: PeerRecord): boolean {
+function isBooting({ status, launch }: PeerRecord): boolean {
   return launch !== null && status.state === 'starting' && status.activity !== 'needs-you'
 }
 
@@ -21,7 +20,7 @@ export function isDue({ vitals: { dueAt } }: PeerRecord, now: number): boolean {
   return dueAt !== null && (dueAt <= now || dueAt - now > RESTARTS.longestPauseMs)
 }
 
-export interface Admission {
+interface Admission {
   go: string[]
   /** Due, but there is no room. */
   wait: string[]
@@ -30,7 +29,7 @@ export interface Admission {
 }
 
 /** Who may start now, first come first served. Programs are cheap, and take no room. */
-export function admit(
+function admit(
   peers: PeerRecord[],
   admitted: ReadonlySet<string>,
   maxStarting: number,

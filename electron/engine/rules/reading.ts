@@ -1,6 +1,7 @@
 import { MAX_PATH_LENGTH } from '#adapters/edit-diff'
 import { adapterFor } from '#adapters/registry'
 import type { Ask } from '#shared/approval'
+import { withoutTilde } from '#shared/paths'
 import type { Peer } from '#shared/peer'
 import { aliasesOf, anchored, areFew, leavesAll } from './places'
 import { obstacleIn } from './prefix'
@@ -35,8 +36,14 @@ type Substance = Omit<Reading, 'territory'> & { texts: string[] }
 const ABOUT_PATHS = /^(deletes|moves|replaces|through a link, to) /
 
 const NOTHING: Substance = {
-  ...{ tool: null, byName: false, obstacle: null },
-  ...{ calls: [], paths: [], touched: [], mentioned: [], texts: [] },
+  tool: null,
+  byName: false,
+  obstacle: null,
+  calls: [],
+  paths: [],
+  touched: [],
+  mentioned: [],
+  texts: [],
 }
 
 export function isBroadTool(name: string): boolean {
@@ -46,10 +53,11 @@ export function isBroadTool(name: string): boolean {
 export function readRequest(ask: Ask, asker: Asker, territory: Territory): Reading {
   const { texts, ...found } = substanceOf(ask, territory)
   if (!areFew([...found.touched, ...found.mentioned])) {
-    const unresolved = { paths: [], touched: [], mentioned: [] }
     return {
       ...found,
-      ...unresolved,
+      paths: [],
+      touched: [],
+      mentioned: [],
       territory,
       obstacle: 'It names too many paths to check, or too deep a one.',
     }
@@ -83,7 +91,7 @@ function substanceOf(ask: Ask, territory: Territory): Substance {
   const byName = kind === 'tool' && !isBroadTool(tool)
   const obstacle = byName || paths.length > 0 ? null : 'Not all that it touches is known.'
   const texts = kind === 'tool' ? stringsIn(content) : []
-  const expanded = texts.map((text) => text.replace(/^~(?=\/|$)/, () => territory.home))
+  const expanded = texts.map((text) => withoutTilde(text, territory.home))
   const mentioned = asPaths(expanded, [cwd])
   return { ...NOTHING, tool, byName, paths, touched: paths, mentioned, obstacle, texts }
 }
@@ -95,7 +103,9 @@ function commandSubstance(ask: Ask, territory: Territory): Substance {
   const paths = files.map(({ path }) => path)
   const elsewhere = leavesAll(territory.folders, ask.cwd)
   return {
-    ...{ tool: ask.tool, byName: false, calls },
+    tool: ask.tool,
+    byName: false,
+    calls,
     paths,
     touched: [...paths, ...calls.flatMap(writtenBy)],
     texts: calls.flatMap(argumentsOf),

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { codeOf } from '../files/text'
 
 // The layouts are those of https://www.sqlite.org/fileformat2.html and walformat.html.
 const MAGIC = 'SQLite format 3\0'
@@ -56,7 +57,7 @@ function reading<T>(path: string, use: (read: Read, size: number) => T): T | nul
   try {
     file = openSync(path, 'r')
   } catch (error) {
-    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+    if (codeOf(error) === 'ENOENT') return null
     throw error
   }
   const read: Read = (position, bytes) => {
@@ -83,7 +84,8 @@ function readLog(read: Read): Log {
 
   const salt = header.subarray(LOG.salt, LOG.sum)
   const size = FRAME.bytes + header.readUInt32BE(LOG.pageSize)
-  let [written, version]: (number | null)[] = [null, null]
+  let written: number | null = null
+  let version: number | null = null
   let broken = false
   let commitsLost = 0
   for (let position = LOG.bytes; ; position += size) {
@@ -103,7 +105,7 @@ function readLog(read: Read): Log {
   }
   // One is what a crash or a full disk leaves of a commit that never took effect.
   const damage = commitsLost > 1 ? `${commitsLost} changes in its log cannot be read` : null
-  return { version: version ?? null, damage }
+  return { version, damage }
 }
 
 /** The log's index says how many frames the log had, and how many are in the database already. */

@@ -24,7 +24,7 @@ import { Roster } from './recovery/roster'
 import { moveDatabase, removeDatabase } from './set-aside'
 import type { RunJob } from './thread/jobs'
 
-export const HOW_TO_ANSWER = 'Restore or decline in the window, or run: muster backup'
+const HOW_TO_ANSWER = 'Restore or decline in the window, or run: muster backup'
 
 /**
  * `muster.db` as a file: what is done to it before it is opened and after it is closed. It lasts for
@@ -98,7 +98,8 @@ export class Store extends EventEmitter<{ reopen: [] }> {
 
   async close(database: Database): Promise<void> {
     await this.turns.run(() => {})
-    const [path, rescued] = [this.home.database, this.places.scratch]
+    const path = this.home.database
+    const rescued = this.places.scratch
     const rescue = this.displaced
     try {
       if (rescue) {
@@ -148,7 +149,8 @@ export class Store extends EventEmitter<{ reopen: [] }> {
   }
 
   async #finishRestore(): Promise<void> {
-    const [database, staged] = [this.home.database, this.places.staged]
+    const { database } = this.home
+    const { staged } = this.places
     try {
       // Both must have this release's schema.
       openDatabase(database).close()
