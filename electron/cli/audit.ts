@@ -28,9 +28,13 @@ function row(approval: Approval): object {
   const decided = outcome?.type === 'decided' ? outcome : null
   return {
     ...requestRow(approval),
-    ...{ peerId: peer, sessionId, ending: endingOf(outcome) },
-    ...{ decision: decided?.decision ?? null, by: decided?.by ?? null },
-    ...{ settledAt: outcome?.at ?? null, waitedMs: waitedMs(approval) },
+    peerId: peer,
+    sessionId,
+    ending: endingOf(outcome),
+    decision: decided?.decision ?? null,
+    by: decided?.by ?? null,
+    settledAt: outcome?.at ?? null,
+    waitedMs: waitedMs(approval),
   }
 }
 

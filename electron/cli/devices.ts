@@ -25,7 +25,12 @@ async function rowsOf(engine: Client): Promise<(Omit<Device, 'account'> & { rout
     engine.call('peer.list', {}),
   ])
   return devices.map(({ id, name, router, powers, pairedAt, seenAt }) => ({
-    ...{ id, name, powers, pairedAt, seenAt, routerId: router },
+    id,
+    name,
+    powers,
+    pairedAt,
+    seenAt,
+    routerId: router,
     router: peers.find((peer) => peer.id === router)?.name ?? router,
   }))
 }
@@ -50,7 +55,10 @@ export function addDeviceCommands(program: Command): void {
   defaultCommand(group, 'ls', 'list the devices').action(async (options: JsonOption) => {
     const devices = await withEngine(rowsOf)
     const rows = devices.map(({ id, name, router, powers, seenAt }) => [
-      ...[id, name, router, describePowers(powers)],
+      id,
+      name,
+      router,
+      describePowers(powers),
       new Date(seenAt).toLocaleString('sv'),
     ])
     const none = 'No devices. Pair one with: muster device pair ROUTER'

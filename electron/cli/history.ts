@@ -86,7 +86,10 @@ export function addHistoryCommands(program: Command): void {
       )
       const rows = sessions.map(({ current, id, runtime, updatedAt, entries, title }) => [
         `${current ? '*' : ' '} ${id}`,
-        ...[runtime, timeOf(updatedAt), String(entries), excerpt(title ?? '', 60)],
+        runtime,
+        timeOf(updatedAt),
+        String(entries),
+        excerpt(title ?? '', 60),
       ])
       const listing = table(['  SESSION', 'RUNTIME', 'LAST USED', 'ENTRIES', 'FIRST PROMPT'], rows)
       print(options, sessions, rows.length > 0 ? listing : `${name} has had no session yet.`)
@@ -120,7 +123,10 @@ export function addHistoryCommands(program: Command): void {
         })
       })
       const rows = found.map((hit) => [
-        ...[timeOf(hit.at), hit.peer, hit.sessionId, speakerOf(hit, hit.peer)],
+        timeOf(hit.at),
+        hit.peer,
+        hit.sessionId,
+        speakerOf(hit, hit.peer),
         excerpt(hit.excerpt, FOLDED_LENGTH),
       ])
       const listing = table(['WHEN', 'PEER', 'SESSION', 'FROM', 'TEXT'], rows)

@@ -103,7 +103,10 @@ export function addJobCommands(program: Command): void {
   defaultCommand(workers, 'ls', 'list the workers').action(async (options: JsonOption) => {
     const all = await withEngine((engine) => engine.call('worker.list', {}))
     const rows = all.map(({ name, workdir, readonly, serving, running, queued }) => [
-      ...[name, serving ? 'serving' : 'away', String(running), String(queued)],
+      name,
+      serving ? 'serving' : 'away',
+      String(running),
+      String(queued),
       `${workdir}${readonly ? ' (read-only)' : ''}`,
     ])
     print(

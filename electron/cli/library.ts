@@ -68,8 +68,11 @@ export function addLibraryCommands(program: Command): void {
   dataCommand(library, 'ls', 'list the texts').action(async (options: JsonOption) => {
     const { dir, files } = await withEngine((engine) => engine.call('library.list', {}))
     const rows = inOrder(files).map(({ name, path, text, problem }) => ({
-      ...{ name, path, title: excerpt(/[^#\s].*/.exec(text)?.[0] ?? '', 60) },
-      ...{ tokens: estimateTokens(text), problem: problem?.message ?? null },
+      name,
+      path,
+      title: excerpt(/[^#\s].*/.exec(text)?.[0] ?? '', 60),
+      tokens: estimateTokens(text),
+      problem: problem?.message ?? null,
     }))
     const lines = rows.map((row) => [row.name, `${row.tokens}`, row.problem ?? row.title])
     const empty = `The library is empty. Put .md files in ${dir}`

@@ -6,8 +6,21 @@ export function row(message: Heading | Message): object {
   const { id, from, to, status, reason, sentAt, deliveredAt, attempts, batch, topic } = message
   const { attachments, control, wantsResult, answers, answeredBy } = message
   return {
-    ...{ id, from, to, status, reason, sentAt, deliveredAt, attempts, batch, topic },
-    ...{ attachments, control, wantsResult, answers, answeredBy },
+    id,
+    from,
+    to,
+    status,
+    reason,
+    sentAt,
+    deliveredAt,
+    attempts,
+    batch,
+    topic,
+    attachments,
+    control,
+    wantsResult,
+    answers,
+    answeredBy,
     ...('body' in message && { body: message.body }),
   }
 }
@@ -26,9 +39,14 @@ export function inFull(message: Message, extra: Record<string, string> = {}): st
   const { id, from, to, status, reason, topic, control, answers, answeredBy } = message
   const headers = Object.entries({
     ...extra,
-    ...{ Id: id, From: from, To: to, Sent: new Date(message.sentAt).toLocaleString() },
+    Id: id,
+    From: from,
+    To: to,
+    Sent: new Date(message.sentAt).toLocaleString(),
     Status: reason ? `${status} (${reason})` : status,
-    ...{ Topic: topic, Control: control, Answers: answers },
+    Topic: topic,
+    Control: control,
+    Answers: answers,
     Result: answeredBy ?? (isOwed(message) && `due; muster send ${from} --answers ${id}`),
   }).flatMap(([name, value]) => (value ? `${name}: ${oneLine(value)}` : []))
   const files = message.attachments.map((path) => `Attachment: ${path}`)

@@ -120,7 +120,11 @@ export async function settingsFrom(
   const tools = one(options.disallowedTools)
   const items = many(options.item)
   const settings = {
-    ...{ description, breakers, display, presence, mailNotice },
+    description,
+    breakers,
+    display,
+    presence,
+    mailNotice,
     ...(await setupFrom(engine, options, before)),
     ...(await routerSettingsFrom(options, before)),
     items: items && (await itemsNamed(engine, items)),

@@ -38,8 +38,12 @@ export function row(peer: Peer): object {
     usage,
     overlaps: peer.overlaps,
     seat: peer.seat,
-    ...{ host: peer.host, stale: peer.stale },
-    ...{ nature: peer.nature, powers: peer.powers, binary: peer.binary, options: peer.options },
+    host: peer.host,
+    stale: peer.stale,
+    nature: peer.nature,
+    powers: peer.powers,
+    binary: peer.binary,
+    options: peer.options,
   }
 }
 
@@ -55,7 +59,11 @@ export function addPeerCommands(program: Command): void {
   dataCommand(program, 'ls', 'list the peers').action(async (options: JsonOption) => {
     const peers = await withEngine((engine) => engine.call('peer.list', {}))
     const rows = peers.map(({ name, runtime, status, cwd, prompt, launchEnv, stale, report }) => [
-      ...[name, runtime, status.state, (!report && activityOf(status)) || '-', cwd],
+      name,
+      runtime,
+      status.state,
+      (!report && activityOf(status)) || '-',
+      cwd,
       [
         stale && 'as last seen: its host is offline',
         detailOf(status) ?? prompt.problem ?? (prompt.drifted && 'on an older prompt'),

@@ -25,8 +25,13 @@ function printPresets(options: JsonOption, catalog: Catalog): void {
     default: preset.name === catalog.default,
   }))
   const lines = rows.map((row) => [
-    ...[row.default ? `${row.name} (default)` : row.name, row.runtime ?? 'any', row.tier ?? '-'],
-    ...[row.approval, row.delegation, row.review?.effort ?? 'off', row.description],
+    row.default ? `${row.name} (default)` : row.name,
+    row.runtime ?? 'any',
+    row.tier ?? '-',
+    row.approval,
+    row.delegation,
+    row.review?.effort ?? 'off',
+    row.description,
   ])
   warn(catalog.problems.map(({ message }) => message))
   const header = ['NAME', 'RUNTIME', 'TIER', 'APPROVAL', 'DELEGATION', 'REVIEW', '']

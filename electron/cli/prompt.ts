@@ -40,7 +40,9 @@ async function showPrompt(engine: Client, peer: Peer, options: PromptOptions): P
     return printExactly(options, { name, diff }, diff)
   }
   const sections = spans.map(({ layer, file, start, end }) => ({
-    ...{ layer, scope: file?.scope ?? null, path: file?.path ?? null },
+    layer,
+    scope: file?.scope ?? null,
+    path: file?.path ?? null,
     text: text.slice(start, end),
   }))
   printExactly(options, { name, text, tokens: estimateTokens(text), sections }, text)

@@ -53,8 +53,15 @@ async function emit(options: EmitOptions): Promise<void> {
   }
   const { method, exit, model = null, effort = null, fallback = null } = options
   const receipt = parseOrRefuse(Receipt, {
-    ...{ version: 1, method, at: Date.now(), exit, model, effort, fallback },
-    ...{ packet: await evidence(options.packet), output: await evidence(options.output) },
+    version: 1,
+    method,
+    at: Date.now(),
+    exit,
+    model,
+    effort,
+    fallback,
+    packet: await evidence(options.packet),
+    output: await evidence(options.output),
   })
   console.log(JSON.stringify(receipt, null, 2))
 }
@@ -68,7 +75,11 @@ async function readReceipt(file: string): Promise<Receipt> {
 
 function printVerification(options: JsonOption, verification: Verification): void {
   const rows = verification.methods.map(({ method, verdict, receipt, reasons }) => [
-    ...[method, verdict, receipt?.model ?? '-', receipt?.effort ?? '-', reasons.join('; ')],
+    method,
+    verdict,
+    receipt?.model ?? '-',
+    receipt?.effort ?? '-',
+    reasons.join('; '),
   ])
   print(options, verification, table(['METHOD', 'VERDICT', 'MODEL', 'EFFORT', ''], rows))
 }

@@ -83,7 +83,11 @@ export function addReviewCommands(program: Command): void {
         return engine.call('review.list', { peer })
       })
       const rows = found.map((one) => [
-        ...[one.id, one.peerName, one.reviewer, one.verdict ?? 'running', excerpt(one.goal, 60)],
+        one.id,
+        one.peerName,
+        one.reviewer,
+        one.verdict ?? 'running',
+        excerpt(one.goal, 60),
       ])
       const text = table(['ID', 'PEER', 'REVIEWER', 'VERDICT', 'GOAL'], rows)
       print(options, found, rows.length > 0 ? text : 'No reviews yet. Ask with: muster review NAME')
@@ -120,7 +124,9 @@ export function addReviewCommands(program: Command): void {
       const { normalEffort, deepEffort, model, replace } = options
       const normal = normalEffort ?? deepEffort
       const entry = parseOrRefuse(ReviewerEntry, {
-        ...{ family: options.family, command: words, model },
+        family: options.family,
+        command: words,
+        model,
         effort: normal === undefined ? null : { normal, deep: deepEffort ?? normal },
       })
       const params = { name, entry, replace }

@@ -32,8 +32,18 @@ function parseDelay(text: string): number {
 function row({ id, names, topic, body, trigger, author, ...schedule }: Schedule): object {
   const { paused, done, nextAt, runs, lastRunAt, problem } = schedule
   return {
-    ...{ id, to: names, topic: topic ?? null, body, trigger, author },
-    ...{ paused, done, nextAt, runs, lastRunAt, problem },
+    id,
+    to: names,
+    topic: topic ?? null,
+    body,
+    trigger,
+    author,
+    paused,
+    done,
+    nextAt,
+    runs,
+    lastRunAt,
+    problem,
   }
 }
 
@@ -71,7 +81,10 @@ export function addScheduleCommands(program: Command): void {
   defaultCommand(group, 'ls', 'list the schedules').action(async (options: JsonOption) => {
     const schedules = await withEngine((engine) => engine.call('schedule.list', {}))
     const rows = schedules.map((one) => [
-      ...[one.id, one.names.join(','), nextOf(one), excerpt(describeTrigger(one.trigger), 60)],
+      one.id,
+      one.names.join(','),
+      nextOf(one),
+      excerpt(describeTrigger(one.trigger), 60),
       one.problem ?? excerpt(one.topic || one.body, 50),
     ])
     const none = 'No schedules. Make one with: muster schedule add'

@@ -35,7 +35,11 @@ export function addSendCommand(program: Command): void {
       const { bodyFile, topic, attach, wantsResult, answers, key } = options
       const sent = await withEngine(async (engine) =>
         engine.call('mail.send', {
-          ...{ to, topic, wantsResult, answers, key },
+          to,
+          topic,
+          wantsResult,
+          answers,
+          key,
           body: await readInput(bodyFile, 'message'),
           attachments: attach?.map(absolute),
         }),

@@ -37,7 +37,8 @@ export async function runRelay(home: Home, stop: AbortSignal): Promise<void> {
   const own = `${{ '0.0.0.0': '127.0.0.1', '[::]': '[::1]' }[host] ?? host}:${port}`
   const open = (tries: number): ReturnType<typeof connect> =>
     connect({
-      ...{ servers: own, reconnect: false },
+      servers: own,
+      reconnect: false,
       authenticator: nkeyAuthenticator(new TextEncoder().encode(keeper.seed)),
       // Its own child, on an address of this machine that the certificate need not name.
       tls: tls ? ({ rejectUnauthorized: false } as object) : null,

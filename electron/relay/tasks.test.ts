@@ -46,7 +46,9 @@ test('a large file is refused, and long output is cut', async () => {
   writeFileSync(join(workdir, 'large'), Buffer.alloc(MAX_JOB_BYTES + 1))
   expect(await run({ type: 'read', path: 'large' })).toMatchObject({ state: 'failed', bytes: 0 })
   expect(await run({ type: 'command', command: 'cat large' })).toEqual({
-    ...{ state: 'done', exit: 0, bytes: MAX_JOB_BYTES },
+    state: 'done',
+    exit: 0,
+    bytes: MAX_JOB_BYTES,
     reason: 'its output past 1 MB is left out',
   })
 })

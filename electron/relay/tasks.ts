@@ -59,8 +59,12 @@ async function runCommand(
   let room = MAX_JOB_BYTES
   if (!(await lstat(cwd)).isDirectory()) throw new Error('it is not a folder')
   const { exit, cut } = await runBounded({
-    ...{ argv: ['/bin/sh', '-c', 'exec /bin/sh -c "$1" 2>&1', 'sh', command], cwd, env: bench.env },
-    ...{ maxBytes: null, limitMs: seconds * 1000, signal: bench.stop },
+    argv: ['/bin/sh', '-c', 'exec /bin/sh -c "$1" 2>&1', 'sh', command],
+    cwd,
+    env: bench.env,
+    maxBytes: null,
+    limitMs: seconds * 1000,
+    signal: bench.stop,
     onOutput(_, bytes) {
       if (room > 0) bench.output(bytes.subarray(0, room))
       room -= bytes.length

@@ -97,8 +97,11 @@ class Worker {
     const { name, workdir, readonly, concurrency } = this.#options
     const stream = STREAMS.jobs(this.#place.name)
     const config = {
-      ...{ name, durable_name: name, filter_subject: SUBJECTS.job(this.#place.name, name) },
-      ...{ ack_policy: AckPolicy.Explicit, ack_wait: nanos(LEASE_MS) },
+      name,
+      durable_name: name,
+      filter_subject: SUBJECTS.job(this.#place.name, name),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(LEASE_MS),
       inactive_threshold: nanos(FORGOTTEN_MS),
       description: JSON.stringify({ workdir, readonly }),
     }
@@ -179,7 +182,9 @@ class Worker {
       offset += bytes.length
     }
     const ending = await perform(task, {
-      ...{ ...this.#options, env: inheritable(process.env), stop: this.#stop },
+      ...this.#options,
+      env: inheritable(process.env),
+      stop: this.#stop,
       output(bytes) {
         if (gathered.push(bytes) === 1) void turns.run(() => sleep(OUTPUT_MS).then(flush))
       },

@@ -13,7 +13,10 @@ function sections(parts: Record<string, string>): string[] {
 
 export function cardsText(cards: Card[]): string {
   const rows = cards.map(({ ref, state, ready, waitsFor, assignee, proven, criteria, title }) => [
-    ...[ref, ready ? 'todo, ready' : state, assignee ?? '-', `${proven}/${criteria}`],
+    ref,
+    ready ? 'todo, ready' : state,
+    assignee ?? '-',
+    `${proven}/${criteria}`,
     waitsFor.length > 0 ? `${title} (waits for ${waitsFor.join(', ')})` : title,
   ])
   return table(['TASK', 'STATE', 'ASSIGNEE', 'PROVEN', ''], rows)
@@ -43,12 +46,10 @@ export function taskText(task: TaskPage): string {
   return [
     `${ref}: ${title}\n${state}; assignee ${assignee ?? 'none'}, coordinator ${coordinator}`,
     ...sections({
-      ...{
-        Reason: task.reason,
-        'Waits for': waitsFor.join(', '),
-        Brief: task.brief,
-        Plan: task.plan,
-      },
+      Reason: task.reason,
+      'Waits for': waitsFor.join(', '),
+      Brief: task.brief,
+      Plan: task.plan,
       'Done when': criteria.join('\n'),
       Threads: threads.map(({ id, subject }) => `${id}  ${subject}`).join('\n'),
     }),

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest'
 import { isOurs, launchAgent, systemdUnit } from './definition'
 
 const service = {
-  ...{ name: 'muster', description: 'An engine', log: '/h/serve.log' },
+  name: 'muster',
+  description: 'An engine',
+  log: '/h/serve.log',
   argv: ['/my node', '100% "$HOME" <&>'],
   env: { MUSTER_HOME: '/h\\%h' },
 }

@@ -45,7 +45,12 @@ function launchd(service: Service): Manager {
   const path = join(homedir(), 'Library', 'LaunchAgents', `${label}.plist`)
   const stop = [['launchctl', 'bootout', `${domain}/${label}`]]
   return {
-    ...{ path, text: launchAgent(service), stop, before: stop, after: [], linger: null },
+    path,
+    text: launchAgent(service),
+    stop,
+    before: stop,
+    after: [],
+    linger: null,
     start: [['launchctl', 'bootstrap', domain, path]],
     ask: ['launchctl', 'print', `${domain}/${label}`],
     running: /state = running/,

@@ -19,7 +19,10 @@ type Fields = Pick<Draft, 'key' | 'at' | 'kind' | 'event' | 'summary'> & Partial
 
 function draft(fields: Fields): Draft {
   return {
-    ...{ ...NOBODY, otherPeer: null, subject: null, ...fields },
+    ...NOBODY,
+    otherPeer: null,
+    subject: null,
+    ...fields,
     summary: excerpt(fields.summary, MAX_SUMMARY),
     detail: excerpt(fields.detail ?? '', MAX_DETAIL),
   }
@@ -27,8 +30,14 @@ function draft(fields: Fields): Draft {
 
 export function launchDraft(about: About, launch: string, at: number, detail: string): Draft {
   return draft({
-    ...{ ...about, at, detail, key: `${launch} started`, subject: launch },
-    ...{ kind: 'launch', event: 'started', summary: 'started' },
+    ...about,
+    at,
+    detail,
+    key: `${launch} started`,
+    subject: launch,
+    kind: 'launch',
+    event: 'started',
+    summary: 'started',
   })
 }
 
@@ -51,8 +60,13 @@ function describeExit(exit: Exit | null): string {
 export function exitDraft(about: About, launch: string | null, at: number, ending: Ending): Draft {
   const { cause, exit, reason } = ending
   return draft({
-    ...{ ...about, at, key: launch && `${launch} ended`, subject: launch },
-    ...{ kind: 'exit', event: cause, summary: CAUSES[cause] },
+    ...about,
+    at,
+    key: launch && `${launch} ended`,
+    subject: launch,
+    kind: 'exit',
+    event: cause,
+    summary: CAUSES[cause],
     // The signals with which Muster itself ends a peer say nothing.
     detail: reason ?? (cause === 'exited' ? describeExit(exit) : ''),
   })
@@ -64,8 +78,10 @@ export function approvalDrafts(approval: Approval): Draft[] {
   const common = { kind: 'approval', peer, peerName, subject: id, detail } as const
   const asked = { key: `${id} asked`, at: askedAt, event: 'asked', summary: wishOf(approval) }
   const settled = outcome && {
-    ...{ key: `${id} settled`, at: Math.max(outcome.at, askedAt) },
-    ...{ event: endingOf(outcome), summary: `had its request ${describeOutcome(outcome)}` },
+    key: `${id} settled`,
+    at: Math.max(outcome.at, askedAt),
+    event: endingOf(outcome),
+    summary: `had its request ${describeOutcome(outcome)}`,
   }
   return [asked, ...(settled ? [settled] : [])].map((step) => draft({ ...common, ...step }))
 }
@@ -90,8 +106,12 @@ export function mailDrafts(message: Message, now: number): Draft[] {
   const detail = topic ? `${topic}: ${body}` : body
   const common = { kind: 'mail', subject: id, detail } as const
   const sent = draft({
-    ...{ ...common, ...ends(sender, recipient), key: `${id} sent` },
-    ...{ at: message.sentAt, event: 'sent', summary: sending },
+    ...common,
+    ...ends(sender, recipient),
+    key: `${id} sent`,
+    at: message.sentAt,
+    event: 'sent',
+    summary: sending,
   })
   if (status !== 'delivered' && status !== 'failed') return [sent]
   const got = `${status === 'failed' ? 'did not get' : 'got'} ${what} from ${from}`
@@ -100,8 +120,12 @@ export function mailDrafts(message: Message, now: number): Draft[] {
   // A failover delivers a message again, with its attempts counted afresh.
   const round = message.deliveredAt ?? message.attempts
   const settled = draft({
-    ...{ ...common, ...ends(recipient, sender), key: `${id} ${status} ${round}` },
-    ...{ at: message.deliveredAt ?? now, event: status, summary: arrival },
+    ...common,
+    ...ends(recipient, sender),
+    key: `${id} ${status} ${round}`,
+    at: message.deliveredAt ?? now,
+    event: status,
+    summary: arrival,
     detail: status === 'failed' ? (message.reason ?? detail) : detail,
   })
   return [sent, settled]

@@ -65,8 +65,16 @@ test('what is told twice is kept once, and an answer that is overtaken is correc
     outcome: { type: 'decided', decision: { verdict }, by: { type: 'owner', surface }, at: 3 },
   })
   const message = {
-    ...{ id: 'm_1', from: 'api', to: 'web', sender: A, recipient: B, body: 'two\nlines' },
-    ...{ status: 'delivered', attempts: 1, sentAt: 4, deliveredAt: 5 },
+    id: 'm_1',
+    from: 'api',
+    to: 'web',
+    sender: A,
+    recipient: B,
+    body: 'two\nlines',
+    status: 'delivered',
+    attempts: 1,
+    sentAt: 4,
+    deliveredAt: 5,
   }
   const all = [
     launchDraft(API, 'l_1', 1, ''),
@@ -96,8 +104,15 @@ test('what is told twice is kept once, and an answer that is overtaken is correc
 test('a message that a failover delivers again is entered again', () => {
   const { told, add } = openJournal()
   const message = {
-    ...{ id: 'm_1', from: 'owner', to: 'api', sender: 'owner', recipient: A, body: 'Go' },
-    ...{ status: 'delivered', attempts: 1, sentAt: 4 },
+    id: 'm_1',
+    from: 'owner',
+    to: 'api',
+    sender: 'owner',
+    recipient: A,
+    body: 'Go',
+    status: 'delivered',
+    attempts: 1,
+    sentAt: 4,
   }
   for (const deliveredAt of [5, 5, 8]) add(mailDrafts({ ...message, deliveredAt }, 9))
   expect(told.map(({ at, summary }) => [at, summary])).toEqual([

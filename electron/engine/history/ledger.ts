@@ -99,7 +99,13 @@ export class Ledger {
       `INSERT INTO spendings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET input = excluded.input, output = excluded.output,
          cache_read = excluded.cache_read, cache_write = excluded.cache_write, cost = excluded.cost`,
-      ...[runtime, key, meter, peer, number, whole(at), dayOf(whole(at))],
+      runtime,
+      key,
+      meter,
+      peer,
+      number,
+      whole(at),
+      dayOf(whole(at)),
       ...[input, output, cacheRead, cacheWrite].map(whole),
       cost,
     )

@@ -10,7 +10,9 @@ type Part = Pick<Passage, 'kind' | 'from' | 'text'>
 export function passagesOf({ key, at, kind, tool, text }: Entry): KeyedPassage[] {
   const parts = kind === 'prompt' ? splitPrompt(text) : [{ kind, from: null, text }]
   return parts.map((part, index) => ({
-    ...{ key: `${index} ${key}`, at, tool },
+    key: `${index} ${key}`,
+    at,
+    tool,
     ...part,
     ...capped(legible(part)),
   }))

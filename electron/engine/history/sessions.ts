@@ -58,7 +58,8 @@ export class Sessions {
   note({ peer, runtime, cwd, conversation }: Subject, now: number): void {
     this.#database.run(
       "UPDATE sessions SET standing = 'left' WHERE standing = 'current' AND peer = ? AND id IS NOT ?",
-      ...[peer, conversation?.id ?? null],
+      peer,
+      conversation?.id ?? null,
     )
     if (!conversation) return
     const { id, transcript, used } = conversation
@@ -67,7 +68,13 @@ export class Sessions {
        VALUES (?, ?, ?, ?, ?, ?, 'current', ?)
        ON CONFLICT DO UPDATE SET standing = 'current', used = max(used, excluded.used),
          transcript = coalesce(excluded.transcript, transcript)`,
-      ...[peer, id, runtime, cwd, transcript, Number(used), now],
+      peer,
+      id,
+      runtime,
+      cwd,
+      transcript,
+      Number(used),
+      now,
     )
   }
 
@@ -88,7 +95,10 @@ export class Sessions {
       `UPDATE sessions SET cursor = ?, problem = NULL, used = max(used, ?),
          context_tokens = coalesce(?, context_tokens), context_window = coalesce(?, context_window)
        WHERE number = ?`,
-      ...[cursor, Number(entries.length > 0), context?.tokens ?? null, context?.window ?? null],
+      cursor,
+      Number(entries.length > 0),
+      context?.tokens ?? null,
+      context?.window ?? null,
       number,
     )
   }

@@ -3,8 +3,14 @@ import { clock, LOOK_EVERY_MS } from '#shared/time/clock'
 import { Today } from './today'
 
 const row = (peer, input, cost) => ({
-  ...{ day: '2026-03-10', peer, name: peer },
-  ...{ input, output: 0, cacheRead: 0, cacheWrite: 0, cost },
+  day: '2026-03-10',
+  peer,
+  name: peer,
+  input,
+  output: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  cost,
 })
 
 function rig() {

@@ -117,7 +117,9 @@ export async function dial(
 
     const stream = Duplex.from({ readable: child.stdout, writable: child.stdin })
     const socket = new WebSocket(`ws://muster${PROTOCOL_PATH}`, {
-      ...{ headers, perMessageDeflate: false, maxPayload: MAX_HOST_FRAME_BYTES },
+      headers,
+      perMessageDeflate: false,
+      maxPayload: MAX_HOST_FRAME_BYTES,
       createConnection: () => stream.on('error', () => {}) as Socket,
     })
     socket.on('error', (error) =>

@@ -81,7 +81,9 @@ export class Mirror extends EventEmitter<MirrorEvents> {
     const { name, repository, position } = peer
     return {
       ...peer,
-      ...{ host: link.name, name: `${link.name}/${name}`, stale: false },
+      host: link.name,
+      name: `${link.name}/${name}`,
+      stale: false,
       position: rank * POSITIONS_A_HOST + position,
       repository: repository && { ...repository, root: `${link.name}:${repository.root}` },
     }

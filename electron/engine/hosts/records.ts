@@ -19,9 +19,12 @@ export function copyRecords({ notices }: Core, hosts: Hosts, inbox: Inbox, journ
     const isOwn = entry.peer !== null && mirror.peer(entry.peer) !== undefined
     if (!isOwn || (entry.kind !== 'launch' && entry.kind !== 'exit')) return
     journal.add({
-      ...{ ...entry, key: `${name} ${id} ${entry.at}`, otherPeer: null },
+      ...entry,
+      key: `${name} ${id} ${entry.at}`,
+      otherPeer: null,
       peerName: `${name}/${excerpt(splitName(entry.peerName ?? '').own, 32)}`,
-      ...{ summary: excerpt(entry.summary, 200), detail: excerpt(entry.detail, 400) },
+      summary: excerpt(entry.summary, 200),
+      detail: excerpt(entry.detail, 400),
     })
   }
 

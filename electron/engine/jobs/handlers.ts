@@ -53,15 +53,14 @@ export function serveJobs(core: Core, parts: JobParts): void {
     if (job.state === before?.state || job.state === 'asking') return
     const { id, state, since: at, peer, task } = job
     journal.add({
-      ...{
-        key: `${id} ${state} ${at}`,
-        at,
-        kind: 'job',
-        event: state,
-        subject: id,
-        otherPeer: null,
-      },
-      ...{ peer: peer?.id ?? null, peerName: peer?.name ?? null },
+      key: `${id} ${state} ${at}`,
+      at,
+      kind: 'job',
+      event: state,
+      subject: id,
+      otherPeer: null,
+      peer: peer?.id ?? null,
+      peerName: peer?.name ?? null,
       summary: excerpt(`${peer ? 'has a job that' : 'A job'} ${describeJobState(job)}`, 400),
       detail: excerpt(describeTask(task), 400),
     })

@@ -16,16 +16,30 @@ function requestOf(job: JobRecord, peer: NonNullable<JobRecord['peer']>): Approv
       ? `${describeTask(task)}, with:\n${Buffer.from(task.base64, 'base64')}`
       : describeTask(task)
   return {
-    ...{ id: id.replace('j_', 'a_'), peer: peer.id, peerName: peer.name, sessionId: null, askedAt },
-    ...{ kind: task.type === 'command' ? 'command' : 'tool', tool: `a worker's ${task.type}` },
-    ...{ content, summary: excerpt(describeTask(task), SUMMARY_LENGTH), handling: 'owner-only' },
+    id: id.replace('j_', 'a_'),
+    peer: peer.id,
+    peerName: peer.name,
+    sessionId: null,
+    askedAt,
+    kind: task.type === 'command' ? 'command' : 'tool',
+    tool: `a worker's ${task.type}`,
+    content,
+    summary: excerpt(describeTask(task), SUMMARY_LENGTH),
+    handling: 'owner-only',
     cwd: task.type === 'command' && task.cwd !== '.' ? `${worker}: ${task.cwd}` : `${worker}`,
     details: [
       `as a job on the worker ${worker}`,
       ...(repeatable ? ['again, if that worker dies'] : []),
     ],
-    ...{ note: null, subagent: null, questions: [], options: [], paths: [], risks: [] },
-    ...{ expiresAt: null, deadline: null, outcome: null },
+    note: null,
+    subagent: null,
+    questions: [],
+    options: [],
+    paths: [],
+    risks: [],
+    expiresAt: null,
+    deadline: null,
+    outcome: null,
   }
 }
 

@@ -8,12 +8,19 @@ const AFTER = RESET + RESET_SLACK_MS
 const live = (activity) => ({ state: 'live', pid: 1, activity, detail: null })
 const limit = (resetsAt, cause = 'rate-limit') => ({ cause, text: '', resetsAt })
 const stall = (changes = {}) => ({
-  ...{ limit: limit(RESET), launch: 'l_1', retrying: false, unbegun: 'm_1', released: false },
+  limit: limit(RESET),
+  launch: 'l_1',
+  retrying: false,
+  unbegun: 'm_1',
+  released: false,
   ...changes,
 })
 const situation = (setback, changes = {}) => ({
   setback: { ...Setback.parse({}), ...setback },
-  ...{ status: live('limited'), launch: 'l_1', mayFailOver: false, hasMail: false },
+  status: live('limited'),
+  launch: 'l_1',
+  mayFailOver: false,
+  hasMail: false,
   ...changes,
 })
 const resting = (state) => ({ status: { state }, launch: null })

@@ -71,7 +71,9 @@ test('what the owner edits or copies while a peer is failed over is its first ru
   const update = (changes) => owner.call('peer.update', { peer: agent.id, changes })
 
   expect(await owner.call('peer.duplicate', { peer: agent.id })).toMatchObject({
-    ...{ runtime: FIRST, model: 'old', failover: SECOND },
+    runtime: FIRST,
+    model: 'old',
+    failover: SECOND,
   })
   await expect(update({ failover: FIRST })).rejects.toThrow()
   await expect(update({ disallowedTools: ['Bash'] })).rejects.toThrow(/second runtime/)

@@ -31,7 +31,12 @@ async function rig(binary) {
     const archive = new Archive(root, () => CAPS)
     archive.load()
     const recorder = new Recorder({
-      ...{ peer: PEER, launch: 'l_1', dir, archive, since: 0, inherited: false },
+      peer: PEER,
+      launch: 'l_1',
+      dir,
+      archive,
+      since: 0,
+      inherited: false,
       segmentBytes: () => 2000,
       snapshot: () => pane.snapshot(0),
       failed: (error) => expect.soft(error).toBeUndefined(),

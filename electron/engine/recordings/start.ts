@@ -33,7 +33,12 @@ export function startRecordings(core: Core, journal: Journal): void {
     const dir = home.launchDir(peer)
     if (closed || !settings.current.record || recorders.has(peer) || !existsSync(dir)) return
     const recorder = new Recorder({
-      ...{ peer, launch, dir, inherited, archive, failed },
+      peer,
+      launch,
+      dir,
+      inherited,
+      archive,
+      failed,
       since: journal.lastTime('recording-on'),
       segmentBytes: () => segmentBytes(capsOf(settings.current)),
       snapshot: () => runs.find(peer)?.pane.snapshot(0) ?? null,

@@ -32,8 +32,13 @@ export function permissionsOf(name: string): Record<'publish' | 'subscribe', { a
   ]
   const jobs = STREAMS.jobs(name)
   const publish = [
-    ...[SUBJECTS.mail('*', name), SUBJECTS.roll(name), SUBJECTS.news(name), SUBJECTS.beat(name)],
-    ...[...reading(STREAMS.mail, name), ...reading(STREAMS.rolls, name), ...reading(jobs, '*')],
+    SUBJECTS.mail('*', name),
+    SUBJECTS.roll(name),
+    SUBJECTS.news(name),
+    SUBJECTS.beat(name),
+    ...reading(STREAMS.mail, name),
+    ...reading(STREAMS.rolls, name),
+    ...reading(jobs, '*'),
     `$JS.API.CONSUMER.CREATE.${jobs}.>`,
   ]
   const subscribe = [`${inboxOf(name)}.>`]

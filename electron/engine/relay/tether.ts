@@ -109,8 +109,13 @@ export class Tether extends EventEmitter<{ session: [Session]; changed: [] }> {
     ) {
       try {
         const nats = await connect({
-          ...{ servers: server, name, inboxPrefix: inboxOf(name), reconnect: false },
-          ...{ pingInterval: PING_MS, maxPingOut: 2, ignoreClusterUpdates: true },
+          servers: server,
+          name,
+          inboxPrefix: inboxOf(name),
+          reconnect: false,
+          pingInterval: PING_MS,
+          maxPingOut: 2,
+          ignoreClusterUpdates: true,
           authenticator: nkeyAuthenticator(new TextEncoder().encode(seed)),
           // The library would check the certificate of an IP address against `localhost`.
           tls: tls
