@@ -1,4 +1,6 @@
+import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
+import { expandTilde } from '../engine/home'
 
 export function parseTime(text: string): number {
   // Alone, a date would be read as midnight in UTC.
@@ -12,4 +14,22 @@ export function parseTime(text: string): number {
 export function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.')
   return Number(text)
+}
+
+/** Gathers the values of an option that may be repeated. After its `--no-` flag, it begins anew. */
+export function repeated(value: string, earlier: string[] | false = []): string[] {
+  return [...(earlier || []), value]
+}
+
+/** `--no-FLAG` gives false, which takes the setting away. */
+export function nullIfRemoved<T>(value: T | false | undefined): T | null | undefined {
+  return value === false ? null : value
+}
+
+export const absolute = (path: string): string => resolve(expandTilde(path))
+
+/** Commander does not say which of a command's words came after `--`. */
+export function wordsAfterDashes(): string[] {
+  const dashes = process.argv.indexOf('--')
+  return dashes === -1 ? [] : process.argv.slice(dashes + 1)
 }

@@ -14,6 +14,7 @@ import {
 import type { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { describeRule, type Rule } from '#shared/rule'
+import { repeated } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
 
@@ -114,12 +115,7 @@ export function addBackupCommands(program: Command): void {
   )
 
   dataCommand(backup, 'restore [name]', 'add what the database lacks; nothing newer is lost')
-    .option(
-      '--allow-rule <id>',
-      'also bring back this allow rule; may be repeated',
-      (id, ids: string[]) => [...ids, id],
-      [],
-    )
+    .option('--allow-rule <id>', 'also bring back this allow rule; may be repeated', repeated, [])
     .option('--all-allow-rules', 'also bring back every allow rule that is on offer')
     .action(restore)
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { Refusal } from '#shared/refusal'
 import { listOf } from '#shared/worktree'
+import { absolute } from './arguments'
 import { peerNamed, withEngine, withPeer } from './connection'
 import {
   dataCommand,
@@ -11,7 +12,6 @@ import {
   table,
   warn,
 } from './output'
-import { absolute } from './peer-options'
 
 interface ActOptions extends JsonOption {
   revision?: string

@@ -3,9 +3,9 @@ import type { Party } from '#shared/message'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
 import { TOKEN_VARIABLE } from '../engine/server/wire'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
-import { absolute } from './peer-options'
 
 interface EnrollOptions extends JsonOption {
   description?: string

@@ -9,6 +9,7 @@ import {
 import type { Peer } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
+import { repeated } from './arguments'
 import { withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print } from './output'
 
@@ -131,11 +132,7 @@ export function addImportCommands(program: Command): void {
   const from = program.command('import').description('bring in the peers of another tool')
   dataCommand(from, 'iapeer [names...]', "create gated peers from iapeer's registry")
     .option('--dry-run', 'only show the plan')
-    .option(
-      '--yolo <name>',
-      'let this peer act without asking; may be repeated',
-      (name: string, earlier: string[] = []) => [...earlier, name],
-    )
+    .option('--yolo <name>', 'let this peer act without asking; may be repeated', repeated)
     .option('--accept-env', 'accept each launch.env, as the plan shows it')
     .option(
       '--revision <revision>',

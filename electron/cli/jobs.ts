@@ -14,10 +14,10 @@ import { readableLine } from '#shared/shell'
 import { excerpt, plainOutput } from '#shared/visible-text'
 import { Name } from '#shared/words'
 import { causeOf } from '../engine/files/text'
-import { parseCount } from './arguments'
+import { absolute, parseCount } from './arguments'
 import { withEngine } from './connection'
+import { readUpTo } from './input'
 import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
-import { absolute } from './peer-options'
 import { runBundle } from './runtimes'
 
 interface RunOptions extends JsonOption {
@@ -31,19 +31,20 @@ interface RunOptions extends JsonOption {
   detach?: boolean
 }
 
-async function readBytes(file: string | undefined): Promise<string> {
-  const chunks: Buffer[] = []
-  let size = 0
+interface ServeOptions {
+  name: string
+  workdir: string
+  maxConcurrency: number
+  readonly?: boolean
+}
+
+async function readBase64(file: string | undefined): Promise<string> {
   try {
-    for await (const chunk of file ? createReadStream(file) : process.stdin) {
-      size += chunk.length
-      if (size > MAX_JOB_BYTES) throw new Error('it is over 1 MB')
-      chunks.push(chunk)
-    }
+    const stream = file ? createReadStream(file) : process.stdin
+    return (await readUpTo(stream, MAX_JOB_BYTES, 'it is over 1 MB')).toString('base64')
   } catch (error) {
     throw new Refusal('invalid', `Cannot read ${file ?? 'standard input'}: ${causeOf(error)}.`)
   }
-  return Buffer.concat(chunks).toString('base64')
 }
 
 /** Prints its output as it comes, and fails as it does. Only a terminal gets it made harmless. */
@@ -75,27 +76,36 @@ async function follow(engine: Client, id: string, options: JsonOption): Promise<
   if (job.reason) warn([`${id}: ${job.reason}.`])
 }
 
+async function taskOf(words: string[], options: RunOptions): Promise<object> {
+  const { read, write, from, cwd, timeout: seconds } = options
+  if (read !== undefined) return { type: 'read', path: read }
+  if (write !== undefined) return { type: 'write', path: write, base64: await readBase64(from) }
+  const command = words.length === 1 ? words[0] : readableLine(words)
+  return { type: 'command', command, cwd, seconds }
+}
+
 async function run(words: string[], options: RunOptions, command: Command): Promise<void> {
-  const { worker, read, write, from, cwd, timeout: seconds, safeToRepeat: repeatable } = options
+  const { worker, read, write, safeToRepeat: repeatable } = options
   if ([words.length > 0, read !== undefined, write !== undefined].filter(Boolean).length !== 1)
     command.error('error: give one of: -- COMMAND, --read PATH, --write PATH')
-  const task =
-    read !== undefined
-      ? { type: 'read', path: read }
-      : write !== undefined
-        ? { type: 'write', path: write, base64: await readBytes(from) }
-        : {
-            type: 'command',
-            command: words.length === 1 ? words[0] : readableLine(words),
-            cwd,
-            seconds,
-          }
+  const task = await taskOf(words, options)
   await withEngine(async (engine) => {
     const job = await engine.call('job.run', parseOrRefuse(JobOrder, { worker, task, repeatable }))
     if (job.peer) print(options, job, `${job.id} waits for the owner. Its result comes as mail.`)
     else if (options.detach) print(options, job, job.id)
     else await follow(engine, job.id, options)
   })
+}
+
+function serveWorker(options: ServeOptions, command: Command): Promise<void> {
+  if (options.workdir === '') command.error('error: --workdir is empty')
+  const worker = {
+    name: parseOrRefuse(Name, options.name),
+    workdir: absolute(options.workdir),
+    concurrency: options.maxConcurrency,
+    readonly: Boolean(options.readonly),
+  }
+  return runBundle('relay.js', 'worker', JSON.stringify(worker))
 }
 
 export function addJobCommands(program: Command): void {
@@ -124,26 +134,7 @@ export function addJobCommands(program: Command): void {
     .requiredOption('--workdir <dir>', 'the folder that its jobs work in')
     .option('--max-concurrency <count>', 'how many jobs at once', parseCount, 1)
     .option('--readonly', 'refuse commands and writes')
-    .action(
-      (
-        {
-          name,
-          workdir,
-          maxConcurrency,
-          readonly,
-        }: { name: string; workdir: string; maxConcurrency: number; readonly?: boolean },
-        command: Command,
-      ) => {
-        if (workdir === '') command.error('error: --workdir is empty')
-        const options = {
-          name: parseOrRefuse(Name, name),
-          workdir: absolute(workdir),
-          concurrency: maxConcurrency,
-          readonly: Boolean(readonly),
-        }
-        return runBundle('relay.js', 'worker', JSON.stringify(options))
-      },
-    )
+    .action(serveWorker)
 
   const jobs = program
     .command('job')

@@ -12,6 +12,7 @@ import { readableLine } from '#shared/shell'
 import { visibleText } from '#shared/visible-text'
 import { describeWorktree } from '#shared/worktree'
 import { maskedArguments } from '../engine/environment/masking'
+import { wordsAfterDashes } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
 import { attach } from './panes'
@@ -41,8 +42,7 @@ export function addLaunchCommand(program: Command): void {
 }
 
 async function launch(words: string[], options: LaunchOptions, command: Command): Promise<void> {
-  const dashes = process.argv.indexOf('--')
-  const args = dashes === -1 ? [] : process.argv.slice(dashes + 1)
+  const args = wordsAfterDashes()
   const [runtime, ...stray] = words.slice(0, words.length - args.length)
   checkUsage([...stray, ...args], options, command)
   const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY && !options.json)

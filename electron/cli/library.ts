@@ -96,7 +96,7 @@ export function addLibraryCommands(program: Command): void {
     .option('--dry-run', 'show the diff and the peers that it changes, and write nothing')
     .action((name: string, options: ApplyOptions) => {
       if (options.peer === undefined && !options.global)
-        command.error('error: give --peer NAME or --global', { exitCode: 2 })
+        command.error('error: give --peer NAME or --global')
       return withEngine((engine) => apply(engine, name, options))
     })
 

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { adapterFor } from '#adapters/registry'
 import { PeerConfig } from '#shared/peer'
 import { hasEffort } from '#shared/preset'
 import type { Client } from '#shared/protocol/client'
-import { expandTilde } from '../engine/home'
+import { absolute, nullIfRemoved, repeated, wordsAfterDashes } from './arguments'
 import { peerNamed } from './connection'
 import { type RouterFlags, routerOptions, routerSettingsFrom } from './router-options'
 import {
@@ -39,18 +38,14 @@ export interface SettingOptions
   envFile?: Removable<string>
 }
 
-export const absolute = (path: string): string => resolve(expandTilde(path))
-
 function settingOptions(): Option[] {
   const { breakers, display, presence } = PeerConfig.shape
-  const repeated = (flags: string, description: string): Option =>
-    new Option(flags, `${description}; may be repeated`).argParser(
-      (value: string, earlier: Removable<string[]> | undefined) => [...(earlier || []), value],
-    )
+  const list = (flags: string, description: string): Option =>
+    new Option(flags, `${description}; may be repeated`).argParser(repeated)
   return [
     new Option('--description <text>', 'what it is for'),
     ...setupOptions(),
-    repeated('--item <name>', 'a hook or subagent of the library, copied now'),
+    list('--item <name>', 'a hook or subagent of the library, copied now'),
     new Option(
       '--breakers <answer>',
       "at a yolo peer's dangerous delete: ask you (the default), or allow and log it",
@@ -61,7 +56,7 @@ function settingOptions(): Option[] {
     new Option('--model <model>', "a model name or the runtime's alias for one"),
     new Option('--effort <effort>', 'how hard the model thinks'),
     new Option('--disallowed-tools <tools>', 'tools that it may not use, separated by commas'),
-    repeated('--writable-root <dir>', 'another folder that its sandbox lets it write to'),
+    list('--writable-root <dir>', 'another folder that its sandbox lets it write to'),
     new Option('--display <display>', 'inline (the default) keeps scrollback').choices(
       display.options,
     ),
@@ -70,8 +65,8 @@ function settingOptions(): Option[] {
       '--presence <presence>',
       'on-demand (the default) sleeps when idle; ephemeral takes each message in a fresh session; always-on starts with the engine',
     ).choices(presence.options),
-    repeated('--role <role>', 'a tag, by which mail to @ROLE reaches it'),
-    repeated('--may-control <name>', 'a peer that it may clear or compact'),
+    list('--role <role>', 'a tag, by which mail to @ROLE reaches it'),
+    list('--may-control <name>', 'a peer that it may clear or compact'),
     new Option('--mail-notice', 'paste a line into a program when mail comes for it'),
     new Option(
       '--failover <runtime>',
@@ -97,8 +92,7 @@ export function withSettingOptions(command: Command, { removable = false } = {})
 export function checkUsage(args: string[], options: SettingOptions, command: Command): void {
   if (options.cwd === '') command.error('error: --cwd is empty')
   if ((options.writableRoot || []).includes('')) command.error('error: --writable-root is empty')
-  const dashes = process.argv.indexOf('--')
-  if (args.length > (dashes === -1 ? 0 : process.argv.length - dashes - 1)) {
+  if (args.length > wordsAfterDashes().length) {
     command.error(`error: unexpected '${args[0]}'; a program or extra arguments go after --`)
   }
 }
@@ -112,12 +106,10 @@ export async function settingsFrom(
 ): Promise<Partial<PeerConfig> & { envFile?: string | null; secret?: string }> {
   const { trust } = before
   const peers = options.mayControl ? await engine.call('peer.list', {}) : []
-  const one = <T>(value: Removable<T> | undefined): T | null | undefined =>
-    value === false ? null : value
   const many = (values: Removable<string[]> | undefined): string[] | undefined =>
     values === false ? [] : values
   const { description, breakers, display, presence, mailNotice } = options
-  const tools = one(options.disallowedTools)
+  const tools = nullIfRemoved(options.disallowedTools)
   const items = many(options.item)
   const settings = {
     description,
@@ -134,10 +126,10 @@ export async function settingsFrom(
       mcp: options.trustMcp ?? trust.mcp,
       imports: options.trustImports ?? trust.imports,
     },
-    model: one(options.model),
-    effort: one(options.effort),
-    failover: one(options.failover),
-    envFile: one(options.envFile && absolute(options.envFile)),
+    model: nullIfRemoved(options.model),
+    effort: nullIfRemoved(options.effort),
+    failover: nullIfRemoved(options.failover),
+    envFile: nullIfRemoved(options.envFile && absolute(options.envFile)),
     disallowedTools: tools === null ? [] : tools?.split(',').flatMap((tool) => tool.trim() || []),
     writableRoots: many(options.writableRoot)?.map(absolute),
     roles: many(options.role),

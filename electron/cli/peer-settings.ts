@@ -5,15 +5,10 @@ import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
 import { warningsAbout } from '#shared/preflight'
 import { messageOf, Refusal } from '#shared/refusal'
 import { describePowers, type RouterOffer } from '#shared/router'
+import { absolute } from './arguments'
 import { peerNamed, withEngine } from './connection'
 import { dataCommand, type JsonOption, print, warn } from './output'
-import {
-  absolute,
-  checkUsage,
-  type SettingOptions,
-  settingsFrom,
-  withSettingOptions,
-} from './peer-options'
+import { checkUsage, type SettingOptions, settingsFrom, withSettingOptions } from './peer-options'
 import { row } from './peers'
 import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './worktree-options'
 

@@ -3,6 +3,7 @@ import { adapterFor } from '#adapters/registry'
 import { type Catalog, isBuiltIn, isTaken, PLAIN_PRESET, tiersOn } from '#shared/preset'
 import { Refusal } from '#shared/refusal'
 import { type Binding, Tier, UNBOUND } from '#shared/tier'
+import { nullIfRemoved } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
 import { definedIn, type SetupOptions, setupFrom, setupOptions } from './setup-options'
@@ -103,9 +104,10 @@ export function addPresetCommands(program: Command): void {
     .option('--effort <effort>', 'how hard the model thinks')
     .option('--no-effort', 'send no effort')
     .action((runtime: string, tier: Tier, options: BindOptions, command: Command) => {
-      const one = (value: string | false | undefined): string | null | undefined =>
-        value === false ? null : value
-      const given = definedIn({ model: one(options.model), effort: one(options.effort) })
+      const given = definedIn({
+        model: nullIfRemoved(options.model),
+        effort: nullIfRemoved(options.effort),
+      })
       if (Object.keys(given).length === 0) command.error('error: give --model or --effort')
       return withEngine(async (engine) => {
         const before = (await engine.call('preset.list', {})).tiers[runtime]?.[tier]

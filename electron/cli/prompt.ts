@@ -1,11 +1,10 @@
-import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { isRunning, type Peer } from '#shared/peer'
 import { composePrompt, estimateTokens } from '#shared/prompt/compose'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
 import { promptDiff } from '#shared/unified-diff'
-import { expandTilde } from '../engine/home'
+import { absolute } from './arguments'
 import { peerNamed, withEngine, withPeer } from './connection'
 import { dataCommand, type JsonOption, print, printExactly } from './output'
 
@@ -28,7 +27,7 @@ async function acceptLink(engine: Client, peer: Peer, path: string): Promise<voi
 async function showPrompt(engine: Client, peer: Peer, options: PromptOptions): Promise<void> {
   const { id, name } = peer
   const launched = (): Promise<string> => engine.call('prompt.launched', { peer: id })
-  if (options.acceptLink) await acceptLink(engine, peer, resolve(expandTilde(options.acceptLink)))
+  if (options.acceptLink) await acceptLink(engine, peer, absolute(options.acceptLink))
   if (options.launched) {
     const text = await launched()
     return printExactly(options, { name, text }, text)
@@ -67,7 +66,7 @@ export function addPromptCommands(program: Command): void {
     .option('--cancel', 'call off a reload that still waits')
     .action(async (names: string[], options: JsonOption & { all?: boolean; cancel?: boolean }) => {
       const { all = false, cancel } = options
-      if (all === names.length > 0) reload.error('error: give names or --all', { exitCode: 2 })
+      if (all === names.length > 0) reload.error('error: give names or --all')
       const chosen = await withEngine(async (engine) => {
         const fleet = await engine.call('peer.list', {})
         const peers = all

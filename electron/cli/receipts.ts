@@ -16,9 +16,9 @@ import {
   verifyLedger,
   writeLedger,
 } from '../engine/review/ledger'
+import { absolute, repeated } from './arguments'
 import { readInput } from './input'
 import { dataCommand, type JsonOption, print, table } from './output'
-import { absolute } from './peer-options'
 
 interface EmitOptions {
   method: string
@@ -104,11 +104,7 @@ export function addReceiptCommands(program: Command): void {
     'fold <ledger> [receipts...]',
     'add receipts to a ledger or a review; - is standard input',
   )
-    .option(
-      '--plan <method>',
-      'a method that must have a receipt; may be repeated',
-      (method: string, earlier: string[] = []) => [...earlier, method],
-    )
+    .option('--plan <method>', 'a method that must have a receipt; may be repeated', repeated)
     .action(
       async (
         given: string,

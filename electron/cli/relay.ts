@@ -3,9 +3,9 @@ import { LOCAL_HOST } from '#shared/peer'
 import { parseOrRefuse } from '#shared/refusal'
 import { describeCutOff, RelaySetup } from '#shared/relay'
 import { isLoopback } from '#shared/router'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, warn } from './output'
-import { absolute } from './peer-options'
 import { runBundle } from './runtimes'
 
 type InitOptions = JsonOption & Partial<RelaySetup> & { host?: string }

@@ -4,10 +4,10 @@ import { isRunning, type Peer } from '#shared/peer'
 import { describeTrigger, localZone, onceAt, type Schedule, type Trigger } from '#shared/schedule'
 import { checkZone } from '#shared/schedule-times'
 import { excerpt } from '#shared/visible-text'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { readInput } from './input'
 import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
-import { absolute } from './peer-options'
 
 interface AddOptions extends JsonOption {
   in?: number

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
+import { absolute, repeated } from './arguments'
 import { withEngine } from './connection'
 import { readInput } from './input'
 import { dataCommand, type JsonOption, print } from './output'
-import { absolute } from './peer-options'
 
 interface SendOptions extends JsonOption {
   bodyFile?: string
@@ -21,11 +21,7 @@ export function addSendCommand(program: Command): void {
   )
     .option('--body-file <file>', 'take the message from this file')
     .option('--topic <text>', 'what it is about')
-    .option(
-      '--attach <file>',
-      'copy this file for each recipient; may be repeated',
-      (file: string, earlier: string[] = []) => [...earlier, file],
-    )
+    .option('--attach <file>', 'copy this file for each recipient; may be repeated', repeated)
     .option('--wants-result', 'each recipient owes a result until it answers')
     .option('--answers <id>', 'this is the result of that message')
     .option('--key <key>', 'sending again with the same key stores nothing more')

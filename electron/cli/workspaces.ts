@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
-import { absolute } from './peer-options'
 
 type Options = JsonOption & { host?: string; dryRun?: boolean }
 

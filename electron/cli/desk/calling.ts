@@ -32,8 +32,3 @@ export function actingCommand(desk: Command, usage: string, description: string)
     'as the owner, act for this seat',
   )
 }
-
-export const repeated = (value: string, earlier: string[] | false = []): string[] => [
-  ...(earlier || []),
-  value,
-]

@@ -1,14 +1,16 @@
-import { type Command, Option } from 'commander'
-import { plainOutput } from '#shared/visible-text'
+import type { Command } from 'commander'
 import { withEngine } from '../connection'
 import { dataCommand, type JsonOption, print, table } from '../output'
+import {
+  type SetupScriptOptions,
+  setupScriptFrom,
+  withSetupScriptOptions,
+} from '../worktree-options'
 import { type ActingOptions, actingCommand, run, warnOfProblems } from './calling'
 import { seatLine, seatText } from './text'
 
-interface SpawnOptions extends JsonOption {
+interface SpawnOptions extends JsonOption, SetupScriptOptions {
   purpose?: string
-  acceptSetup?: string
-  skipSetup?: boolean
 }
 
 export function addSeatCommands(desk: Command): void {
@@ -41,25 +43,26 @@ export function addSeatCommands(desk: Command): void {
     await run(options, 'desk.seat', { seat }, seatText)
   })
 
-  dataCommand(desk, 'spawn <project> <role> [name]', 'make a seat and its worktree from a role')
-    .option('--purpose <text>', 'what it is for')
-    .option('--accept-setup <digest>', "accept the project's set-up script, as it is now")
-    .addOption(new Option('--skip-setup', 'do not run that script').conflicts('acceptSetup'))
-    .action((project: string, role: string, name: string | undefined, options: SpawnOptions) =>
+  const spawn = dataCommand(
+    desk,
+    'spawn <project> <role> [name]',
+    'make a seat and its worktree from a role',
+  ).option('--purpose <text>', 'what it is for')
+  withSetupScriptOptions(spawn).action(
+    (project: string, role: string, name: string | undefined, options: SpawnOptions) =>
       withEngine(async (engine) => {
-        const { purpose, acceptSetup, skipSetup } = options
-        engine.on('worktree.output', ({ text }) => process.stderr.write(plainOutput(text)))
-        const setup = skipSetup ? 'skip' : acceptSetup
+        const { purpose } = options
+        const setup = setupScriptFrom(engine, options)
         const seat = await engine.call('desk.spawn', { project, role, name, purpose, setup })
         print(options, seat, `${seatLine(seat)} Next: muster desk launch ${seat.address}`)
       }),
-    )
+  )
 
   for (const [verb, description] of [
     ['launch', 'start a peer in a seat'],
     ['replace', 'put a new peer in the place of the one in a seat'],
-  ]) {
-    dataCommand(desk, `${verb} <seat>`, description ?? '')
+  ] as const) {
+    dataCommand(desk, `${verb} <seat>`, description)
       .option(
         '--model <id>',
         "a model or an executable of the Desk; by default the seat's last, or as advised",

@@ -3,10 +3,10 @@ import { Move, needsReason } from '#shared/desk/moves'
 import type { TaskPage } from '#shared/desk/pages'
 import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
-import { parseCount } from '../arguments'
+import { nullIfRemoved, parseCount, repeated } from '../arguments'
 import { withEngine } from '../connection'
 import { dataCommand, type JsonOption, printExactly } from '../output'
-import { type ActingOptions, actingCommand, repeated, run } from './calling'
+import { type ActingOptions, actingCommand, run } from './calling'
 import { attemptText, taskText } from './text'
 
 type AddOptions = ActingOptions & Omit<Params<'desk.addTask'>, 'title'>
@@ -55,7 +55,7 @@ export function addTaskCommands(desk: Command): void {
     .option('--no-depends-on', 'it depends on nothing')
     .action(async (task: string, { json, assignee, dependsOn, ...params }: EditOptions) => {
       const changes = {
-        assignee: assignee === false ? null : assignee,
+        assignee: nullIfRemoved(assignee),
         dependsOn: dependsOn === false ? [] : dependsOn,
       }
       await run({ json }, 'desk.editTask', { ...params, ...changes, task }, taskText)
