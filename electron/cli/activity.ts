@@ -10,16 +10,13 @@ import { loadClip, REACH_MS } from '#shared/recording/load'
 import { messageOf, Refusal } from '#shared/refusal'
 import { excerpt } from '#shared/visible-text'
 import { parseCount, parseTime } from './arguments'
-import { peerNamed, withEngine } from './connection'
-import { dataCommand, type JsonOption, print, table } from './output'
+import { fetchPeer, withEngine } from './connection'
+import { type LimitOption, limitOption, newest } from './newest'
+import { dataCommand, type JsonOption, localTime, print, table } from './output'
 
-/** A screenful. Programs get everything. */
-const SHOWN_TO_PEOPLE = 50
-
-interface ActivityOptions extends JsonOption, Pick<ActivityQuery, 'kind' | 'since' | 'until'> {
+interface ActivityOptions extends LimitOption, Pick<ActivityQuery, 'kind' | 'since' | 'until'> {
   peer?: string
   search?: string
-  limit?: number
 }
 
 interface RecordingOptions extends JsonOption {
@@ -29,9 +26,6 @@ interface RecordingOptions extends JsonOption {
   after: number
   output?: string
 }
-
-/** Swedish writes local time as ISO 8601 does. */
-const localTime = (at: number): string => new Date(at).toLocaleString('sv')
 
 /** Fields may be added, but never removed or changed. */
 function row({ id, at, kind, event, peer, peerName, subject, summary, detail }: Entry): object {
@@ -43,23 +37,14 @@ function line({ id, at, kind, peerName, summary, detail }: Entry): string[] {
   return [String(id), localTime(at), kind, peerName ?? '-', what]
 }
 
-async function peerCalled(engine: Client, name: string): Promise<string> {
-  return peerNamed(name, await engine.call('peer.list', {})).id
-}
-
-/** The newest that match, oldest first. */
 async function collect(engine: Client, options: ActivityOptions): Promise<Entry[]> {
-  const { json, search: text, kind, since, until } = options
-  const limit = options.limit ?? (json ? Number.POSITIVE_INFINITY : SHOWN_TO_PEOPLE)
-  const peer = options.peer === undefined ? undefined : await peerCalled(engine, options.peer)
-  const found: Entry[] = []
-  for (let more = true; more && found.length < limit; ) {
-    const query = { text, peer, kind, since, until, after: found.at(-1) }
-    const page = await engine.call('activity.search', query)
-    found.push(...page.entries)
-    more = page.more
-  }
-  return found.slice(0, limit).reverse()
+  const { search: text, kind, since, until } = options
+  const peer = options.peer === undefined ? undefined : (await fetchPeer(engine, options.peer)).id
+  return newest<Entry>(options, async (after) => {
+    const query = { text, peer, kind, since, until, after }
+    const { entries, more } = await engine.call('activity.search', query)
+    return { items: entries, more }
+  })
 }
 
 interface Moment {
@@ -77,7 +62,7 @@ async function momentOf(
 ): Promise<Moment> {
   const entry = event === undefined ? null : await engine.call('activity.get', { id: event })
   const when = { at: entry?.at ?? at, label: entry?.summary ?? localTime(at) }
-  if (name !== undefined) return { ...when, name, peer: await peerCalled(engine, name) }
+  if (name !== undefined) return { ...when, name, peer: (await fetchPeer(engine, name)).id }
   if (entry?.peer && entry.peerName) return { ...when, name: entry.peerName, peer: entry.peer }
   throw new Refusal('invalid', `Event ${event} is of no peer. Name one to see it at that time.`)
 }
@@ -119,15 +104,15 @@ export function addActivityCommands(program: Command): void {
     .option('--search <words>', 'only those that hold every word')
     .option('--since <time>', 'only those from this date or time on', parseTime)
     .option('--until <time>', 'only those up to this date or time', parseTime)
-    .option(
-      '--limit <count>',
-      `the newest so many (${SHOWN_TO_PEOPLE}; with --json, all)`,
-      parseCount,
-    )
+    .addOption(limitOption())
     .action(async (options: ActivityOptions) => {
       const found = await withEngine((engine) => collect(engine, options))
-      const listing = table(['EVENT', 'TIME', 'KIND', 'PEER', 'WHAT'], found.map(line))
-      print(options, found.map(row), found.length > 0 ? listing : 'No event matches.')
+      const listing = table(
+        ['EVENT', 'TIME', 'KIND', 'PEER', 'WHAT'],
+        found.map(line),
+        'No event matches.',
+      )
+      print(options, found.map(row), listing)
     })
 
   dataCommand(program, 'recording [name]', "export a peer's terminal around a moment as asciicast")

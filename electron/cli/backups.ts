@@ -55,7 +55,7 @@ function backupsText(backups: Backup[]): string {
     `${Math.ceil(bytes / 1024).toLocaleString('en')} KB`,
     contents ? describeContents(contents) : 'cannot be read',
   ])
-  return rows.length > 0 ? table(['NAME', 'MADE', 'SIZE', 'HOLDS'], rows) : 'No backups.'
+  return table(['NAME', 'MADE', 'SIZE', 'HOLDS'], rows, 'No backups.')
 }
 
 async function statusOnceBack(): Promise<StoreStatus> {

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { Refusal } from '#shared/refusal'
 import { listOf } from '#shared/worktree'
 import { absolute } from './arguments'
-import { peerNamed, withEngine, withPeer } from './connection'
+import { fetchPeer, withEngine, withPeer } from './connection'
 import {
   dataCommand,
   defaultCommand,
@@ -25,7 +25,7 @@ export function addChangeCommands(program: Command): void {
   ).action((name: string, options: JsonOption) =>
     withPeer(name, async (engine, { id }) => {
       const changes = await engine.call('changes.get', { peer: id })
-      const { overlaps } = peerNamed(name, await engine.call('peer.list', {}))
+      const { overlaps } = await fetchPeer(engine, name)
       warn(overlaps.map(({ peer, files }) => `${peer} has also changed ${listOf(files)}.`))
       printExactly(options, { ...changes, overlaps }, changes.diff)
     }),
@@ -89,7 +89,7 @@ export function addChangeCommands(program: Command): void {
       path,
     ])
     const none = 'There are none. Make one with: muster add --worktree BRANCH'
-    print(options, all, all.length > 0 ? table(['BRANCH', 'BASE', 'PEERS', 'PATH'], rows) : none)
+    print(options, all, table(['BRANCH', 'BASE', 'PEERS', 'PATH'], rows, none))
   })
   dataCommand(
     worktrees,

@@ -35,9 +35,11 @@ export function withPeer<T>(
   name: string,
   job: (engine: Client, peer: Peer) => Promise<T>,
 ): Promise<T> {
-  return withEngine(async (engine) =>
-    job(engine, peerNamed(name, await engine.call('peer.list', {}))),
-  )
+  return withEngine(async (engine) => job(engine, await fetchPeer(engine, name)))
+}
+
+export async function fetchPeer(engine: Client, name: string): Promise<Peer> {
+  return peerNamed(name, await engine.call('peer.list', {}))
 }
 
 export function peerNamed<T extends Pick<Peer, 'name'>>(name: string, peers: T[]): T {

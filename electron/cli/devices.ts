@@ -10,7 +10,7 @@ import {
   type Power,
 } from '#shared/router'
 import { withEngine, withPeer } from './connection'
-import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
+import { dataCommand, defaultCommand, type JsonOption, localTime, print, table } from './output'
 import { mayOption } from './router-options'
 
 type DeviceOptions = JsonOption & { may?: Power[]; name?: string }
@@ -59,14 +59,10 @@ export function addDeviceCommands(program: Command): void {
       name,
       router,
       describePowers(powers),
-      new Date(seenAt).toLocaleString('sv'),
+      localTime(seenAt),
     ])
     const none = 'No devices. Pair one with: muster device pair ROUTER'
-    print(
-      options,
-      devices,
-      rows.length > 0 ? table(['ID', 'NAME', 'ROUTER', 'MAY', 'SEEN'], rows) : none,
-    )
+    print(options, devices, table(['ID', 'NAME', 'ROUTER', 'MAY', 'SEEN'], rows, none))
   })
 
   dataCommand(group, 'pair <router>', 'show a QR code that pairs one device, within five minutes')

@@ -30,7 +30,7 @@ export function addGuestCommands(program: Command): void {
     const guests = await withEngine(guestsOf)
     const rows = guests.map(({ name, description }) => [name, description])
     const none = 'No guests. Make one with: muster enroll NAME'
-    print(options, guests.map(row), rows.length > 0 ? table(['NAME', 'DESCRIPTION'], rows) : none)
+    print(options, guests.map(row), table(['NAME', 'DESCRIPTION'], rows, none))
   })
 
   dataCommand(group, 'rm <name>', 'void its credential; the mail that waits for it fails').action(

@@ -6,7 +6,7 @@ import { Refusal } from '#shared/refusal'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { parseCount } from './arguments'
 import { peerNamed, withEngine, withPeer } from './connection'
-import { dataCommand, type JsonOption, print, table } from './output'
+import { dataCommand, type JsonOption, localTime, print, table } from './output'
 
 interface HistoryOptions extends JsonOption {
   session?: string
@@ -21,9 +21,6 @@ interface SearchOptions extends JsonOption {
 
 const DEFAULT_HITS = 50
 const FOLDED_LENGTH = 120
-
-// Swedish writes local time as ISO 8601 does.
-const timeOf = (at: number): string => new Date(at).toLocaleString('sv')
 
 async function chosenSession(engine: Client, peer: Peer, id?: string): Promise<PeerSession | null> {
   const sessions = await engine.call('history.sessions', { peer: peer.id })
@@ -57,7 +54,7 @@ async function conversationOf(
 /** The text is indented, so that none of it can pass for a heading. */
 function paragraph(passage: Passage, name: string, full = false): string {
   const { at, kind, text, omitted } = passage
-  const heading = `${timeOf(at)}  ${speakerOf(passage, name)}`
+  const heading = `${localTime(at)}  ${speakerOf(passage, name)}`
   if (!full && (kind === 'call' || kind === 'result')) {
     return `${heading}: ${excerpt(text, FOLDED_LENGTH)}`
   }
@@ -87,12 +84,16 @@ export function addHistoryCommands(program: Command): void {
       const rows = sessions.map(({ current, id, runtime, updatedAt, entries, title }) => [
         `${current ? '*' : ' '} ${id}`,
         runtime,
-        timeOf(updatedAt),
+        localTime(updatedAt),
         String(entries),
         excerpt(title ?? '', 60),
       ])
-      const listing = table(['  SESSION', 'RUNTIME', 'LAST USED', 'ENTRIES', 'FIRST PROMPT'], rows)
-      print(options, sessions, rows.length > 0 ? listing : `${name} has had no session yet.`)
+      const listing = table(
+        ['  SESSION', 'RUNTIME', 'LAST USED', 'ENTRIES', 'FIRST PROMPT'],
+        rows,
+        `${name} has had no session yet.`,
+      )
+      print(options, sessions, listing)
     },
   )
 
@@ -123,13 +124,17 @@ export function addHistoryCommands(program: Command): void {
         })
       })
       const rows = found.map((hit) => [
-        timeOf(hit.at),
+        localTime(hit.at),
         hit.peer,
         hit.sessionId,
         speakerOf(hit, hit.peer),
         excerpt(hit.excerpt, FOLDED_LENGTH),
       ])
-      const listing = table(['WHEN', 'PEER', 'SESSION', 'FROM', 'TEXT'], rows)
-      print(options, found, rows.length > 0 ? listing : 'No conversation holds that.')
+      const listing = table(
+        ['WHEN', 'PEER', 'SESSION', 'FROM', 'TEXT'],
+        rows,
+        'No conversation holds that.',
+      )
+      print(options, found, listing)
     })
 }

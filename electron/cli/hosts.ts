@@ -35,11 +35,7 @@ export function addHostCommands(program: Command): void {
   defaultCommand(group, 'ls', 'list the hosts').action(async (options: JsonOption) => {
     const hosts = await withEngine((engine) => engine.call('host.list', {}))
     const none = 'No hosts. Add one with: muster host add NAME SSH_TARGET'
-    print(
-      options,
-      hosts,
-      hosts.length > 0 ? table(['NAME', 'TARGET', 'STATE', 'RELAY', ''], hosts.map(line)) : none,
-    )
+    print(options, hosts, table(['NAME', 'TARGET', 'STATE', 'RELAY', ''], hosts.map(line), none))
   })
 
   dataCommand(

@@ -122,9 +122,11 @@ export function addJobCommands(program: Command): void {
     print(
       options,
       all,
-      rows.length > 0
-        ? table(['NAME', 'STATE', 'RUNNING', 'QUEUED', 'FOLDER'], rows)
-        : 'No workers. Start one with: muster worker serve',
+      table(
+        ['NAME', 'STATE', 'RUNNING', 'QUEUED', 'FOLDER'],
+        rows,
+        'No workers. Start one with: muster worker serve',
+      ),
     )
   })
   workers
@@ -151,9 +153,11 @@ export function addJobCommands(program: Command): void {
     print(
       options,
       all,
-      rows.length > 0
-        ? table(['ID', 'STATE', 'WORKER', 'FOR', ''], rows)
-        : 'No jobs. Run one with: muster job run -- COMMAND',
+      table(
+        ['ID', 'STATE', 'WORKER', 'FOR', ''],
+        rows,
+        'No jobs. Run one with: muster job run -- COMMAND',
+      ),
     )
   })
   dataCommand(jobs, 'run [command...]', 'submit a job, and print its output as it comes')

@@ -17,7 +17,7 @@ import { withEngine } from './connection'
 import { dataCommand, type JsonOption, print, table } from './output'
 import { attach } from './panes'
 import { checkUsage, type SettingOptions, settingsFrom, withSettingOptions } from './peer-options'
-import { row } from './peers'
+import { peerRow } from './peers'
 import { definedIn } from './setup-options'
 import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './worktree-options'
 
@@ -70,7 +70,7 @@ async function launch(words: string[], options: LaunchOptions, command: Command)
     })
   })
   if (peer && interactive) await attach(peer.name)
-  else if (peer) print(options, row(peer), peer.name)
+  else if (peer) print(options, peerRow(peer), peer.name)
 }
 
 async function paramsOf(

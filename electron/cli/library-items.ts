@@ -29,7 +29,7 @@ export function addItemCommands(library: Command): void {
       const rows = items.map((item) => [item.name, item.kind, excerpt(describeItem(item), 90)])
       const none = 'There are none. Add one with: muster library hook, or muster library subagent'
       warn(broken.map(({ problem }) => problem))
-      print(options, items, items.length > 0 ? table(['NAME', 'KIND', ''], rows) : none)
+      print(options, items, table(['NAME', 'KIND', ''], rows, none))
     },
   )
 

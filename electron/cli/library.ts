@@ -76,7 +76,7 @@ export function addLibraryCommands(program: Command): void {
     }))
     const lines = rows.map((row) => [row.name, `${row.tokens}`, row.problem ?? row.title])
     const empty = `The library is empty. Put .md files in ${dir}`
-    print(options, rows, rows.length > 0 ? table(['NAME', 'TOKENS', ''], lines) : empty)
+    print(options, rows, table(['NAME', 'TOKENS', ''], lines, empty))
   })
 
   dataCommand(library, 'show <name>', 'print a text').action(

@@ -4,7 +4,7 @@ import type { Client } from '#shared/protocol/client'
 import { peerNamed, withEngine } from './connection'
 import { addGuestCommands } from './guests'
 import { addMailboxCommands } from './mailbox'
-import { inFull, listing, row } from './message-text'
+import { inFull, listing, messageRow } from './message-text'
 import { dataCommand, defaultCommand, type JsonOption, print } from './output'
 import { addSendCommand } from './send'
 
@@ -30,7 +30,7 @@ export function addMailCommands(program: Command): void {
   dataCommand(mail, 'show <id>', 'print a message; this changes no status').action(
     async (id: string, options: JsonOption) => {
       const found = await withEngine((engine) => engine.call('mail.read', { id, limit: 1 }))
-      for (const message of found) print(options, row(message), inFull(message))
+      for (const message of found) print(options, messageRow(message), inFull(message))
     },
   )
 
@@ -41,7 +41,7 @@ export function addMailCommands(program: Command): void {
     dataCommand(mail, `${verb} <id>`, description).action(
       async (id: string, options: JsonOption) => {
         const message = await withEngine((engine) => engine.call(`mail.${verb}`, { id }))
-        print(options, row(message), `${id} is ${done}.`)
+        print(options, messageRow(message), `${id} is ${done}.`)
       },
     )
   }
@@ -79,7 +79,7 @@ async function list(options: ListOptions, command: Command): Promise<void> {
   const messages = found.slice(-wanted)
   const more = found.length > wanted ? '\nThere are older ones. Raise --limit to see them.' : ''
   const none = owed ? 'No result is due.' : 'No messages.'
-  print(options, messages.map(row), messages.length > 0 ? listing(messages) + more : none)
+  print(options, messages.map(messageRow), messages.length > 0 ? listing(messages) + more : none)
 }
 
 async function latest(engine: Client, count: number, owed?: boolean): Promise<Heading[]> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { withEngine } from './connection'
-import { inFull, listing, row } from './message-text'
+import { inFull, listing, messageRow } from './message-text'
 import { dataCommand, type JsonOption, print } from './output'
 
 const EMPTY = 'No mail waits.'
@@ -13,7 +13,7 @@ export function addMailboxCommands(program: Command): void {
   dataCommand(group, 'peek [name]', 'list what waits; this changes nothing').action(
     async (mailbox: string | undefined, options: JsonOption) => {
       const messages = await withEngine((engine) => engine.call('mailbox.peek', { mailbox }))
-      print(options, messages.map(row), messages.length > 0 ? listing(messages) : EMPTY)
+      print(options, messages.map(messageRow), messages.length > 0 ? listing(messages) : EMPTY)
     },
   )
 
@@ -24,7 +24,7 @@ export function addMailboxCommands(program: Command): void {
   dataCommand(group, 'ack <token>', 'mark a claimed message as delivered').action(
     async (token: string, options: JsonOption) => {
       const message = await withEngine((engine) => engine.call('mailbox.ack', { token }))
-      print(options, row(message), `${message.id} is delivered.`)
+      print(options, messageRow(message), `${message.id} is delivered.`)
     },
   )
 }
@@ -45,6 +45,6 @@ async function claim(
     }
     const { message, token, expiresAt } = lease
     const text = inFull(message, { 'When done': `muster mailbox ack ${token}` })
-    print(options, { ...row(message), token, expiresAt }, text)
+    print(options, { ...messageRow(message), token, expiresAt }, text)
   })
 }

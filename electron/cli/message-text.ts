@@ -2,7 +2,7 @@ import type { Heading, Message } from '#shared/message'
 import { table } from './output'
 
 /** A message as scripts see it. Fields may be added, but never removed or changed. */
-export function row(message: Heading | Message): object {
+export function messageRow(message: Heading | Message): object {
   const { id, from, to, status, reason, sentAt, deliveredAt, attempts, batch, topic } = message
   const { attachments, control, wantsResult, answers, answeredBy } = message
   return {

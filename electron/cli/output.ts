@@ -40,7 +40,12 @@ export function printExactly(options: JsonOption, value: unknown, text: string):
   else process.stdout.write(process.stdout.isTTY ? visibleText(text) : text)
 }
 
-export function table(header: string[], rows: string[][]): string {
+/** Swedish writes local time as ISO 8601 does. */
+export const localTime = (at: number): string => new Date(at).toLocaleString('sv')
+
+/** With no rows it is `whenEmpty`, if that is given. */
+export function table(header: string[], rows: string[][], whenEmpty?: string): string {
+  if (rows.length === 0 && whenEmpty !== undefined) return whenEmpty
   const all = [header, ...rows]
   const widths = header.map((_, column) =>
     all.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),

@@ -6,10 +6,10 @@ import { warningsAbout } from '#shared/preflight'
 import { messageOf, Refusal } from '#shared/refusal'
 import { describePowers, type RouterOffer } from '#shared/router'
 import { absolute } from './arguments'
-import { peerNamed, withEngine } from './connection'
+import { fetchPeer, withEngine } from './connection'
 import { dataCommand, type JsonOption, print, warn } from './output'
 import { checkUsage, type SettingOptions, settingsFrom, withSettingOptions } from './peer-options'
-import { row } from './peers'
+import { peerRow } from './peers'
 import { type WorktreeOptions, withWorktreeOptions, worktreeFrom } from './worktree-options'
 
 interface AddOptions extends SettingOptions, WorktreeOptions, JsonOption {
@@ -86,7 +86,7 @@ async function add(
   const next = peer.presence === 'always-on' ? 'It starts with the engine, or now' : 'Start it'
   print(
     options,
-    row(peer),
+    peerRow(peer),
     `${name} is added${options.worktree || workspace ? ` in ${peer.cwd}` : ''}. ${next} with: muster start ${name}`,
   )
 }
@@ -108,7 +108,7 @@ async function startRouter(
     peer.powers.length > 0 && `It may ${describePowers(peer.powers)}.`,
     offer.pairs && `Pair ${offer.pairs} with: muster device pair ${name}`,
   ]
-  print(options, row(peer), lines.filter(Boolean).join(' '))
+  print(options, peerRow(peer), lines.filter(Boolean).join(' '))
 }
 
 async function set(
@@ -122,7 +122,7 @@ async function set(
   if (!newArgs && Object.keys(options).every((key) => key === 'json'))
     command.error('error: give a setting to change; --help lists them')
   const peer = await withEngine(async (engine) => {
-    const before = peerNamed(name, await engine.call('peer.list', {}))
+    const before = await fetchPeer(engine, name)
     const own = { ...before, ...before.ownSettings }
     const { envFile, secret, ...settings } = await settingsFrom(engine, options, own)
     const changes = {
@@ -144,5 +144,5 @@ async function set(
   const later = peer.restartNeeded
     ? ` It runs on its earlier settings until: muster restart ${peer.name}`
     : ''
-  print(options, row(peer), `${peer.name} is changed.${later}`)
+  print(options, peerRow(peer), `${peer.name} is changed.${later}`)
 }

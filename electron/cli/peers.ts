@@ -14,7 +14,7 @@ const CONTROLS: Record<Control, string> = {
 }
 
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
-export function row(peer: Peer): object {
+export function peerRow(peer: Peer): object {
   const { name, runtime, cwd, status, sessionId, id, leniency, lastExit, launchEnv } = peer
   const prompt = { ...peer.prompt, reloadWaitsFor: peer.reloadWaitsFor }
   const pid = isRunning(status) ? status.pid : null
@@ -52,7 +52,7 @@ export function detailOf(status: Peer['status']): string | null {
 }
 
 function printState(options: JsonOption, peer: Peer): void {
-  print(options, row(peer), `${peer.name} is ${peer.status.state}.`)
+  print(options, peerRow(peer), `${peer.name} is ${peer.status.state}.`)
 }
 
 export function addPeerCommands(program: Command): void {
@@ -72,12 +72,12 @@ export function addPeerCommands(program: Command): void {
         .filter(Boolean)
         .join('; '),
     ])
-    const text = table(['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''], rows)
-    print(
-      options,
-      peers.map(row),
-      peers.length > 0 ? text : 'No peers yet. Make one with: muster add',
+    const text = table(
+      ['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''],
+      rows,
+      'No peers yet. Make one with: muster add',
     )
+    print(options, peers.map(peerRow), text)
   })
 
   for (const [verb, description] of [

@@ -10,7 +10,7 @@ import {
   type ReviewOrder,
 } from '#shared/review'
 import { excerpt, visibleText } from '#shared/visible-text'
-import { peerNamed, withEngine, withPeer } from './connection'
+import { fetchPeer, withEngine, withPeer } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
 import { checkUsage } from './peer-options'
 
@@ -79,7 +79,7 @@ export function addReviewCommands(program: Command): void {
     .option('--peer <name>', "only this peer's")
     .action(async (options: JsonOption & { peer?: string }) => {
       const found = await withEngine(async (engine) => {
-        const peer = options.peer && peerNamed(options.peer, await engine.call('peer.list', {})).id
+        const peer = options.peer && (await fetchPeer(engine, options.peer)).id
         return engine.call('review.list', { peer })
       })
       const rows = found.map((one) => [
@@ -89,8 +89,12 @@ export function addReviewCommands(program: Command): void {
         one.verdict ?? 'running',
         excerpt(one.goal, 60),
       ])
-      const text = table(['ID', 'PEER', 'REVIEWER', 'VERDICT', 'GOAL'], rows)
-      print(options, found, rows.length > 0 ? text : 'No reviews yet. Ask with: muster review NAME')
+      const text = table(
+        ['ID', 'PEER', 'REVIEWER', 'VERDICT', 'GOAL'],
+        rows,
+        'No reviews yet. Ask with: muster review NAME',
+      )
+      print(options, found, text)
     })
   dataCommand(reviews, 'show <id>', 'print its findings').action(
     async (id: string, options: JsonOption) =>

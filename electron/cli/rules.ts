@@ -43,7 +43,7 @@ function printRules(options: JsonOption, rules: Rule[], peers: Peer[]): void {
     peerName(rule, peers) ?? '-',
     describeRule(rule).replaceAll('\n', '\\n'),
   ])
-  const text = rules.length > 0 ? table(['ID', 'SCOPE', 'PEER', 'RULE'], lines) : 'No rules.'
+  const text = table(['ID', 'SCOPE', 'PEER', 'RULE'], lines, 'No rules.')
   print(
     options,
     rules.map((rule) => row(rule, peers)),

@@ -7,7 +7,15 @@ import { excerpt } from '#shared/visible-text'
 import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { readInput } from './input'
-import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
+import {
+  dataCommand,
+  defaultCommand,
+  type JsonOption,
+  localTime,
+  print,
+  table,
+  warn,
+} from './output'
 
 interface AddOptions extends JsonOption {
   in?: number
@@ -48,7 +56,7 @@ function row({ id, names, topic, body, trigger, author, ...schedule }: Schedule)
 }
 
 function nextOf({ nextAt, paused, done }: Schedule): string {
-  if (nextAt !== null) return new Date(nextAt).toLocaleString('sv')
+  if (nextAt !== null) return localTime(nextAt)
   return done ? 'done' : paused ? 'paused' : 'watching'
 }
 
@@ -88,11 +96,7 @@ export function addScheduleCommands(program: Command): void {
       one.problem ?? excerpt(one.topic || one.body, 50),
     ])
     const none = 'No schedules. Make one with: muster schedule add'
-    print(
-      options,
-      schedules.map(row),
-      rows.length > 0 ? table(['ID', 'TO', 'NEXT', 'WHEN', ''], rows) : none,
-    )
+    print(options, schedules.map(row), table(['ID', 'TO', 'NEXT', 'WHEN', ''], rows, none))
   })
 
   const kinds = ['in', 'at', 'cron', 'watch'] as const

@@ -29,7 +29,7 @@ export function addUsageCommand(program: Command): void {
         ]),
       )
       const budget = budgetUse(today, settings)
-      const listing = days.length > 0 ? table(HEADER, days.map(line)) : 'Nothing was used.'
+      const listing = table(HEADER, days.map(line), 'Nothing was used.')
       print(options, days.map(row), budget ? `${listing}\n\nToday: ${budget.figures}` : listing)
     })
 }

@@ -18,9 +18,11 @@ export function addWorkspaceCommands(program: Command): void {
     print(
       options,
       all,
-      rows.length > 0
-        ? table(['NAME', 'FOLDER', ''], rows)
-        : 'No workspaces. Declare one with: muster workspace add NAME DIR',
+      table(
+        ['NAME', 'FOLDER', ''],
+        rows,
+        'No workspaces. Declare one with: muster workspace add NAME DIR',
+      ),
     )
   })
 

@@ -5,16 +5,14 @@ import type { CommandName, Params, Result } from '#shared/protocol/commands'
 import { withEngine } from '../connection'
 import { dataCommand, type JsonOption, print, warn } from '../output'
 
-/** Makes one call, and prints its result. */
-export async function run<N extends CommandName>(
-  { json }: JsonOption,
+export async function callAndPrint<N extends CommandName>(
+  options: JsonOption,
   name: N,
   params: Params<N>,
   text: (result: Result<N>) => string,
-): Promise<Result<N>> {
+): Promise<void> {
   const result = await withEngine((engine) => engine.call(name, params))
-  print({ json }, result, text(result))
-  return result
+  print(options, result, text(result))
 }
 
 export function warnOfProblems({ dir, problems }: Board): void {

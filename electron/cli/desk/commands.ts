@@ -6,7 +6,7 @@ import { absolute, repeated } from '../arguments'
 import { withEngine } from '../connection'
 import { readInput } from '../input'
 import { dataCommand, defaultCommand, type JsonOption, print, table } from '../output'
-import { type ActingOptions, actingCommand, run, warnOfProblems } from './calling'
+import { type ActingOptions, actingCommand, callAndPrint, warnOfProblems } from './calling'
 import { addSeatCommands } from './seats'
 import { addTaskCommands } from './tasks'
 import { cardsText, threadText } from './text'
@@ -53,7 +53,7 @@ export function addDeskCommands(program: Command): void {
   dataCommand(desk, 'init [dir]', 'make a Desk, or take up the one in that folder').action(
     async (dir: string | undefined, options: JsonOption, command: Command) => {
       if (dir === '') command.error('error: the folder is empty')
-      await run(
+      await callAndPrint(
         options,
         'desk.init',
         { dir: dir && absolute(dir) },
@@ -79,7 +79,7 @@ export function addDeskCommands(program: Command): void {
           repository: absolute(repository),
           worktreeRoot: worktreeRoot && absolute(worktreeRoot),
         }
-        await run(
+        await callAndPrint(
           { json },
           'desk.addProject',
           params,
@@ -102,16 +102,12 @@ export function addDeskCommands(program: Command): void {
         `${posts}`,
         subject,
       ])
-      print(
-        options,
-        threads,
-        rows.length > 0 ? table(['THREAD', 'TASK', 'POSTS', ''], rows) : 'No threads.',
-      )
+      print(options, threads, table(['THREAD', 'TASK', 'POSTS', ''], rows, 'No threads.'))
     },
   )
   dataCommand(desk, 'thread <id>', 'print a thread').action(
     async (thread: string, options: JsonOption) => {
-      await run(options, 'desk.thread', { thread }, threadText)
+      await callAndPrint(options, 'desk.thread', { thread }, threadText)
     },
   )
   actingCommand(desk, 'post', 'post from standard input to a thread, or begin one')
@@ -129,7 +125,12 @@ export function addDeskCommands(program: Command): void {
     .option('--body-file <file>', 'take the text from this file')
     .action(async ({ json, bodyFile, ...params }: PostOptions) => {
       const body = await readInput(bodyFile, 'message')
-      await run({ json }, 'desk.post', { ...params, body }, ({ id }) => `Posted to thread ${id}.`)
+      await callAndPrint(
+        { json },
+        'desk.post',
+        { ...params, body },
+        ({ id }) => `Posted to thread ${id}.`,
+      )
     })
 
   dataCommand(desk, 'advise', 'ask the cheapest model; it changes nothing')
@@ -146,8 +147,11 @@ export function addDeskCommands(program: Command): void {
         options: JsonOption,
       ) => {
         const about = question === 'model' ? { seat: subject } : { task: subject }
-        await run(options, 'desk.advise', { question, action, ...about }, ({ answer, reason }) =>
-          [answer ?? 'No advice.', reason].flat().join('\n'),
+        await callAndPrint(
+          options,
+          'desk.advise',
+          { question, action, ...about },
+          ({ answer, reason }) => [answer ?? 'No advice.', reason].flat().join('\n'),
         )
       },
     )

@@ -6,7 +6,7 @@ import {
   setupScriptFrom,
   withSetupScriptOptions,
 } from '../worktree-options'
-import { type ActingOptions, actingCommand, run, warnOfProblems } from './calling'
+import { type ActingOptions, actingCommand, callAndPrint, warnOfProblems } from './calling'
 import { seatLine, seatText } from './text'
 
 interface SpawnOptions extends JsonOption, SetupScriptOptions {
@@ -28,11 +28,7 @@ export function addSeatCommands(desk: Command): void {
         return [address, filled, model ?? '-', branch ?? '-']
       })
       const none = 'No seats. Make one with: muster desk spawn'
-      print(
-        options,
-        seats,
-        rows.length > 0 ? table(['SEAT', 'PEER', 'MODEL', 'BRANCH'], rows) : none,
-      )
+      print(options, seats, table(['SEAT', 'PEER', 'MODEL', 'BRANCH'], rows, none))
     }),
   )
   dataCommand(
@@ -40,7 +36,7 @@ export function addSeatCommands(desk: Command): void {
     'seat [seat]',
     'print a seat, by default your own, with its tasks and threads',
   ).action(async (seat: string | undefined, options: JsonOption) => {
-    await run(options, 'desk.seat', { seat }, seatText)
+    await callAndPrint(options, 'desk.seat', { seat }, seatText)
   })
 
   const spawn = dataCommand(
@@ -73,7 +69,7 @@ export function addSeatCommands(desk: Command): void {
           seat: string,
           { json, ...params }: JsonOption & { model?: string; trust?: boolean },
         ) => {
-          await run(
+          await callAndPrint(
             { json },
             'desk.launch',
             { ...params, seat, replace: verb === 'replace' },
@@ -85,7 +81,7 @@ export function addSeatCommands(desk: Command): void {
 
   actingCommand(desk, 'checkpoint <text>', "replace your seat's checkpoint").action(
     async (text: string, { json, as }: ActingOptions) => {
-      await run({ json }, 'desk.checkpoint', { as, text }, () => 'Recorded.')
+      await callAndPrint({ json }, 'desk.checkpoint', { as, text }, () => 'Recorded.')
     },
   )
   dataCommand(
@@ -93,6 +89,6 @@ export function addSeatCommands(desk: Command): void {
     'retire <seat>',
     'remove its peer and worktree, if all is done, clean and merged',
   ).action(async (seat: string, options: JsonOption) => {
-    await run(options, 'desk.retire', { seat }, seatLine)
+    await callAndPrint(options, 'desk.retire', { seat }, seatLine)
   })
 }

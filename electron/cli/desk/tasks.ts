@@ -5,8 +5,8 @@ import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
 import { nullIfRemoved, parseCount, repeated } from '../arguments'
 import { withEngine } from '../connection'
-import { dataCommand, type JsonOption, printExactly } from '../output'
-import { type ActingOptions, actingCommand, run } from './calling'
+import { dataCommand, type JsonOption, print, printExactly } from '../output'
+import { type ActingOptions, actingCommand, callAndPrint } from './calling'
 import { attemptText, taskText } from './text'
 
 type AddOptions = ActingOptions & Omit<Params<'desk.addTask'>, 'title'>
@@ -46,7 +46,7 @@ export function addTaskCommands(desk: Command): void {
     .option('--project <name>', 'by default your own, or the only one')
     .option('--id <id>', 'by default, made from the title')
     .action(async (title: string, { json, ...params }: AddOptions) => {
-      await run({ json }, 'desk.addTask', { ...params, title }, ({ ref }) => ref)
+      await callAndPrint({ json }, 'desk.addTask', { ...params, title }, ({ ref }) => ref)
     })
   withFields(actingCommand(desk, 'edit <task>', 'change a task; a list replaces the one before'))
     .option(...criterion, repeated)
@@ -58,11 +58,11 @@ export function addTaskCommands(desk: Command): void {
         assignee: nullIfRemoved(assignee),
         dependsOn: dependsOn === false ? [] : dependsOn,
       }
-      await run({ json }, 'desk.editTask', { ...params, ...changes, task }, taskText)
+      await callAndPrint({ json }, 'desk.editTask', { ...params, ...changes, task }, taskText)
     })
   dataCommand(desk, 'task <task>', 'print a task, with its proof and reviews').action(
     async (task: string, options: JsonOption) => {
-      await run(options, 'desk.task', { task }, taskText)
+      await callAndPrint(options, 'desk.task', { task }, taskText)
     },
   )
   dataCommand(desk, 'diff <task>', "print the diff of its assignee's worktree").action(
@@ -73,14 +73,14 @@ export function addTaskCommands(desk: Command): void {
   )
   actingCommand(desk, 'plan <task> <text>', 'as its assignee, say how you mean to do it').action(
     async (task: string, plan: string, { json, as }: ActingOptions) => {
-      await run({ json }, 'desk.plan', { as, task, plan }, () => 'Recorded.')
+      await callAndPrint({ json }, 'desk.plan', { as, task, plan }, () => 'Recorded.')
     },
   )
   actingCommand(desk, 'prove <task>', 'as its assignee, record the proof of a criterion')
     .argument('<number>', 'of the criterion, from 1', parseCount)
     .argument('<proof>', 'what you ran, and saw')
     .action(async (task: string, number: number, proof: string, { json, as }: ActingOptions) => {
-      await run(
+      await callAndPrint(
         { json },
         'desk.prove',
         { as, task, proof, criterion: number },
@@ -93,7 +93,7 @@ export function addTaskCommands(desk: Command): void {
     if (needsReason(move)) command.requiredOption('--reason <text>', 'why')
     command.action(
       async (task: string, { json, ...params }: ActingOptions & { reason?: string }) => {
-        await run({ json }, 'desk.move', { ...params, task, move }, standing)
+        await callAndPrint({ json }, 'desk.move', { ...params, task, move }, standing)
       },
     )
   }
@@ -103,9 +103,10 @@ export function addTaskCommands(desk: Command): void {
     'review <task>',
     'wait for its final review, or run another; fails unless APPROVE',
   ).action(async (task: string, { json, as }: ActingOptions) => {
-    const attempt = await run({ json }, 'desk.review', { as, task, wait: true }, (one) =>
-      one ? attemptText(one) : '',
+    const attempt = await withEngine((engine) =>
+      engine.call('desk.review', { as, task, wait: true }),
     )
+    print({ json }, attempt, attempt ? attemptText(attempt) : '')
     if (attempt?.outcome !== 'APPROVE')
       throw new Refusal('failed', `The final review is ${attempt?.outcome}.`)
   })

@@ -14,7 +14,7 @@ import { blockFor, type Found, findBlock, withBlock } from './block'
 const SHELLS = ['zsh', 'bash'] as const
 type Shell = (typeof SHELLS)[number]
 
-export const MAX_RC_BYTES = 4 * 1024 * 1024
+const MAX_RC_BYTES = 4 * 1024 * 1024
 const WRAPPED = adapters.flatMap(({ binary, reviewer }) => (reviewer && binary ? binary.name : []))
 
 interface ShellOptions extends JsonOption {
