@@ -23,8 +23,8 @@ import loader from './loader.cjs?raw'
 import { ssh, wantsTerminal } from './ssh'
 
 /** For logging in, copying the engine over a slow line, and starting it. */
-export const DIAL_MS = 120_000
-export const MAX_HOST_FRAME_BYTES = 64 * 1024 * 1024
+const DIAL_MS = 120_000
+const MAX_HOST_FRAME_BYTES = 64 * 1024 * 1024
 /** Of what ssh and the host's rc files print, only so much is kept. */
 const TAIL_LENGTH = 16_384
 /** A host that has missed a beat is not waited for. */

@@ -3,8 +3,8 @@ import { type Spent, sumOf } from '#shared/usage'
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
 import { peerAsSeenBy } from '../fleet/discretion'
+import { callHost } from './calls'
 import type { Hosts } from './hosts'
-import { callHost } from './routing'
 
 /** Makes the hosts' peers, requests and usage part of what every client sees, with no wait for any host. */
 export function showHostsFleets(

@@ -15,7 +15,7 @@ type End = Pick<Outbox, 'peek' | 'ack' | 'accept'>
 export function forwardMail(hosts: Hosts, membership: Membership, outbox: Outbox): void {
   const endOf = (name: string): End | null => {
     if (name === CONSOLE) return outbox
-    const visit = hosts.all().find((remote) => remote.name === name)?.link.visit
+    const visit = hosts.find(name)?.link.visit
     if (!visit) return null
     return {
       peek: (to, anew) => visit.call('outbox.peek', { to, anew }),

@@ -7,7 +7,7 @@ import { describeIssue, messageOf, Refusal } from '#shared/refusal'
 import { Alarm } from '#shared/time/alarm'
 import type { Line } from './dial'
 
-export const REDIAL = { firstMs: 500, longestMs: 30_000 }
+const REDIAL = { firstMs: 500, longestMs: 30_000 }
 /** A server may ban whoever keeps failing to log in. */
 const LOGIN_RETRY_MS = 10 * 60_000
 

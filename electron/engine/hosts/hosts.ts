@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { z } from 'zod'
 import { chore } from '#shared/chore'
-import { type Check, type Host, NewHost } from '#shared/host'
+import { type Host, NewHost } from '#shared/host'
 import { Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { RelayKeys } from '#shared/relay'
@@ -13,7 +13,7 @@ import { dial } from './dial'
 import { HostLink, Visit } from './host-link'
 import { Mirror } from './mirror'
 
-export const MAX_HOSTS = 50
+const MAX_HOSTS = 50
 const RECORD_BYTES = 16 * 1024 * 1024
 
 /** A new field needs a default. */
@@ -49,6 +49,9 @@ type Parts = Pick<Core, 'home' | 'notices'> & {
 }
 
 const namesOf = (peers: Peer[]): string => peers.map(({ id, name }) => id + name).join()
+
+const unknownHost = (name: string): Refusal =>
+  new Refusal('not-found', `There is no host ${name}. List them with: muster host`)
 
 /** The other machines, as the console has them. */
 export class Hosts extends EventEmitter<HostsEvents> {
@@ -94,10 +97,14 @@ export class Hosts extends EventEmitter<HostsEvents> {
     return this.#records.all().sort((a, b) => a.rank - b.rank)
   }
 
+  find(name: string): Remote | undefined {
+    return this.#remotes.get(name)
+  }
+
   get(name: string): Remote {
-    const remote = this.#remotes.get(name)
+    const remote = this.find(name)
     if (remote) return remote
-    throw new Refusal('not-found', `There is no host ${name}. List them with: muster host`)
+    throw unknownHost(name)
   }
 
   ofPeer(peer: unknown): Remote | undefined {
@@ -108,7 +115,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
   record(name: string): HostRecord {
     const record = this.records().find((one) => one.name === name)
     if (record) return record
-    throw new Refusal('not-found', `There is no host ${name}. List them with: muster host`)
+    throw unknownHost(name)
   }
 
   view(name: string): Host {
@@ -126,7 +133,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
     if ('keys' in changes) this.emit('changed')
   }
 
-  async add(given: z.infer<typeof NewHost>): Promise<{ remote: Remote; checks: Check[] }> {
+  async add(given: z.infer<typeof NewHost>): Promise<Remote> {
     const { name } = given
     this.#parts.membership.requireConsole()
     if (this.#remotes.has(name) || this.#adding.has(name))
@@ -150,7 +157,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
       const remote = this.#open(this.#records.put({ ...given, ...fresh }))
       this.emit('changed')
       await remote.link.connect(visit)
-      return { remote, checks: visit.line.checks }
+      return remote
     } catch (error) {
       visit.client.close()
       throw error

@@ -5,10 +5,10 @@ import type { Core } from '../core'
 import { pairOf } from '../mail/ping-pong'
 import type { PostOffice } from '../mail/post-office'
 import type { Membership } from '../members/membership'
+import { callHost, gather, isNotFound, whoeverHas } from './calls'
 import type { Hosts, Remote } from './hosts'
-import { callHost, gather, isNotFound, whoeverHas } from './routing'
 
-function once<T>(items: T[], keyOf: (item: T) => string): T[] {
+function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
   const seen = new Set<string>()
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)))
 }
@@ -22,7 +22,7 @@ export function showHostsMail(
 ): void {
   const hostOf = (party: string): Remote | undefined => {
     const name = membership.find(party)?.host
-    return hosts.all().find((remote) => remote.name === name)
+    return name === undefined ? undefined : hosts.find(name)
   }
   /** Neither side is the console's, so it has no copy, and a host cannot put words into its mouth. */
   const isAmongHosts = ({ name }: Remote, { sender, recipient }: Heading): boolean => {
@@ -61,7 +61,7 @@ export function showHostsMail(
       }),
     )
     if (far.length === 0) return own
-    return once([...own, ...far], ({ sides }) => pairOf(sides[0].id, sides[1].id)).sort(
+    return distinct([...own, ...far], ({ sides }) => pairOf(sides[0].id, sides[1].id)).sort(
       (a, b) => b.latest.sentAt - a.latest.sentAt,
     )
   })
@@ -79,7 +79,7 @@ export function showHostsMail(
     const [own, others] = await Promise.all([local(), gather(hosts, 'mail.list', params)])
     const far = others.flatMap(({ remote, result }) => theirs(remote, result))
     if (far.length === 0) return own
-    return once([...own, ...far], ({ id }) => id)
+    return distinct([...own, ...far], ({ id }) => id)
       .sort((a, b) => a.sentAt - b.sentAt)
       .slice(-(params.limit ?? Infinity))
   })
@@ -90,7 +90,7 @@ export function showHostsMail(
     if (own.more) return own
     const others = await gather(hosts, 'mail.search', { text: params.text })
     const far = others.flatMap(({ remote, result }) => theirs(remote, result.messages))
-    return { messages: once([...own.messages, ...far], ({ id }) => id), more: false }
+    return { messages: distinct([...own.messages, ...far], ({ id }) => id), more: false }
   })
 
   hub.wrap('mail.read', async (params, { caller }, local) => {

@@ -7,8 +7,8 @@ import type { Rule } from '#shared/rule'
 import { type Spent, sumOf } from '#shared/usage'
 import type { HostLink, Visit } from './host-link'
 
-export const MAX_HOST_PEERS = 1000
-export const MAX_HOST_REQUESTS = 1000
+const MAX_HOST_PEERS = 1000
+const MAX_HOST_REQUESTS = 1000
 
 /** A host's peers come after the console's own, in their order there. */
 const POSITIONS_A_HOST = 1_000_000

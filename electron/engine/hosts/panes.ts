@@ -9,9 +9,9 @@ import {
   wouldDisturbRouter,
 } from '../panes/handlers'
 import type { Connection } from '../server/hub'
+import { callHost } from './calls'
 import type { Visit } from './host-link'
 import type { Hosts, Remote } from './hosts'
-import { callHost } from './routing'
 
 /** One view of a pane on a host. Each link begins it anew, with a snapshot and the size that it wanted. */
 class FarWatch {

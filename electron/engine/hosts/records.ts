@@ -8,7 +8,7 @@ import type { Visit } from './host-link'
 import type { Hosts, Remote } from './hosts'
 
 /** After a long absence, the rest stays only on the host. */
-export const MAX_PAGES_COPIED = 25
+const MAX_PAGES_COPIED = 25
 /** A request is found by when it was asked, and the two clocks may differ. */
 const OVERLAP_MS = 60 * 60_000
 

@@ -12,14 +12,14 @@ import type { Core } from '../core'
 import { readRecord, writeRecord } from '../files/record-file'
 import type { Membership } from '../members/membership'
 import { directLink } from '../server/direct-link'
+import { gather } from './calls'
 import type { Hosts, Remote } from './hosts'
-import { gather } from './routing'
 
 /** A new field needs a default. */
 export const RelayChoice = z.object({ keeper: z.string(), address: RelayAddress, keys: RelayKeys })
 type RelayChoice = z.infer<typeof RelayChoice>
 
-type Caller = Pick<Client, 'call'>
+type Callable = Pick<Client, 'call'>
 
 /**
  * The console's say on the relay: where it is, and who is let in. It is brought about whenever a
@@ -33,13 +33,13 @@ export function keepRelayRoster(
   const { hub, home, notices } = core
   const file = home.relayFile('choice.json')
   let choice: RelayChoice | null = readRecord(file, RelayChoice, notices.add)
-  const here: Caller = {
+  const here: Callable = {
     call: (name, params) => {
       const client = new Client(directLink(hub, { role: 'owner' }))
       return client.call(name, params).finally(() => client.close())
     },
   }
-  const engineOf = (name: string): Caller =>
+  const engineOf = (name: string): Callable =>
     name === LOCAL_HOST ? here : hosts.get(name).link.require()
 
   const noteMembers = (): void => {

@@ -1,15 +1,12 @@
 import { splitName } from '#shared/host'
-import { LOCAL_HOST, Peer } from '#shared/peer'
-import { type CommandName, commands, type Params, type Result } from '#shared/protocol/commands'
+import { LOCAL_HOST } from '#shared/peer'
+import type { CommandName, Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
-import { patience } from '#shared/time/patience'
 import type { Core } from '../core'
 import type { Caller, Connection } from '../server/hub'
+import { callHost, gather, whoeverHas } from './calls'
 import type { Hosts, Remote } from './hosts'
 import { ssh } from './ssh'
-
-/** How long a list waits for a host that seemed well. */
-const GATHER_MS = 2000
 
 /** These name a peer, and have ways of their own, or are answered from the console's own records. */
 const NOT_PASSED_ON: CommandName[] = [
@@ -21,65 +18,8 @@ const NOT_PASSED_ON: CommandName[] = [
 ]
 
 /** The link to a host has the owner's powers there, so nobody else's call may take it. */
-export function reachesHosts({ role }: Caller): boolean {
+function reachesHosts({ role }: Caller): boolean {
   return role === 'owner' || role === 'router' || role === 'device'
-}
-
-export async function callHost<N extends CommandName>(
-  { link, mirror }: Remote,
-  name: N,
-  params: Params<N>,
-): Promise<Result<N>> {
-  const result = await link.require().call(name, params)
-  return commands[name].result === Peer ? (mirror.named(result as Peer) as Result<N>) : result
-}
-
-/** The answers of the hosts that give one in time. */
-export async function gather<N extends CommandName>(
-  hosts: Hosts,
-  name: N,
-  params: Params<N>,
-): Promise<{ remote: Remote; result: Result<N> }[]> {
-  const answers = hosts.all().map(async (remote) => {
-    const { visit } = remote.link
-    if (!visit || visit.line.lags()) return []
-    return new Promise<{ remote: Remote; result: Result<N> }[]>((resolve) => {
-      const cancel = patience(GATHER_MS, () => resolve([]))
-      visit
-        .call(name, params)
-        .then(
-          (result) => resolve([{ remote, result }]),
-          () => resolve([]),
-        )
-        .finally(cancel)
-    })
-  })
-  return (await Promise.all(answers)).flat()
-}
-
-export const isNotFound = (error: unknown): boolean =>
-  error instanceof Refusal && error.code === 'not-found'
-
-/** For an id that says nothing of its machine: this one's answer, or else that of the host that knows it. */
-export async function whoeverHas<N extends CommandName>(
-  hosts: Hosts,
-  name: N,
-  params: Params<N>,
-  local: () => Result<N> | Promise<Result<N>>,
-): Promise<{ remote: Remote | null; result: Result<N> }> {
-  try {
-    return { remote: null, result: await local() }
-  } catch (error) {
-    if (!isNotFound(error)) throw error
-    const asked = hosts.all().filter(({ link }) => link.visit)
-    const answers = asked.map(async (remote) => ({
-      remote,
-      result: await callHost(remote, name, params),
-    }))
-    return Promise.any(answers).catch(({ errors }: AggregateError) => {
-      throw errors.find((one) => !isNotFound(one)) ?? error
-    })
-  }
 }
 
 /** Sends a call to the host that it names, or whose peer it is about. */
@@ -135,8 +75,10 @@ export function routeCalls({ hub, home }: Core, hosts: Hosts): void {
 
   const byHost = (peers: string[]): [Remote | undefined, string[]][] => {
     const groups = new Map<Remote | undefined, string[]>()
-    for (const peer of peers)
-      groups.set(hosts.ofPeer(peer), [...(groups.get(hosts.ofPeer(peer)) ?? []), peer])
+    for (const peer of peers) {
+      const remote = hosts.ofPeer(peer)
+      groups.set(remote, [...(groups.get(remote) ?? []), peer])
+    }
     return [...groups]
   }
   hub.wrap('peer.reorder', async ({ peers }, _, local) => {

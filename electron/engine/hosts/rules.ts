@@ -4,8 +4,8 @@ import type { Rule, RuleDraft } from '#shared/rule'
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
 import type { Rulebook } from '../rules/rulebook'
+import { callHost, gather } from './calls'
 import type { Hosts, Remote } from './hosts'
-import { callHost, gather } from './routing'
 
 /** A rule is kept where its peer runs, so it holds with no console. Those for the whole fleet go to every host. */
 export function routeRules({ hub }: Core, hosts: Hosts, rulebook: Rulebook, inbox: Inbox): void {

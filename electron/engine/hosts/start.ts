@@ -64,7 +64,7 @@ export function serveHosts(core: Core, parts: HostParts): () => void {
   onClose(() => hosts.close())
 
   hub.handle('host.list', () => hosts.views())
-  hub.handle('host.add', async (host) => checkHost((await hosts.add(host)).remote))
+  hub.handle('host.add', async (host) => checkHost(await hosts.add(host)))
   hub.handle('host.check', ({ name }) => checkHost(hosts.get(name)))
   hub.handle('host.connect', async ({ name }) => {
     await hosts.get(name).link.connect()
