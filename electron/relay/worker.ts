@@ -15,7 +15,14 @@ import { readRecord } from '../engine/files/record-file'
 import { Watches } from '../engine/files/watch'
 import { checkFolder } from '../engine/fleet/checks'
 import type { Home } from '../engine/home'
-import { Assignment, LEASE_MS, MAX_JOB_ATTEMPTS, QUEUE_MS } from '../engine/jobs/lease'
+import {
+  Assignment,
+  BEAT_MS,
+  LEASE_MS,
+  MAX_JOB_ATTEMPTS,
+  NOT_TAKEN,
+  QUEUE_MS,
+} from '../engine/jobs/lease'
 import { Credential, unseal } from '../engine/relay/credential'
 import { STREAMS, SUBJECTS } from '../engine/relay/subjects'
 import { type Session, Tether } from '../engine/relay/tether'
@@ -44,6 +51,19 @@ const ANSWERS = { done: '+ACK', giveBack: '-NAK', renew: '+WPI' }
 const log = (text: string): void =>
   console.log(`${new Date().toLocaleString('sv')}  ${visibleText(text)}`)
 
+/** How a job that has been begun so often ends without another attempt, if it does. */
+function obstacleTo(
+  { repeatable, queuedAt }: Assignment,
+  begun: number,
+  now: number,
+): Ending | null {
+  const ending = (state: Ending['state'], reason: string): Ending => ({ state, reason, exit: null })
+  if (begun > 0 && !repeatable)
+    return ending('lost', 'its worker died, and it is not marked safe to repeat')
+  if (begun >= MAX_JOB_ATTEMPTS) return ending('failed', `its worker died ${begun} times`)
+  return begun === 0 && now - queuedAt > QUEUE_MS ? ending('failed', NOT_TAKEN) : null
+}
+
 /** Takes jobs from one work queue. Several processes with one name share it. */
 class Worker {
   readonly #options: WorkerOptions
@@ -66,7 +86,7 @@ class Worker {
     this.#stop = stop
     this.#attempts = new Attempts(home.relayFile('begun'))
     this.#tether = this.#connect(credential)
-    setInterval(() => this.#renew(), LEASE_MS / 3)
+    setInterval(() => this.#renew(), BEAT_MS)
   }
 
   /** For a new credential, or a relay that has moved. Its jobs go on. */
@@ -134,7 +154,7 @@ class Worker {
       lease.term()
     } else if (held) held.lease = lease
     else if (this.#stop.aborted) lease.nak()
-    else if (this.#attempts.isHeldElsewhere(job.id)) lease.nak(LEASE_MS / 3)
+    else if (this.#attempts.isHeldElsewhere(job.id)) lease.nak(BEAT_MS)
     else {
       const work = this.#work(job)
         .catch((error: unknown) => log(`${job.id}: ${messageOf(error)}`))
@@ -144,21 +164,14 @@ class Worker {
   }
 
   async #work(job: Assignment): Promise<void> {
-    const { id, repeatable, queuedAt } = job
+    const { id, repeatable } = job
     // The lease is on record before anything uses it.
     await Promise.resolve()
     const earlier = this.#attempts.of(id)
     if (earlier !== 'ended') {
-      const obstacle: Pick<Ending, 'state' | 'reason'> | null =
-        earlier > 0 && !repeatable
-          ? { state: 'lost', reason: 'its worker died, and it is not marked safe to repeat' }
-          : earlier >= MAX_JOB_ATTEMPTS
-            ? { state: 'failed', reason: `its worker died ${earlier} times` }
-            : earlier === 0 && Date.now() - queuedAt > QUEUE_MS
-              ? { state: 'failed', reason: 'no worker took it within an hour' }
-              : null
+      const obstacle = obstacleTo(job, earlier, Date.now())
       const attempt = earlier + Number(!obstacle)
-      const ending = obstacle ? { ...obstacle, exit: null } : await this.#attempt(job, attempt)
+      const ending = obstacle ?? (await this.#attempt(job, attempt))
       await this.#post({ id, attempt, type: 'ended', ...ending })
       log(`${id} is ${ending.state}${ending.reason ? `: ${ending.reason}` : ''}.`)
       const again = ending.state === 'lost' && repeatable

@@ -8,7 +8,7 @@ import { RecordFolder } from '../files/record-folder'
 import { bytesOf } from '../files/replace'
 
 /** Of those that are over, the latest stay. */
-export const KEEP_JOBS = 200
+const KEEP_JOBS = 200
 
 /** A new field needs a default. */
 export const JobRecord = Job.extend({

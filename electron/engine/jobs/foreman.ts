@@ -10,7 +10,24 @@ import type { Relay } from '../relay/relay'
 import { STREAMS, SUBJECTS } from '../relay/subjects'
 import type { Session } from '../relay/tether'
 import type { JobBook, JobRecord } from './book'
-import { type Assignment, Beat, LEASE_MS, Post, QUEUE_MS } from './lease'
+import {
+  type Assignment,
+  BEAT_MS,
+  BEATS_A_LEASE,
+  Beat,
+  LEASE_MS,
+  NOT_TAKEN,
+  Post,
+  QUEUE_MS,
+} from './lease'
+
+const SILENCED: Partial<JobRecord> = { state: 'lost', reason: 'its worker stopped answering' }
+
+function offRelay(host: string): Partial<JobRecord> {
+  return { state: 'failed', reason: `${host} is no longer on the relay` }
+}
+
+const isUnposted = ({ state, posted }: JobRecord): boolean => state === 'queued' && !posted
 
 function placeOf({ worker = '' }: JobRecord): { host: string; own: string } {
   const { host, own } = splitName(worker)
@@ -33,13 +50,13 @@ export class Foreman {
       () => this.#post(),
       () => relay.session !== null,
     )
-    book.on('changed', ({ state, posted }) => state === 'queued' && !posted && post())
+    book.on('changed', (job) => isUnposted(job) && post())
     // Its queue goes with its credential.
     membership.on('changed', () => {
       for (const job of book.all()) {
         const { host } = placeOf(job)
         if (job.state !== 'asking' && !isOver(job) && membership.signerOf(host) === null)
-          book.change(job.id, { state: 'failed', reason: `${host} is no longer on the relay` })
+          book.change(job.id, offRelay(host))
       }
     })
     relay.on('session', (session) => {
@@ -109,15 +126,13 @@ export class Foreman {
   }
 
   async #post(): Promise<void> {
-    for (const job of this.#book
-      .all()
-      .filter(({ state, posted }) => state === 'queued' && !posted)) {
+    for (const job of this.#book.all().filter(isUnposted)) {
       const { session } = this.#relay
       if (!session) return
       const { id, task, repeatable, since: queuedAt } = job
       const { host, own } = placeOf(job)
       if (this.#membership.signerOf(host) === null) {
-        this.#book.change(id, { state: 'failed', reason: `${host} is no longer on the relay` })
+        this.#book.change(id, offRelay(host))
         continue
       }
       await session.post(
@@ -155,7 +170,7 @@ export class Foreman {
       message.ack()
     })
     // Looks are counted, and not time, so that the console's own sleep loses no job.
-    const looking = setInterval(() => behind || this.#look(), LEASE_MS / 3)
+    const looking = setInterval(() => behind || this.#look(), BEAT_MS)
     void session.nats.closed().then(() => clearInterval(looking))
   }
 
@@ -165,11 +180,10 @@ export class Foreman {
       const looks = (this.#silence.get(id) ?? 0) + 1
       if (state !== 'running' && !(waits && Date.now() - since > QUEUE_MS + LEASE_MS)) continue
       this.#silence.set(id, looks)
-      if (looks <= 3) continue
+      if (looks <= BEATS_A_LEASE) continue
       this.#silence.delete(id)
-      if (waits)
-        this.#book.change(id, { state: 'failed', reason: 'no worker took it within an hour' })
-      else this.#book.change(id, { state: 'lost', reason: 'its worker stopped answering' })
+      if (waits) this.#book.change(id, { state: 'failed', reason: NOT_TAKEN })
+      else this.#book.change(id, SILENCED)
     }
   }
 
@@ -186,8 +200,7 @@ export class Foreman {
       const { state, exit, reason } = news
       if (state !== job.state) this.#book.change(id, { state, exit, reason, told: false })
     } else if (attempt > job.attempts) {
-      if (job.state === 'running')
-        this.#book.change(id, { state: 'lost', reason: 'its worker stopped answering' })
+      if (job.state === 'running') this.#book.change(id, SILENCED)
       this.#book.clearOutput(id)
       this.#book.change(id, { state: 'running', attempts: attempt, reason: null })
     }

@@ -1,10 +1,8 @@
 import { isUtf8 } from 'node:buffer'
-import { chore } from '#shared/chore'
 import { CONSOLE } from '#shared/host'
-import { describeJobState, describeTask, isOver, Job, type JobRequest } from '#shared/job'
-import { MUSTER } from '#shared/peer'
+import { describeJobState, describeTask, Job, type JobRequest } from '#shared/job'
 import { messageOf, Refusal } from '#shared/refusal'
-import { excerpt, plainOutput } from '#shared/visible-text'
+import { excerpt } from '#shared/visible-text'
 import type { Journal } from '../activity/journal'
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
@@ -16,10 +14,9 @@ import type { Relay } from '../relay/relay'
 import { JobBook, type JobRecord } from './book'
 import { Foreman } from './foreman'
 import { askOwnerAboutJobs } from './requests'
+import { mailResults } from './results'
 
-export const MAX_ASKED_JOBS = 20
-/** Of a job's output, its peer is mailed so much of the end. */
-const MAILED_BYTES = 24 * 1024
+const MAX_ASKED_JOBS = 20
 
 interface JobParts {
   membership: Membership
@@ -68,10 +65,8 @@ export function serveJobs(core: Core, parts: JobParts): void {
   mailResults(core, book, post, isThere)
 
   const checkAsked = ({ peer, task }: JobRequest): void => {
-    if (
-      book.all().filter((job) => job.state === 'asking' && job.peer?.id === peer).length >=
-      MAX_ASKED_JOBS
-    )
+    const asked = book.all().filter((job) => job.state === 'asking' && job.peer?.id === peer)
+    if (asked.length >= MAX_ASKED_JOBS)
       throw new Refusal('conflict', `${MAX_ASKED_JOBS} of its jobs wait for the owner already.`)
     if (task.type === 'write' && !isUtf8(Buffer.from(task.base64, 'base64')))
       throw new Refusal('invalid', 'A peer may write only text, which the owner can read.')
@@ -139,46 +134,4 @@ export function serveJobs(core: Core, parts: JobParts): void {
     }
     return { job: shown(book.get(id)), base64: book.output(id).subarray(offset).toString('base64') }
   })
-}
-
-function mailResults(
-  { onClose }: Core,
-  book: JobBook,
-  post: PostOffice,
-  isThere: (peer: string) => boolean,
-): void {
-  let working = true
-  onClose(() => {
-    working = false
-  })
-  const tell = chore(
-    async () => {
-      for (const job of book.all()) {
-        const { id, peer, told, task, state } = job
-        if (!working || !peer || told || !isOver(job)) continue
-        const output = book.output(id)
-        const tail = plainOutput(output.subarray(-MAILED_BYTES).toString()).trimEnd()
-        const cut =
-          output.length > MAILED_BYTES
-            ? `The last ${MAILED_BYTES / 1024} KB of its output:`
-            : 'Its output:'
-        const lines = [
-          `Your job ${id} ${describeJobState(job)}`,
-          describeTask(task),
-          ...(tail ? [cut, tail] : []),
-        ]
-        if (isThere(peer.id))
-          await post.send(MUSTER, {
-            to: [peer.id],
-            topic: 'job',
-            body: lines.join('\n'),
-            key: `${id} ${state}`,
-          })
-        if (book.find(id)?.state === state) book.change(id, { told: true })
-      }
-    },
-    () => working,
-  )
-  book.on('changed', tell)
-  tell()
 }
