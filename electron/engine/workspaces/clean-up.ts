@@ -48,15 +48,9 @@ export async function cleanUp(
   if ((await realpath(folder).catch(() => null)) !== folder) return []
   const git = await Git.guarded(workspace, login)
   const flags = ['-z', '--others', '--ignored', '--exclude-standard']
+  const listing = ['--literal-pathspecs', 'ls-files', ...flags, '--', folder]
   const scraps: Scrap[] = []
-  for (const name of await git.paths(
-    'list what is ignored',
-    '--literal-pathspecs',
-    'ls-files',
-    ...flags,
-    '--',
-    folder,
-  )) {
+  for (const name of await git.paths('list what is ignored', ...listing)) {
     const path = join(git.root, name)
     const scrap = path.startsWith(`${folder}/`) && (await scrapAt(path))
     if (scrap) scraps.push(scrap)

@@ -1,20 +1,15 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { Workspace, WorkspaceChoice } from '#shared/host'
-import type { Params, Result } from '#shared/protocol/commands'
+import type { Params } from '#shared/protocol/commands'
 import { messageOf, Refusal } from '#shared/refusal'
-import { Alarm } from '#shared/time/alarm'
 import { Name } from '#shared/words'
 import type { Core } from '../core'
 import { loginEnvironment } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
 import { Git } from '../git/git'
 import { expandTilde } from '../home'
-import { cleanUp } from './clean-up'
-
-const [HOUR_MS, DAY_MS] = [3_600_000, 86_400_000]
-/** An engine that is started often must still get to it, and not while it starts. */
-const FIRST_CLEAN_UP_MS = 5 * 60_000
+import { keepClean } from './upkeep'
 
 async function originOf(path: string): Promise<{ git: Git; origin: string } | null> {
   const git = await Git.asOwner(path, (await loginEnvironment()).env).catch(() => null)
@@ -24,9 +19,10 @@ async function originOf(path: string): Promise<{ git: Git; origin: string } | nu
 
 /** The folders that this machine offers, a peer's start in one, and their clean-up. It wraps `peer.add`. */
 export function serveWorkspaces(
-  { hub, settings, notices, onClose }: Core,
+  core: Core,
   checkNewPeer: (params: Params<'peer.add'>) => void,
 ): void {
+  const { hub, settings } = core
   const declared = (): [string, string][] =>
     Object.entries(settings.current.workspaces).flatMap(([name, path]): [string, string][] =>
       Name.safeParse(name).success && isAbsolute(expandTilde(path))
@@ -102,43 +98,5 @@ export function serveWorkspaces(
     return local({ ...params, cwd })
   })
 
-  const clean = async (dryRun = false): Promise<Result<'workspace.clean'>> => {
-    const { cleanTmpDays, cleanTmpMb } = settings.current
-    const bounds = { before: Date.now() - cleanTmpDays * DAY_MS, bytes: cleanTmpMb * 2 ** 20 }
-    const { env } = await loginEnvironment()
-    const reports: Result<'workspace.clean'> = []
-    for (const [name, path] of declared()) {
-      const done = await cleanUp(path, bounds, env, dryRun).catch(messageOf)
-      const [scraps, problem] = typeof done === 'string' ? [[], done] : [done, null]
-      reports.push({
-        name,
-        files: scraps.length,
-        bytes: scraps.reduce((sum, { bytes }) => sum + bytes, 0),
-        problem,
-      })
-    }
-    return reports
-  }
-  hub.handle('workspace.clean', ({ dryRun }) => clean(dryRun))
-
-  const began = Date.now()
-  let cleanedAt: number | null = null
-  const look = (): void => {
-    const { cleanTmp, cleanTmpHours } = settings.current
-    const every = cleanTmpHours * HOUR_MS
-    const due = cleanedAt === null ? began + Math.min(every, FIRST_CLEAN_UP_MS) : cleanedAt + every
-    const now = Date.now()
-    alarm.set(cleanTmp ? due : null)
-    if (!cleanTmp || (now < due && due - now <= every)) return
-    cleanedAt = now
-    alarm.set(now + every)
-    void clean().then((reports) => {
-      for (const { name, problem } of reports)
-        if (problem) notices.add(`Cannot clean up ${name}: ${problem}`)
-    })
-  }
-  const alarm = new Alarm(look)
-  settings.on('changed', look)
-  onClose(() => alarm.set(null))
-  look()
+  keepClean(core, declared)
 }
