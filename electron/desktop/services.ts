@@ -8,11 +8,11 @@ import { serveDemo } from './demo'
 import { serveEditor } from './editor'
 import { EngineSeat } from './engine-seat'
 import { leaveFleet } from './hand-over'
+import { serveLinks } from './links'
 import { OwnClient } from './own-client'
 import type { Page } from './page'
 import { servePastedImages } from './pasted-images'
 import { servePtys } from './ptys'
-import { relayLinks } from './relay'
 import { serveSystem } from './system'
 import { bringForward } from './window'
 
@@ -40,7 +40,7 @@ export function startServices({ home, window, page, dist, demo }: Desktop): void
   app.on('second-instance', () => bringForward(window))
   app.on('activate', () => bringForward(window))
 
-  relayLinks(page, seat)
+  serveLinks(page, seat)
   serveSystem(page, window)
   serveEditor(page, own)
   servePtys(page, own)

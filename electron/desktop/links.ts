@@ -4,7 +4,7 @@ import type { EngineSeat } from './engine-seat'
 import type { Page } from './page'
 
 /** Carries frames between the page and the engine. Those of one turn share a message, and a paint. */
-export function relayLinks(page: Page, seat: EngineSeat): void {
+export function serveLinks(page: Page, seat: EngineSeat): void {
   /** Null while the link is being opened. */
   const links = new Map<string, Link | null>()
   const close = (id: string): void => {
