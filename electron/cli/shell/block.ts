@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { shellLine, shellWord } from '#shared/shell'
+import { readableWord, shellLine, shellWord } from '#shared/shell'
 
 const END = '# <<< muster <<<'
 const MARKER = /^[ \t]*# (?:>>> muster(?: (\w+))? >>>|<<< muster <<<)[ \t]*\r?(?:\n|$)/gm
@@ -17,14 +17,15 @@ const checksum = (body: string): string =>
 
 /**
  * Functions that send a bare call through `muster launch`, whose status 3 says that no engine runs,
- * and 126 or 127 that Node is gone. `muster` is a name on the PATH, or the paths of Node and the script.
+ * and 126 or 127 that Node is gone. `muster` is one program, or Node's arguments up to the script.
  */
-export function blockFor(agents: string[], muster: [name: string] | [string, string]): string {
-  const [program, script] = muster
+export function blockFor(agents: string[], muster: string[]): string {
+  const [program = '', ...args] = muster
+  const script = args.at(-1)
+  const call = script ? shellLine(muster) : readableWord(program)
   const present = script
     ? `[ -x ${shellWord(program)} ] && [ -f ${shellWord(script)} ]`
-    : `[ -x "$(command -v ${program})" ]`
-  const call = script ? shellLine([program, '--', script]) : program
+    : `[ -x "$(command -v ${call})" ]`
   const text = `# Written by \`muster shell restore\`. Take it out with \`muster shell remove\`.
 function muster_or_plain {
   if [ $# -eq 1 ] && [ -t 0 ] && [ -t 1 ] && [ -z "\${MUSTER_PEER_ID-}" ] && ${present}; then
