@@ -10,7 +10,7 @@ import {
   type Power,
 } from '#shared/router'
 import { withEngine, withPeer } from './connection'
-import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
+import { dataCommand, defaultCommand, type JsonOption, localTime, print, table } from './output'
 import { mayOption } from './router-options'
 
 type DeviceOptions = JsonOption & { may?: Power[]; name?: string }
@@ -25,7 +25,12 @@ async function rowsOf(engine: Client): Promise<(Omit<Device, 'account'> & { rout
     engine.call('peer.list', {}),
   ])
   return devices.map(({ id, name, router, powers, pairedAt, seenAt }) => ({
-    ...{ id, name, powers, pairedAt, seenAt, routerId: router },
+    id,
+    name,
+    powers,
+    pairedAt,
+    seenAt,
+    routerId: router,
     router: peers.find((peer) => peer.id === router)?.name ?? router,
   }))
 }
@@ -50,15 +55,14 @@ export function addDeviceCommands(program: Command): void {
   defaultCommand(group, 'ls', 'list the devices').action(async (options: JsonOption) => {
     const devices = await withEngine(rowsOf)
     const rows = devices.map(({ id, name, router, powers, seenAt }) => [
-      ...[id, name, router, describePowers(powers)],
-      new Date(seenAt).toLocaleString('sv'),
+      id,
+      name,
+      router,
+      describePowers(powers),
+      localTime(seenAt),
     ])
     const none = 'No devices. Pair one with: muster device pair ROUTER'
-    print(
-      options,
-      devices,
-      rows.length > 0 ? table(['ID', 'NAME', 'ROUTER', 'MAY', 'SEEN'], rows) : none,
-    )
+    print(options, devices, table(['ID', 'NAME', 'ROUTER', 'MAY', 'SEEN'], rows, none))
   })
 
   dataCommand(group, 'pair <router>', 'show a QR code that pairs one device, within five minutes')

@@ -68,12 +68,15 @@ export function addLibraryCommands(program: Command): void {
   dataCommand(library, 'ls', 'list the texts').action(async (options: JsonOption) => {
     const { dir, files } = await withEngine((engine) => engine.call('library.list', {}))
     const rows = inOrder(files).map(({ name, path, text, problem }) => ({
-      ...{ name, path, title: excerpt(/[^#\s].*/.exec(text)?.[0] ?? '', 60) },
-      ...{ tokens: estimateTokens(text), problem: problem?.message ?? null },
+      name,
+      path,
+      title: excerpt(/[^#\s].*/.exec(text)?.[0] ?? '', 60),
+      tokens: estimateTokens(text),
+      problem: problem?.message ?? null,
     }))
     const lines = rows.map((row) => [row.name, `${row.tokens}`, row.problem ?? row.title])
     const empty = `The library is empty. Put .md files in ${dir}`
-    print(options, rows, rows.length > 0 ? table(['NAME', 'TOKENS', ''], lines) : empty)
+    print(options, rows, table(['NAME', 'TOKENS', ''], lines, empty))
   })
 
   dataCommand(library, 'show <name>', 'print a text').action(
@@ -93,7 +96,7 @@ export function addLibraryCommands(program: Command): void {
     .option('--dry-run', 'show the diff and the peers that it changes, and write nothing')
     .action((name: string, options: ApplyOptions) => {
       if (options.peer === undefined && !options.global)
-        command.error('error: give --peer NAME or --global', { exitCode: 2 })
+        command.error('error: give --peer NAME or --global')
       return withEngine((engine) => apply(engine, name, options))
     })
 

@@ -14,7 +14,7 @@ const CONTROLS: Record<Control, string> = {
 }
 
 /** A peer as scripts see it. Fields may be added, but never removed or changed. */
-export function row(peer: Peer): object {
+export function peerRow(peer: Peer): object {
   const { name, runtime, cwd, status, sessionId, id, leniency, lastExit, launchEnv } = peer
   const prompt = { ...peer.prompt, reloadWaitsFor: peer.reloadWaitsFor }
   const pid = isRunning(status) ? status.pid : null
@@ -38,8 +38,12 @@ export function row(peer: Peer): object {
     usage,
     overlaps: peer.overlaps,
     seat: peer.seat,
-    ...{ host: peer.host, stale: peer.stale },
-    ...{ nature: peer.nature, powers: peer.powers, binary: peer.binary, options: peer.options },
+    host: peer.host,
+    stale: peer.stale,
+    nature: peer.nature,
+    powers: peer.powers,
+    binary: peer.binary,
+    options: peer.options,
   }
 }
 
@@ -48,14 +52,18 @@ export function detailOf(status: Peer['status']): string | null {
 }
 
 function printState(options: JsonOption, peer: Peer): void {
-  print(options, row(peer), `${peer.name} is ${peer.status.state}.`)
+  print(options, peerRow(peer), `${peer.name} is ${peer.status.state}.`)
 }
 
 export function addPeerCommands(program: Command): void {
   dataCommand(program, 'ls', 'list the peers').action(async (options: JsonOption) => {
     const peers = await withEngine((engine) => engine.call('peer.list', {}))
     const rows = peers.map(({ name, runtime, status, cwd, prompt, launchEnv, stale, report }) => [
-      ...[name, runtime, status.state, (!report && activityOf(status)) || '-', cwd],
+      name,
+      runtime,
+      status.state,
+      (!report && activityOf(status)) || '-',
+      cwd,
       [
         stale && 'as last seen: its host is offline',
         detailOf(status) ?? prompt.problem ?? (prompt.drifted && 'on an older prompt'),
@@ -64,12 +72,12 @@ export function addPeerCommands(program: Command): void {
         .filter(Boolean)
         .join('; '),
     ])
-    const text = table(['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''], rows)
-    print(
-      options,
-      peers.map(row),
-      peers.length > 0 ? text : 'No peers yet. Make one with: muster add',
+    const text = table(
+      ['NAME', 'RUNTIME', 'STATE', 'ACTIVITY', 'FOLDER', ''],
+      rows,
+      'No peers yet. Make one with: muster add',
     )
+    print(options, peers.map(peerRow), text)
   })
 
   for (const [verb, description] of [

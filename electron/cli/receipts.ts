@@ -16,9 +16,9 @@ import {
   verifyLedger,
   writeLedger,
 } from '../engine/review/ledger'
+import { absolute, repeated } from './arguments'
 import { readInput } from './input'
 import { dataCommand, type JsonOption, print, table } from './output'
-import { absolute } from './peer-options'
 
 interface EmitOptions {
   method: string
@@ -53,8 +53,15 @@ async function emit(options: EmitOptions): Promise<void> {
   }
   const { method, exit, model = null, effort = null, fallback = null } = options
   const receipt = parseOrRefuse(Receipt, {
-    ...{ version: 1, method, at: Date.now(), exit, model, effort, fallback },
-    ...{ packet: await evidence(options.packet), output: await evidence(options.output) },
+    version: 1,
+    method,
+    at: Date.now(),
+    exit,
+    model,
+    effort,
+    fallback,
+    packet: await evidence(options.packet),
+    output: await evidence(options.output),
   })
   console.log(JSON.stringify(receipt, null, 2))
 }
@@ -68,7 +75,11 @@ async function readReceipt(file: string): Promise<Receipt> {
 
 function printVerification(options: JsonOption, verification: Verification): void {
   const rows = verification.methods.map(({ method, verdict, receipt, reasons }) => [
-    ...[method, verdict, receipt?.model ?? '-', receipt?.effort ?? '-', reasons.join('; ')],
+    method,
+    verdict,
+    receipt?.model ?? '-',
+    receipt?.effort ?? '-',
+    reasons.join('; '),
   ])
   print(options, verification, table(['METHOD', 'VERDICT', 'MODEL', 'EFFORT', ''], rows))
 }
@@ -93,11 +104,7 @@ export function addReceiptCommands(program: Command): void {
     'fold <ledger> [receipts...]',
     'add receipts to a ledger or a review; - is standard input',
   )
-    .option(
-      '--plan <method>',
-      'a method that must have a receipt; may be repeated',
-      (method: string, earlier: string[] = []) => [...earlier, method],
-    )
+    .option('--plan <method>', 'a method that must have a receipt; may be repeated', repeated)
     .action(
       async (
         given: string,

@@ -4,10 +4,18 @@ import { isRunning, type Peer } from '#shared/peer'
 import { describeTrigger, localZone, onceAt, type Schedule, type Trigger } from '#shared/schedule'
 import { checkZone } from '#shared/schedule-times'
 import { excerpt } from '#shared/visible-text'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { readInput } from './input'
-import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
-import { absolute } from './peer-options'
+import {
+  dataCommand,
+  defaultCommand,
+  type JsonOption,
+  localTime,
+  print,
+  table,
+  warn,
+} from './output'
 
 interface AddOptions extends JsonOption {
   in?: number
@@ -32,13 +40,23 @@ function parseDelay(text: string): number {
 function row({ id, names, topic, body, trigger, author, ...schedule }: Schedule): object {
   const { paused, done, nextAt, runs, lastRunAt, problem } = schedule
   return {
-    ...{ id, to: names, topic: topic ?? null, body, trigger, author },
-    ...{ paused, done, nextAt, runs, lastRunAt, problem },
+    id,
+    to: names,
+    topic: topic ?? null,
+    body,
+    trigger,
+    author,
+    paused,
+    done,
+    nextAt,
+    runs,
+    lastRunAt,
+    problem,
   }
 }
 
 function nextOf({ nextAt, paused, done }: Schedule): string {
-  if (nextAt !== null) return new Date(nextAt).toLocaleString('sv')
+  if (nextAt !== null) return localTime(nextAt)
   return done ? 'done' : paused ? 'paused' : 'watching'
 }
 
@@ -71,15 +89,14 @@ export function addScheduleCommands(program: Command): void {
   defaultCommand(group, 'ls', 'list the schedules').action(async (options: JsonOption) => {
     const schedules = await withEngine((engine) => engine.call('schedule.list', {}))
     const rows = schedules.map((one) => [
-      ...[one.id, one.names.join(','), nextOf(one), excerpt(describeTrigger(one.trigger), 60)],
+      one.id,
+      one.names.join(','),
+      nextOf(one),
+      excerpt(describeTrigger(one.trigger), 60),
       one.problem ?? excerpt(one.topic || one.body, 50),
     ])
     const none = 'No schedules. Make one with: muster schedule add'
-    print(
-      options,
-      schedules.map(row),
-      rows.length > 0 ? table(['ID', 'TO', 'NEXT', 'WHEN', ''], rows) : none,
-    )
+    print(options, schedules.map(row), table(['ID', 'TO', 'NEXT', 'WHEN', ''], rows, none))
   })
 
   const kinds = ['in', 'at', 'cron', 'watch'] as const

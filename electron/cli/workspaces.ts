@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
+import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
-import { absolute } from './peer-options'
 
 type Options = JsonOption & { host?: string; dryRun?: boolean }
 
@@ -18,9 +18,11 @@ export function addWorkspaceCommands(program: Command): void {
     print(
       options,
       all,
-      rows.length > 0
-        ? table(['NAME', 'FOLDER', ''], rows)
-        : 'No workspaces. Declare one with: muster workspace add NAME DIR',
+      table(
+        ['NAME', 'FOLDER', ''],
+        rows,
+        'No workspaces. Declare one with: muster workspace add NAME DIR',
+      ),
     )
   })
 

@@ -164,7 +164,7 @@ export function editTask(board: Board, project: string, task?: TaskPage): void {
   const seats = board.seats
     .filter((seat) => seat.project === project && !seat.retired && seat.worktree)
     .map(({ address }) => address)
-  const parties = (none: string, current?: string | null): FormField['options'] => [
+  const parties = (none: string, current?: string | null): NonNullable<FormField['options']> => [
     { value: '', label: none },
     ...optionsOf([...seats, OWNER, ...(current ? [current] : [])]),
   ]

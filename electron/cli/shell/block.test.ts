@@ -32,3 +32,13 @@ test('a change of line ends is no edit, and a last line gets its end', () => {
   expect(findBlock(block.replaceAll('\n', '\r\n'), block).state).toBe('outdated')
   expect(put('alias a=b', block)).toBe(`alias a=b\n${block}`)
 })
+
+test('a block looks for the command that it calls, and calls it whole', () => {
+  const byNode = blockFor(['claude'], ['/bin/node', '--', '/opt/cli.js'])
+  expect(byNode).toContain("[ -x '/bin/node' ] && [ -f '/opt/cli.js' ]")
+  expect(byNode).toContain("'/bin/node' '--' '/opt/cli.js' launch")
+  const packaged = blockFor(['claude'], ['/my apps/muster'])
+  expect(packaged).toContain("command -v '/my apps/muster')")
+  expect(packaged).toContain("'/my apps/muster' launch")
+  expect(older).toContain(' muster launch "$1"')
+})

@@ -23,8 +23,8 @@ import loader from './loader.cjs?raw'
 import { ssh, wantsTerminal } from './ssh'
 
 /** For logging in, copying the engine over a slow line, and starting it. */
-export const DIAL_MS = 120_000
-export const MAX_HOST_FRAME_BYTES = 64 * 1024 * 1024
+const DIAL_MS = 120_000
+const MAX_HOST_FRAME_BYTES = 64 * 1024 * 1024
 /** Of what ssh and the host's rc files print, only so much is kept. */
 const TAIL_LENGTH = 16_384
 /** A host that has missed a beat is not waited for. */
@@ -117,7 +117,9 @@ export async function dial(
 
     const stream = Duplex.from({ readable: child.stdout, writable: child.stdin })
     const socket = new WebSocket(`ws://muster${PROTOCOL_PATH}`, {
-      ...{ headers, perMessageDeflate: false, maxPayload: MAX_HOST_FRAME_BYTES },
+      headers,
+      perMessageDeflate: false,
+      maxPayload: MAX_HOST_FRAME_BYTES,
       createConnection: () => stream.on('error', () => {}) as Socket,
     })
     socket.on('error', (error) =>

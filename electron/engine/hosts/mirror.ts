@@ -7,8 +7,8 @@ import type { Rule } from '#shared/rule'
 import { type Spent, sumOf } from '#shared/usage'
 import type { HostLink, Visit } from './host-link'
 
-export const MAX_HOST_PEERS = 1000
-export const MAX_HOST_REQUESTS = 1000
+const MAX_HOST_PEERS = 1000
+const MAX_HOST_REQUESTS = 1000
 
 /** A host's peers come after the console's own, in their order there. */
 const POSITIONS_A_HOST = 1_000_000
@@ -81,7 +81,9 @@ export class Mirror extends EventEmitter<MirrorEvents> {
     const { name, repository, position } = peer
     return {
       ...peer,
-      ...{ host: link.name, name: `${link.name}/${name}`, stale: false },
+      host: link.name,
+      name: `${link.name}/${name}`,
+      stale: false,
       position: rank * POSITIONS_A_HOST + position,
       repository: repository && { ...repository, root: `${link.name}:${repository.root}` },
     }

@@ -8,7 +8,7 @@ import type { Visit } from './host-link'
 import type { Hosts, Remote } from './hosts'
 
 /** After a long absence, the rest stays only on the host. */
-export const MAX_PAGES_COPIED = 25
+const MAX_PAGES_COPIED = 25
 /** A request is found by when it was asked, and the two clocks may differ. */
 const OVERLAP_MS = 60 * 60_000
 
@@ -19,9 +19,12 @@ export function copyRecords({ notices }: Core, hosts: Hosts, inbox: Inbox, journ
     const isOwn = entry.peer !== null && mirror.peer(entry.peer) !== undefined
     if (!isOwn || (entry.kind !== 'launch' && entry.kind !== 'exit')) return
     journal.add({
-      ...{ ...entry, key: `${name} ${id} ${entry.at}`, otherPeer: null },
+      ...entry,
+      key: `${name} ${id} ${entry.at}`,
+      otherPeer: null,
       peerName: `${name}/${excerpt(splitName(entry.peerName ?? '').own, 32)}`,
-      ...{ summary: excerpt(entry.summary, 200), detail: excerpt(entry.detail, 400) },
+      summary: excerpt(entry.summary, 200),
+      detail: excerpt(entry.detail, 400),
     })
   }
 
