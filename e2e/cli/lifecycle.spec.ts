@@ -16,7 +16,7 @@ const addAgent = (sandbox, name, runtime, ...flags) =>
   addPeer(sandbox, name, sandbox.repo(name), ['--runtime', runtime, '--trust', ...flags])
 
 async function exchange(peer, reply) {
-  await peer.send(say(reply))
+  await peer.tell(say(reply))
   await peer.shows(reply)
   await peer.becomes({ activity: 'idle' })
 }

@@ -24,7 +24,7 @@ export function FilterBar({ filter, onChange }: FilterBarProps): ReactNode {
     <header className="view-header">
       <SearchField
         label="Search the activity"
-        placeholder="Search the activity…"
+        placeholder="Search…"
         listId={TIMELINE_ID}
         value={filter.text ?? ''}
         onChange={(text) => change({ text })}

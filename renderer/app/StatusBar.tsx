@@ -1,6 +1,7 @@
 import { Keyboard } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import { keysFor } from '../bridge'
 import { IconButton } from '../controls/Button'
 import { MarkCounts } from '../drift/PromptMark'
 import { StandingIcon } from '../peers/StandingIcon'
@@ -8,7 +9,7 @@ import { STANDINGS, standingLabel } from '../peers/standing'
 import { standingIn, useFleet } from '../state/fleet'
 import { setFilter } from '../state/view'
 import { UsageToday } from '../usage/UsageToday'
-import { commands, keysFor } from './commands'
+import { commands } from './commands'
 
 export function StatusBar(): ReactNode {
   const standings = useFleet(useShallow((fleet) => fleet.peers.map((p) => standingIn(fleet, p))))

@@ -13,13 +13,14 @@ import type { ReactNode } from 'react'
 import icon from '../../assets/icon.svg'
 import { useWaitingCount } from '../approvals/CardList'
 import { focusApprovals } from '../approvals/focus'
+import { keysFor } from '../bridge'
 import { Button, IconButton } from '../controls/Button'
 import { Segmented } from '../controls/Segmented'
 import { useFleet } from '../state/fleet'
 import { useLayout } from '../state/layout'
 import { TopTab } from '../state/saved-layout'
 import { goTo, makeCurrent, setFilter, showFleet, shownPeers, useView } from '../state/view'
-import { commands, FILTER_ID, keysFor } from './commands'
+import { commands, FILTER_ID } from './commands'
 import { TOP_TABS } from './top-tabs'
 import './top-bar.css'
 
@@ -65,8 +66,13 @@ export function TopBar(): ReactNode {
         </>
       )}
       <span className="spacer" />
-      <Button tone="ghost" aria-label={commands.palette.label} onClick={commands.palette.run}>
-        <span className="top-palette-label">{commands.palette.label}</span>
+      <Button
+        tone="ghost"
+        icon={commands.palette.icon}
+        title={commands.palette.label}
+        onClick={commands.palette.run}
+      >
+        <span className="top-palette-label">{commands.palette.label}</span>{' '}
         <kbd>{keysFor('palette')}</kbd>
       </Button>
       {hasPeers && topTab !== 'approvals' && <ApprovalsToggle />}

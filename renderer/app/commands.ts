@@ -41,9 +41,8 @@ import {
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { Settings } from '#shared/settings'
-import { type Action, describeShortcut } from '#shared/shortcuts'
 import { focusApprovals } from '../approvals/focus'
-import { type AppAction, desktop, engine } from '../bridge'
+import { type AppAction, engine } from '../bridge'
 import { conversationIsShown, searchConversations } from '../conversation/store'
 import { reloadAllAffected } from '../drift/actions'
 import { markAllRead, showMail, showNextUnread, writeMessage } from '../mail/store'
@@ -75,10 +74,6 @@ interface Command {
   label: string
   icon: LucideIcon
   run(): void
-}
-
-export function keysFor(action: Action): string {
-  return describeShortcut(action, desktop.platform)
 }
 
 function goToNextWaiting(): void {

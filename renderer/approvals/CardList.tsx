@@ -72,11 +72,11 @@ export function CardList(): ReactNode {
     >
       {cards.map(({ card }) => card)}
       {cards.length === 0 && (
-        <div className="approvals-empty">
+        <article className="list-empty">
           <CheckCheck />
           <p>Nothing needs you</p>
           <p className="field-hint">When an agent asks before it acts, you decide here.</p>
-        </div>
+        </article>
       )}
       {selection.approvals.length > 0 && <BulkBar selection={selection} />}
     </div>

@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react'
-import { type CardAction, cardActionFor, describeShortcut } from '#shared/shortcuts'
-import { desktop } from '../bridge'
+import { type CardAction, cardActionFor } from '#shared/shortcuts'
+import { desktop, keysFor } from '../bridge'
 import type { Selection } from './use-selection'
 
 export interface Keyed {
@@ -10,7 +10,7 @@ export interface Keyed {
 
 /** The attributes of the button that this action's key presses. */
 export function keyed(action: CardAction): Keyed {
-  return { 'data-action': action, title: describeShortcut(action, desktop.platform) }
+  return { 'data-action': action, title: keysFor(action) }
 }
 
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, ArrowUp: -1 }

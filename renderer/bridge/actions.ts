@@ -1,4 +1,4 @@
-import { type Action, actionFor } from '#shared/shortcuts'
+import { type Action, actionFor, type CardAction, describeShortcut } from '#shared/shortcuts'
 import { desktop } from './desktop'
 
 /** Copy and paste belong to the terminal or the text field that has the focus. */
@@ -6,6 +6,10 @@ export type AppAction = Exclude<Action, 'copy' | 'paste'>
 
 const isAppAction = (action: Action | null): action is AppAction =>
   action !== null && action !== 'copy' && action !== 'paste'
+
+export function keysFor(action: Action | CardAction): string {
+  return describeShortcut(action, desktop.platform)
+}
 
 /** Hears each action once, whether it came by key or from the native menu. */
 export function onAction(listener: (action: AppAction) => void): void {

@@ -1,3 +1,3 @@
-export { type AppAction, onAction } from './actions'
+export { type AppAction, keysFor, onAction } from './actions'
 export { engine, onClient, useClient } from './connection'
 export { desktop } from './desktop'

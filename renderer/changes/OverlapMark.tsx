@@ -10,7 +10,7 @@ export function OverlapMark({ peer: { overlaps = [] } }: { peer: Peer }): ReactN
   const lines = overlaps.map(({ peer, files }) => `${peer} has also changed ${listOf(files)}`)
   const label = visibleText(lines.join('\n'))
   return (
-    <span className="peer-muted" role="img" aria-label={label} title={label}>
+    <span className="peer-mark" role="img" aria-label={label} title={label}>
       <TriangleAlert />
     </span>
   )

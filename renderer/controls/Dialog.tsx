@@ -83,7 +83,10 @@ export function Dialog(props: DialogProps): ReactNode {
         }}
       >
         <Primitive.Title className="dialog-title">{title}</Primitive.Title>
-        <div className="dialog-body">{children}</div>
+        {/* One with no buttons is for reading, so keys must be able to scroll it. */}
+        <div className="dialog-body" tabIndex={footer ? undefined : 0}>
+          {children}
+        </div>
         {error && (
           <p className="dialog-error" role="alert">
             <CircleX />

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react'
 import type { PeerSession } from '#shared/history'
 import type { Peer } from '#shared/peer'
 import { messageOf } from '#shared/refusal'
-import { useClientFor } from '../hosts/reach'
+import { useClientFor } from '../state/reach'
 
 /** A peer's sessions, kept up to date. Null before the first answer. */
 export function useSessions({ id, sessionId, stale, host }: Peer): {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import { useClientFor } from '../hosts/reach'
+import { useClientFor } from '../state/reach'
 import { toastError } from '../state/toasts'
 import { nextPage, type Shelf, type Sight, staleFrom, withPage } from './shelf'
 

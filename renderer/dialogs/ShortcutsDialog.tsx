@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { ACTIONS, type Action, CARD_ACTIONS, describeShortcut, SHORTCUTS } from '#shared/shortcuts'
-import { commands, keysFor } from '../app/commands'
-import { desktop } from '../bridge'
+import { ACTIONS, type Action, CARD_ACTIONS, SHORTCUTS } from '#shared/shortcuts'
+import { commands } from '../app/commands'
+import { desktop, keysFor } from '../bridge'
 import { Dialog } from '../controls/Dialog'
 import { closeDialog } from '../state/view'
 import './shortcuts.css'
@@ -21,9 +21,7 @@ const IN_ROWS = [
 
 const ON_CARDS = [
   ['Next, previous card', '↓ ↑'],
-  ...CARD_ACTIONS.map(
-    (action) => [SHORTCUTS[action].label, describeShortcut(action, desktop.platform)] as const,
-  ),
+  ...CARD_ACTIONS.map((action) => [SHORTCUTS[action].label, keysFor(action)] as const),
   ['Select', 'Space'],
   ['Extend the selection', 'Shift+↑ ↓'],
   ['Select all', mac ? '⌘A' : 'Ctrl+A'],

@@ -1,7 +1,7 @@
 import { Maximize2 } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
-import { keysFor } from '../app/commands'
+import { keysFor } from '../bridge'
 import { IconButton } from '../controls/Button'
 import { Pane } from '../pane/Pane'
 import { useHasKeyboard } from '../pane/terminal-props'

@@ -10,9 +10,9 @@ import { StandingIcon } from '../peers/StandingIcon'
 import type { Report } from '../settings/pages'
 import { useFleet } from '../state/fleet'
 import { useLatestAnswer } from '../state/query'
+import { standingOfHost } from '../state/reach'
 import { toast, toastError } from '../state/toasts'
 import { openDialog } from '../state/view'
-import { standingOfHost } from './reach'
 import { Workspaces } from './Workspaces'
 
 export function HostSettings({ report }: { report: Report }): ReactNode {

@@ -2,9 +2,9 @@ import { useState } from 'react'
 import type { Workspace, WorkspaceChoice } from '#shared/host'
 import { LOCAL_HOST } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
-import { isReachable } from '../hosts/reach'
 import { useFleet, useUserHome } from '../state/fleet'
 import { useQuery } from '../state/query'
+import { isReachable } from '../state/reach'
 
 interface PlaceChoice {
   host: string

@@ -19,7 +19,7 @@ export function PeerMarks({ peer }: { peer: Peer }): ReactNode {
 }
 
 export function MutedMark({ peer: { muted } }: { peer: Peer }): ReactNode {
-  return muted && <BellOff className="peer-muted" role="img" aria-label="Muted" />
+  return muted && <BellOff className="peer-mark" role="img" aria-label="Muted" />
 }
 
 function LeniencyMark({ peer: { leniency } }: { peer: Peer }): ReactNode {
@@ -36,7 +36,7 @@ function FailoverMark({ peer: { failedOverFrom } }: { peer: Peer }): ReactNode {
   if (failedOverFrom === null) return null
   const label = `On its second runtime while ${first?.label ?? failedOverFrom} is limited`
   return (
-    <span className="peer-muted" role="img" aria-label={label} title={label}>
+    <span className="peer-mark" role="img" aria-label={label} title={label}>
       <ArrowLeftRight />
     </span>
   )

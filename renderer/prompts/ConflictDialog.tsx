@@ -4,9 +4,9 @@ import type { Draft, PromptChange } from '#shared/prompt/change'
 import type { PromptFile } from '#shared/prompt/files'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
+import { ReadOnlyText } from '../controls/ReadOnlyText'
 import { closeDialog } from '../state/view'
 import { discard } from './file-actions'
-import { ReadOnlyText } from './ReadOnlyText'
 import { proposeChange } from './store'
 
 interface ConflictProps {

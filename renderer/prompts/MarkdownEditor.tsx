@@ -6,9 +6,9 @@ import { EditorView, keymap, placeholder } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { MAX_DRAFT_LENGTH } from '#shared/prompt/change'
+import { fromOutside, useTextView, wholeText } from '../controls/text-view'
 import { toast } from '../state/toasts'
 import { usePrompts } from './store'
-import { fromOutside, useTextView, wholeText } from './text-view'
 
 const colours = HighlightStyle.define([
   { tag: tags.heading, color: 'var(--accent)', fontWeight: '600' },

@@ -5,6 +5,7 @@ import type { Peer } from '#shared/peer'
 import { type Composition, estimateTokens } from '#shared/prompt/compose'
 import { Layer } from '#shared/prompt/files'
 import { Segmented } from '../controls/Segmented'
+import { readOnly, useTextView } from '../controls/text-view'
 import { VisibleText } from '../controls/VisibleText'
 import { countOf } from '../controls/wording'
 import { DriftNotice } from '../drift/DriftNotice'
@@ -14,7 +15,6 @@ import { configure } from './file-actions'
 import { Notice } from './Notice'
 import { setMarks, spanMarks } from './span-marks'
 import { openFile, useOpenSource, useSubject } from './store'
-import { readOnly, useTextView } from './text-view'
 import { LAYER_LABELS } from './wording'
 
 interface PreviewProps {
@@ -83,7 +83,11 @@ function sharesOf({ text, spans }: Composition): Share[] {
 
 function Proportions({ shares }: { shares: Share[] }): ReactNode {
   return (
-    <div className="prompt-bar" role="img" aria-label={shares.map(({ label }) => label).join(', ')}>
+    <div
+      className="prompt-bar"
+      role="img"
+      aria-label={shares.map(({ label }) => label).join(', ') || 'Empty'}
+    >
       {shares.map(({ layer, tokens, label }) => (
         <span key={layer} data-layer={layer} title={label} style={{ flexGrow: tokens }} />
       ))}

@@ -54,7 +54,7 @@ export function ScheduleList({ report }: { report: Report }): ReactNode {
           ))}
         </ul>
       ) : (
-        <div className="approvals-empty">
+        <div className="list-empty">
           <CalendarClock />
           <p>No schedules</p>
           <p className="field-hint">

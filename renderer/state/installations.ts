@@ -3,8 +3,8 @@ import { create } from 'zustand'
 import { LOCAL_HOST } from '#shared/peer'
 import type { Installation } from '#shared/runtime'
 import { engine } from '../bridge'
-import { isReachable } from '../hosts/reach'
 import { useFleet } from './fleet'
+import { isReachable } from './reach'
 import { toastError } from './toasts'
 
 const useLatest = create<{ found: ReadonlyMap<string, Installation[]> }>(() => ({

@@ -1,8 +1,7 @@
+import { keysFor } from '../bridge'
 import '@xterm/xterm/css/xterm.css'
 import './terminal.css'
 import { type ReactElement, type ReactNode, type Ref, useRef } from 'react'
-import { describeShortcut } from '#shared/shortcuts'
-import { desktop } from '../bridge'
 import { MenuItem, RightClickMenu } from '../controls/Menu'
 import type { Surface } from './surface'
 
@@ -54,7 +53,7 @@ function Items(props: { surface: Surface; choose(action: () => void): void }): R
   return items.map(({ label, key, disabled, run }) => (
     <MenuItem key={label} className="menu-item" disabled={disabled} onSelect={() => choose(run)}>
       <span className="spacer">{label}</span>
-      {key && <kbd>{describeShortcut(key, desktop.platform)}</kbd>}
+      {key && <kbd>{keysFor(key)}</kbd>}
     </MenuItem>
   ))
 }

@@ -1,7 +1,7 @@
 import { IMAGE_TYPES } from '#shared/desktop'
 import { LOCAL_HOST } from '#shared/peer'
 import { desktop } from '../bridge'
-import { hostOfPeer } from '../hosts/reach'
+import { hostOfPeer } from '../state/reach'
 import { pathWords } from './path-words'
 
 /** Turns what is pasted into or dropped on an element into text: files become their paths. */

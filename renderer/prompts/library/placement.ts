@@ -1,7 +1,7 @@
 import type { PromptChange } from '#shared/prompt/change'
 import type { PromptSources } from '#shared/prompt/sources'
 import { engine } from '../../bridge'
-import { hostOfPeer } from '../../hosts/reach'
+import { hostOfPeer } from '../../state/reach'
 import { toastError } from '../../state/toasts'
 import { openDialog } from '../../state/view'
 import { type Entry, textOf } from '../entries'

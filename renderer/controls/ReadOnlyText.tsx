@@ -1,4 +1,4 @@
-import { onDemand } from '../controls/on-demand'
+import { onDemand } from './on-demand'
 
 /** Dialogs show it too, and they are loaded with the window, which CodeMirror would slow. */
 export const ReadOnlyText = onDemand<{ label: string; text: string }>(

@@ -3,7 +3,7 @@ import { LOCAL_HOST } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { useClient } from '../bridge'
 import type { Standing } from '../peers/standing'
-import { type Fleet, peerIn, useFleet } from '../state/fleet'
+import { type Fleet, peerIn, useFleet } from './fleet'
 
 const STANDINGS: Record<Host['state'], Standing> = {
   online: 'running',

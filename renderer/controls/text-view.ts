@@ -5,7 +5,7 @@ import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view'
 import { type RefCallback, useCallback, useLayoutEffect, useState } from 'react'
 import { HIDDEN, spell } from '#shared/visible-text'
 import { differenceOf } from './difference'
-import '../controls/visible-text.css'
+import './visible-text.css'
 import './text-view.css'
 
 /** Marks a change that the owner did not type. */
