@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { keysOf } from './harness/window'
 import { enter } from './harness/window-peers'
 import { bash } from './model'
-import { FleetPage } from './pages/fleet-page'
+import { buttonIn, FleetPage } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
 test('three Claude peers: allow one, deny one, and allow one after a crash', async ({
@@ -57,4 +58,45 @@ test('three Claude peers: allow one, deny one, and allow one after a crash', asy
   await reopened.allow('docs')
   await expect.poll(() => written(folders.docs)).toBe('docs\n')
   expect(written(folders.web)).toBeNull()
+})
+
+test('the main job can be done by keyboard alone', async ({ ui, sandbox }) => {
+  const { keyboard } = ui.page
+  const folder = sandbox.repo('shop')
+  const tabTo = async (control) => {
+    for (let presses = 0; presses < 40; presses++) {
+      if (await control.evaluate((element) => element === document.activeElement)) return
+      await keyboard.press('Tab')
+    }
+    throw new Error(`Tab does not reach ${control}.`)
+  }
+  const ask = async (command) => {
+    await expect(ui.page.locator('[data-terminal="shop"] textarea:focus')).toHaveCount(1)
+    await expect(ui.row('shop').getByRole('img', { name: /idle|done/ })).toBeVisible()
+    await keyboard.type(bash(command))
+    await expect.poll(() => ui.window.paneText('shop')).toMatch(/\[script:[\s\w-]+\]/)
+    await keyboard.press('Enter')
+    await expect(ui.card('shop')).toContainText(command)
+    await ui.window.press('focusApprovals')
+    await expect(buttonIn(ui.card('shop'), 'Allow')).toBeEnabled()
+  }
+
+  await ui.window.press('newPeer')
+  await tabTo(ui.field('Folder'))
+  await keyboard.type(folder)
+  await tabTo(ui.field('Trust this folder'))
+  await keyboard.press('Space')
+  await tabTo(buttonIn(ui.dialog, 'Start peer'))
+  await keyboard.press('Enter')
+
+  await ask('touch allowed')
+  await keyboard.press(keysOf('allow'))
+  await expect.poll(() => existsSync(join(folder, 'allowed'))).toBe(true)
+
+  await ui.command('attach shop')
+  await ask('touch denied')
+  await keyboard.press(keysOf('deny'))
+  await keyboard.type('Not today\n')
+  await expect.poll(() => JSON.stringify(sandbox.model.toolResults)).toContain('Not today')
+  expect(existsSync(join(folder, 'denied'))).toBe(false)
 })

@@ -47,8 +47,10 @@ export function obstacleTo(
   const { state, assignee, coordinator, doneWhen } = task
   if (!from.includes(state)) return `it is ${state}, and not ${from.join(' or ')}`
   const isAssignee = actor === assignee
-  if (by === 'assignee' && !isAssignee)
-    return assignee ? `only its assignee, ${assignee}, may` : 'it has no assignee'
+  if (by === 'assignee' && !isAssignee) {
+    const remedy = actor === OWNER ? `. To act for it, add --as ${assignee}` : ''
+    return assignee ? `only its assignee, ${assignee}, may${remedy}` : 'it has no assignee'
+  }
   if (by !== 'assignee' && !coordinates(actor, task) && !(by === 'either' && isAssignee))
     return `only ${by === 'either' ? 'its assignee, ' : ''}its coordinator, ${coordinator}, or the owner may`
   if (move === 'start' && waitsFor.length > 0) return `it waits for ${waitsFor.join(', ')}`

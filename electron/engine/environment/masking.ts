@@ -80,9 +80,9 @@ export function maskedJson(text: string): string | null {
   }
 }
 
-/** The usual forms of API keys and bot tokens, and any long run of hex digits. */
+/** The usual forms of API keys and bot tokens, and any word as long as one of our own credentials. */
 const LOOKS_SECRET =
-  /\b(?:sk-|gh[a-z]_|github_pat_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}|\d{6,12}:[\w-]{30,}|\b[0-9a-f]{32,}\b/g
+  /\b(?:sk-|gh[a-z]_|github_pat_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}|\d{6,12}:[\w-]{30,}|[\w-]{40,}|\b[0-9a-f]{32,}\b/g
 /** A shorter value would be found in harmless words too. */
 const SHORTEST_SECRET = 6
 
