@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events'
-import { type FSWatcher, renameSync, rmSync, watch } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Activity } from '#shared/peer'
 import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
 import { messagesIn, withoutEnvelope } from '../envelope'
+import { watchPath } from '../watch'
 import { deriveActivity, leniencyOf, shownActivity } from './activity'
 import { Kept } from './kept'
 import { LimitWatch } from './limit-watch'
@@ -45,7 +46,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
   readonly #limits: LimitWatch
   readonly #prompt: Kept<Prompt>
   readonly #tally: Kept<Tally>
-  readonly #watchers: FSWatcher[] = []
+  readonly #stops: (() => void)[] = []
   readonly #timers = new Set<NodeJS.Timeout>()
   #statusFile: StatusFile | null = null
   #hooked: Activity = 'unknown'
@@ -62,8 +63,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
     this.#limits = new LimitWatch(context, this, () => this.#changed())
     try {
       for (const name of [EVENTS_DIR, ASKS_DIR]) {
-        const watcher = watch(join(context.dir, name), () => this.#changed())
-        this.#watchers.push(watcher.on('error', () => {}))
+        this.#stops.push(watchPath(join(context.dir, name), () => this.#changed()))
       }
       const earlier = readJson(join(context.dir, START_FILE), SessionStart)
       if (earlier) this.#follow(earlier)
@@ -130,7 +130,7 @@ export class Observer extends EventEmitter<{ change: [] }> {
 
   close(): void {
     this.#closed = true
-    for (const watcher of this.#watchers) watcher.close()
+    for (const stop of this.#stops) stop()
     for (const timer of this.#timers) clearTimeout(timer)
     this.asks.close()
     this.#limits.close()

@@ -1,7 +1,8 @@
-import { type FSWatcher, mkdirSync, readdirSync, watch } from 'node:fs'
+import { mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { isAlive } from '../liveness'
+import { watchPath } from '../watch'
 import { readJson, type SessionStart } from './spool'
 
 const Status = z.object({
@@ -23,7 +24,7 @@ export type Status = z.infer<typeof Status>
 export class StatusFile {
   sessionId: string
   readonly #dir: string
-  readonly #watcher: FSWatcher
+  readonly #stopWatching: () => void
   /** The name that it has unless a wrapper came between Claude and the hook. */
   readonly #expected: string
   #name: string | null = null
@@ -34,9 +35,9 @@ export class StatusFile {
     this.#dir = resolve(start.transcript_path, '../../../sessions')
     this.#expected = `${readJson(join(launchDir, 'claude.pid'), z.number())}.json`
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 })
-    this.#watcher = watch(this.#dir, (_, name) => {
-      if (this.#name === null || name === this.#name || name === this.#expected) changed()
-    }).on('error', () => {})
+    this.#stopWatching = watchPath(this.#dir, (name) => {
+      if (this.#name === null || [null, this.#name, this.#expected].includes(name)) changed()
+    })
   }
 
   /** Null until the file appears. While it is being rewritten, the status before. */
@@ -49,7 +50,7 @@ export class StatusFile {
   }
 
   close(): void {
-    this.#watcher.close()
+    this.#stopWatching()
   }
 
   #isOurs(name: string): boolean {

@@ -1,4 +1,3 @@
-import { type FSWatcher, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
@@ -6,6 +5,7 @@ import { clock } from '#shared/time/clock'
 import { attempt } from '../attempt'
 import { sizeOf } from '../files'
 import { readJsonLines } from '../json-lines'
+import { watchPath } from '../watch'
 import type { ToolCall } from './spool'
 
 /** A call that waits, and its result, are at the end. Claude repeats an input up to twice in the result. */
@@ -102,7 +102,7 @@ function transcriptOf({ transcript_path: main, agent_id: agent }: ToolCall): str
 }
 
 interface Followed {
-  watcher: FSWatcher | undefined
+  stop: (() => void) | null
   size: number
   calls: Recorded[]
 }
@@ -122,9 +122,9 @@ export class ToolRuns {
   /** Those of all the open requests, oldest first, whose tools have run. */
   among<T extends Request>(open: T[]): T[] {
     const paths = new Set(open.flatMap(({ call }) => transcriptOf(call) ?? []))
-    for (const [path, { watcher }] of this.#followed) {
+    for (const [path, { stop }] of this.#followed) {
       if (paths.has(path)) continue
-      watcher?.close()
+      stop?.()
       this.#followed.delete(path)
     }
     return [...paths].flatMap((path) => {
@@ -139,11 +139,10 @@ export class ToolRuns {
   }
 
   #read(path: string, requests: Request[]): Recorded[] {
-    const followed = this.#followed.get(path) ?? { watcher: undefined, size: 0, calls: [] }
+    const followed = this.#followed.get(path) ?? { stop: null, size: 0, calls: [] }
     this.#followed.set(path, followed)
     // Before a conversation's first lines are written there is no file, and a later look tries again.
-    followed.watcher ??=
-      attempt(() => watch(path, this.#changed).on('error', () => {})) ?? undefined
+    followed.stop ??= attempt(() => watchPath(path, () => this.#changed()))
     const size = sizeOf(path)
     if (size === followed.size) return followed.calls
     const inputs = Buffer.byteLength(JSON.stringify(requests.map(({ call }) => call.tool_input)))

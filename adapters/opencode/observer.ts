@@ -1,10 +1,10 @@
-import { EventEmitter, once } from 'node:events'
-import { watch } from 'node:fs'
+import { addAbortListener, EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { clock } from '#shared/time/clock'
 import type { SessionContext } from '../contract'
+import { watchPath } from '../watch'
 import { deriveActivity } from './activity'
 import { type Message, ServerEvent, Statuses } from './api'
 import type { Channel } from './channel'
@@ -63,10 +63,11 @@ export class Observer extends EventEmitter<{ note: []; opened: []; stored: [prom
 
   async run(): Promise<void> {
     const { files, closing } = this.#parts
-    watch(files.notesDir, { signal: closing }, () => {
+    const stop = watchPath(files.notesDir, () => {
       this.follow()
       this.emit('note')
-    }).on('error', (error) => this.#lost(error))
+    })
+    addAbortListener(closing, stop)
     // Otherwise nothing is said yet: `unknown` would count as a failed channel, with no requests.
     if (!files.listener.read()) this.#unknown(NO_PLUGIN)
     while (!files.listener.read()) await once(this, 'note', { signal: closing })
