@@ -17,6 +17,25 @@ export async function callHost<N extends CommandName>(
   return commands[name].result === Peer ? (mirror.named(result as Peer) as Result<N>) : result
 }
 
+/** A host's answer, or null if it gives none in time. */
+export async function answerOf<N extends CommandName>(
+  { link: { visit } }: Remote,
+  name: N,
+  params: Params<N>,
+): Promise<{ result: Result<N> } | null> {
+  if (!visit || visit.line.lags()) return null
+  return new Promise((resolve) => {
+    const cancel = patience(GATHER_MS, () => resolve(null))
+    visit
+      .call(name, params)
+      .then(
+        (result) => resolve({ result }),
+        () => resolve(null),
+      )
+      .finally(cancel)
+  })
+}
+
 /** The answers of the hosts that give one in time. */
 export async function gather<N extends CommandName>(
   hosts: Hosts,
@@ -24,18 +43,8 @@ export async function gather<N extends CommandName>(
   params: Params<N>,
 ): Promise<{ remote: Remote; result: Result<N> }[]> {
   const answers = hosts.all().map(async (remote) => {
-    const { visit } = remote.link
-    if (!visit || visit.line.lags()) return []
-    return new Promise<{ remote: Remote; result: Result<N> }[]>((resolve) => {
-      const cancel = patience(GATHER_MS, () => resolve([]))
-      visit
-        .call(name, params)
-        .then(
-          (result) => resolve([{ remote, result }]),
-          () => resolve([]),
-        )
-        .finally(cancel)
-    })
+    const answer = await answerOf(remote, name, params)
+    return answer ? [{ remote, ...answer }] : []
   })
   return (await Promise.all(answers)).flat()
 }

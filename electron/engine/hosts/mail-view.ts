@@ -5,8 +5,9 @@ import type { Core } from '../core'
 import { pairOf } from '../mail/ping-pong'
 import type { PostOffice } from '../mail/post-office'
 import type { Membership } from '../members/membership'
-import { callHost, gather, isNotFound, whoeverHas } from './calls'
+import { answerOf, callHost, gather, isNotFound, whoeverHas } from './calls'
 import type { Hosts, Remote } from './hosts'
+import { MailPages, type MailSource } from './mail-pages'
 
 function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
   const seen = new Set<string>()
@@ -74,14 +75,18 @@ export function showHostsMail(
     return { messages: theirs(remote, messages), more }
   })
 
-  hub.wrap('mail.list', async (params, { caller }, local) => {
-    if (caller.role !== 'owner' || params.before) return local()
-    const [own, others] = await Promise.all([local(), gather(hosts, 'mail.list', params)])
-    const far = others.flatMap(({ remote, result }) => theirs(remote, result))
-    if (far.length === 0) return own
-    return distinct([...own, ...far], ({ id }) => id)
-      .sort((a, b) => a.sentAt - b.sentAt)
-      .slice(-(params.limit ?? Infinity))
+  const pages = new MailPages()
+  const sourceOf = (remote: Remote): MailSource => ({
+    host: remote.name,
+    list: async (page) => (await answerOf(remote, 'mail.list', page))?.result ?? [],
+    // A host cannot hide a message of the console's by using its id.
+    shown: (message) => theirs(remote, [message]).find(({ id }) => !post.find(id)),
+  })
+  hub.wrap('mail.list', async (params, connection, local) => {
+    const far = hosts.all().map(sourceOf)
+    if (connection.caller.role !== 'owner' || far.length === 0) return local()
+    const own: MailSource = { host: null, list: local, shown: (message) => message }
+    return (await pages.page(connection, [own, ...far], params)) ?? local()
   })
 
   hub.wrap('mail.search', async (params, _, local) => {
