@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../sha256'
 import { flags, quoted } from './overrides'
 
 /** Codex drops a matcher from these, before it hashes the definition. */
@@ -28,8 +28,6 @@ export interface CodexHook {
   /** All that it prints reaches the model. Otherwise a long text is moved to a file. */
   whole?: boolean
 }
-
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
 

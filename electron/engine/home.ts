@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { sha256 } from '#adapters/sha256'
 import { messageOf, Refusal } from '#shared/refusal'
 import { homeRoot } from './home-root'
 
@@ -17,7 +17,7 @@ export class Home {
   constructor(root: string) {
     this.root = root
     const inside = join(root, 'run')
-    const digest = createHash('sha256').update(root).digest('hex').slice(0, 16)
+    const digest = sha256(root).slice(0, 16)
     // Not the temporary folder of the environment: every process must arrive at the same place.
     const outside = `/tmp/muster-${process.getuid?.()}-${digest}`
     this.sockets = Buffer.byteLength(inside) <= MAX_SOCKET_DIR_BYTES ? inside : outside

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
+import { sha256 } from '#adapters/sha256'
 import type { Attempt, JudgedAttempt, Task } from '#shared/desk/records'
-import { LEDGER_FILE, sha256, verifyLedger } from '../review/ledger'
+import { LEDGER_FILE, verifyLedger } from '../review/ledger'
 import type { Office } from './office'
 import { type Records, stems } from './records'
 import { cleanCommit, worktreeOf } from './work'

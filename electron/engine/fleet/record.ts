@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
+import { sha256 } from '#adapters/sha256'
 import { LaunchSettings } from '#shared/iapeer'
 import {
   DEFAULT_CONFIG,
@@ -163,7 +163,7 @@ export function launchFingerprint({ config, env }: PeerRecord): string {
       (key) => [key, config[key]],
     ),
   ])
-  return createHash('sha256').update(settings).digest('hex')
+  return sha256(settings)
 }
 
 export function leniencyAtStart({ approval }: PeerConfig): string | null {

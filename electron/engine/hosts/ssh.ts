@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
+import { sha256 } from '#adapters/sha256'
 import type { TerminalCommand } from '#shared/pane'
 import { Refusal } from '#shared/refusal'
 import { loginEnvironment } from '../environment/login'
@@ -33,7 +33,7 @@ export async function ssh(
   const program = findProgram('ssh', env)
   if (!program) throw new Refusal('not-found', 'ssh is not found. Install the OpenSSH client.')
   // Short, since ssh adds 17 characters while it binds the socket.
-  const socket = join(home.sockets, createHash('sha256').update(target).digest('hex').slice(0, 7))
+  const socket = join(home.sockets, sha256(target).slice(0, 7))
   const options = [...ALWAYS, ...LIVELY].flatMap((option) => ['-o', option])
   return {
     argv: [

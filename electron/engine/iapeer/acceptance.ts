@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { adapterFor } from '#adapters/registry'
+import { sha256 } from '#adapters/sha256'
 import { type LaunchEnvReview, type LaunchItem, LaunchSettings } from '#shared/iapeer'
 import { DEFAULT_CONFIG, type Peer, type PeerConfig } from '#shared/peer'
 import { messageOf, Refusal } from '#shared/refusal'
@@ -8,7 +9,6 @@ import { MAX_ENV_FILE_BYTES, parseEnvFile } from '../environment/env-file'
 import { maskedVariable, maskedWords } from '../environment/masking'
 import { readTextFile } from '../files/text'
 import type { PeerRecord } from '../fleet/record'
-import { digestOf } from '../prompt/read'
 import { effectOf, type LaunchEffect } from './launch-env'
 
 const SETTING_NAMES: Record<keyof LaunchSettings, string> = {
@@ -37,7 +37,7 @@ export function readLaunchEnv(config: PeerConfig): LaunchEnv {
   try {
     const text = existsSync(path) ? readTextFile(path, MAX_ENV_FILE_BYTES) : ''
     const effect = effectOf(parseEnvFile(text, path), adapterFor(config.runtime))
-    return { path, digest: digestOf(text), effect }
+    return { path, digest: sha256(text), effect }
   } catch (error) {
     return { path, digest: null, problem: messageOf(error) }
   }

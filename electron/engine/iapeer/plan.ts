@@ -1,4 +1,5 @@
 import { adapters } from '#adapters/registry'
+import { sha256 } from '#adapters/sha256'
 import {
   type ImportChoice,
   type ImportEntry,
@@ -8,7 +9,6 @@ import {
 import { DEFAULT_CONFIG, PeerConfig } from '#shared/peer'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
 import type { PeerRecord } from '../fleet/record'
-import { digestOf } from '../prompt/read'
 import {
   accepting,
   type Imported,
@@ -68,7 +68,7 @@ function stepFor(name: string, entry: unknown, fleet: PeerRecord[], guests: stri
 export function planOf({ registry, steps }: Survey, reveal: boolean): ImportPlan {
   const shown = (plainly: boolean): ImportEntry[] => steps.map((step) => entryOf(step, plainly))
   // Each file's digest is in its review, so this covers the masked values too.
-  const revision = digestOf(JSON.stringify(shown(false)))
+  const revision = sha256(JSON.stringify(shown(false)))
   return { registry, revision, entries: shown(reveal) }
 }
 

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util'
+import { sha256 } from '#adapters/sha256'
 import { type Composition, composePrompt, essenceOf } from '#shared/prompt/compose'
 import { Serial } from '#shared/serial'
 import { SETTLE_MS } from '../files/watch'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
-import { digestOf } from './read'
 import type { Reading } from './reading'
 import { watchPrompts } from './watch'
 
 /** What a launch records, and drift is measured against. */
 export function essenceDigest(composition: Composition): string {
-  return digestOf(essenceOf(composition))
+  return sha256(essenceOf(composition))
 }
 
 /** Follows all that prompts are made from, and marks each peer whose prompt has moved on or broken. */

@@ -3,6 +3,7 @@ import { chmod, lstat, mkdir, rm, symlink } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { destinationOf } from '#adapters/edit-diff'
+import { sha256 } from '#adapters/sha256'
 import { type ChangeReport, type PromptChange, withChange } from '#shared/prompt/change'
 import { composePrompt } from '#shared/prompt/compose'
 import {
@@ -17,7 +18,7 @@ import { Serial } from '#shared/serial'
 import { bytesOf, replaceFile } from '../files/replace'
 import { causeOf, encodeLike, setAside } from '../files/text'
 import type { Fleet } from '../fleet/fleet'
-import { digestOf, readPromptFile } from './read'
+import { readPromptFile } from './read'
 import { mayReach, type Reading } from './reading'
 import type { PromptStore } from './store'
 
@@ -107,7 +108,7 @@ export class PromptEditor {
       return true
     }
     const bytes = bytesOf(path)
-    if ((bytes && digestOf(bytes)) !== change.base) return false
+    if ((bytes && sha256(bytes)) !== change.base) return false
     if (disk) this.#store.keep(path, disk.text, 'found')
 
     if (change.type === 'write') {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { lstat, readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
+import { sha256 } from '#adapters/sha256'
 import {
   DOCTRINE_FILE,
   FRAGMENTS_DIR,
@@ -12,10 +12,6 @@ import {
 } from '#shared/prompt/files'
 import { Refusal } from '#shared/refusal'
 import { causeOf, codeOf, decodeText } from '../files/text'
-
-export function digestOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex')
-}
 
 /** Every prompt file of a root. What cannot be read is listed with its problem, never left out. */
 export async function readRoot(root: Root): Promise<PromptFile[]> {
@@ -50,7 +46,7 @@ export async function readPromptFile(root: Root, name: string): Promise<PromptFi
     if (!stats.isFile()) throw new Error('it is not a regular file')
     if (stats.size > MAX_PROMPT_FILE_BYTES) throw new Error('it is over 1 MB')
     const bytes = await readFile(file.path)
-    return { ...file, text: decodeText(bytes, file.path), revision: digestOf(bytes) }
+    return { ...file, text: decodeText(bytes, file.path), revision: sha256(bytes) }
   } catch (error) {
     if (!isAbsent(error)) return unreadable(file, error)
     const dangling = await lstat(file.path).then(Boolean, () => false)

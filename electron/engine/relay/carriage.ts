@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '#adapters/sha256'
 import { chore } from '#shared/chore'
 import { Parcel, Roll, stubOf } from '#shared/parcel'
 import type { Outbox } from '../mail/outbox'
@@ -12,9 +12,7 @@ const ASK_AGAIN_MS = 60 * 60_000
 /** Only one with nothing but letters is the same thing when it is sent twice. */
 function idOf({ letters, receipts, asks, jobs }: Parcel): string | undefined {
   if (receipts.length + asks.length + jobs.length > 0) return undefined
-  return createHash('sha256')
-    .update(letters.map(({ id, attempts }) => `${id} ${attempts}`).join())
-    .digest('hex')
+  return sha256(letters.map(({ id, attempts }) => `${id} ${attempts}`).join())
 }
 
 /** Carries mail and the registry over the relay. */

@@ -1,19 +1,12 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { sha256 } from '#adapters/sha256'
 import type { Judgement, Receipt } from '#shared/receipt'
 import { messageOf, Refusal } from '#shared/refusal'
 import { type FullReview, type Review, ReviewId, ReviewRecord } from '#shared/review'
 import { writeWhole } from '../files/replace'
-import {
-  EMPTY_LEDGER,
-  fold,
-  LEDGER_FILE,
-  readLedger,
-  sha256,
-  verifyLedger,
-  writeLedger,
-} from './ledger'
+import { EMPTY_LEDGER, fold, LEDGER_FILE, readLedger, verifyLedger, writeLedger } from './ledger'
 import { diffIn } from './packet'
 
 const KEEP_REVIEWS = 500

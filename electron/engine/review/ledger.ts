@@ -14,8 +14,6 @@ const MAX_LEDGER_BYTES = 1024 * 1024
 
 export const EMPTY_LEDGER: Ledger = { version: 1, packet: null, planned: [], receipts: [] }
 
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
-
 export async function examine(path: string): Promise<Found> {
   try {
     if (!(await stat(path)).isFile()) return null

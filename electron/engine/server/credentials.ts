@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
 import { kindOf } from '#adapters/registry'
+import { sha256 } from '#adapters/sha256'
 import { Refusal } from '#shared/refusal'
 import { writeWhole } from '../files/replace'
 import type { Fleet } from '../fleet/fleet'
@@ -13,11 +14,7 @@ import { DEVICE_HEADER, PID_HEADER, PID_SPACE_HEADER } from './wire'
 /** Only the digest is kept, and comparing digests gives nothing away by its timing. */
 export function newCredential(): { token: string; digest: string } {
   const token = randomBytes(32).toString('base64url')
-  return { token, digest: digestOf(token) }
-}
-
-export function digestOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex')
+  return { token, digest: sha256(token) }
 }
 
 interface Others {
@@ -41,7 +38,7 @@ export class Credentials {
 
   async identify(headers: IncomingHttpHeaders): Promise<Caller> {
     if (headers.origin) throw new Refusal('forbidden', 'Web pages may not call the engine.')
-    const digest = digestOf(headers.authorization?.replace(/^Bearer /, '') ?? '')
+    const digest = sha256(headers.authorization?.replace(/^Bearer /, '') ?? '')
     const peer = this.#fleet.all().find((record) => record.launch?.credential === digest)
     if (peer && kindOf(peer.config) === 'router') {
       const device = headers[DEVICE_HEADER]

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '#adapters/sha256'
 import { Refusal } from '#shared/refusal'
 import { Serial } from '#shared/serial'
 import { type Changes, listOf } from '#shared/worktree'
@@ -34,9 +34,7 @@ export class Delivery {
     const { git, base: begun } = await this.#worktrees.open(cwd)
     const standing = await this.#standing(git)
     const { base, diff } = await changeIn(git, begun)
-    const revision = createHash('sha256')
-      .update(`${standing.branch}\n${standing.head}\n${diff}`)
-      .digest('hex')
+    const revision = sha256(`${standing.branch}\n${standing.head}\n${diff}`)
     return { ...standing, base, diff, revision }
   }
 

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { existsSync, lstatSync } from 'node:fs'
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
+import { sha256 } from '#adapters/sha256'
 import { Refusal } from '#shared/refusal'
 import type { SetupScript } from '#shared/worktree'
 import type { Environment } from '../environment/inherited'
@@ -77,7 +77,7 @@ export function setupScriptIn(source: string): Omit<SetupScript, 'accepted'> | n
   const file = join(source, SETUP_FILE)
   if (!existsSync(file)) return null
   const text = readTextFile(file, MAX_PROJECT_FILE_BYTES)
-  return { file, text, digest: createHash('sha256').update(text).digest('hex').slice(0, 32) }
+  return { file, text, digest: sha256(text).slice(0, 32) }
 }
 
 /** Runs the text that was accepted, and not the file, which could have changed since. */

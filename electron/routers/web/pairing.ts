@@ -1,10 +1,11 @@
 import type { IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
+import { sha256 } from '#adapters/sha256'
 import { parseJson } from '#shared/json'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import type { Device } from '#shared/router'
 import { PairRequest } from '#shared/web'
-import { digestOf, newCredential } from '../../engine/server/credentials'
+import { newCredential } from '../../engine/server/credentials'
 import { log } from '../log'
 import type { Station } from '../station'
 
@@ -32,6 +33,6 @@ export async function pair(station: Station, request: IncomingMessage): Promise<
 }
 
 export async function deviceWith(station: Station, token: string): Promise<Device | undefined> {
-  const digest = digestOf(token)
+  const digest = sha256(token)
   return (await engineOf(station).call('device.list', {})).find(({ account }) => account === digest)
 }

@@ -1,10 +1,10 @@
 import { adapters } from '#adapters/registry'
+import { sha256 } from '#adapters/sha256'
 import { DEFAULT_CONFIG, PeerConfig, PeerName } from '#shared/peer'
 import { newRecord, type PeerRecord } from '../../fleet/record'
 import { newId } from '../../ids'
 import { NO_VITALS } from '../../lifecycle/vitals'
 import type { Guest } from '../../mail/guests'
-import { digestOf } from '../../server/credentials'
 import { TOKEN_VARIABLE } from '../../server/wire'
 import type { Sighting } from './strays'
 
@@ -19,7 +19,7 @@ interface Adoption {
 
 function credentialOf({ env }: Sighting): string {
   const token = env[TOKEN_VARIABLE]
-  return token ? digestOf(token) : ''
+  return token ? sha256(token) : ''
 }
 
 /**
