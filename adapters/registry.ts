@@ -1,3 +1,4 @@
+import type { Intelligence } from '#shared/message'
 import type { PeerConfig } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Runtime } from '#shared/runtime'
@@ -31,4 +32,13 @@ export function adapterFor(runtime: string): Adapter {
 
 export function kindOf({ runtime }: Pick<PeerConfig, 'runtime'>): Runtime['kind'] {
   return adapterFor(runtime).runtime.kind
+}
+
+export function isAgent(config: Pick<PeerConfig, 'runtime'>): boolean {
+  return kindOf(config) === 'agent'
+}
+
+/** What is behind a peer, in the words of the envelope. */
+export function intelligenceOf(config: PeerConfig): Intelligence {
+  return isAgent(config) ? 'artificial' : (config.nature ?? 'absent')
 }

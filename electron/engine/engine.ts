@@ -38,6 +38,7 @@ import { LastScreens } from './panes/last-screens'
 import { servePresets } from './presets/handlers'
 import { servePrompts } from './prompt/handlers'
 import { promptForLaunch } from './prompt/launch'
+import { startRecordings } from './recordings/start'
 import { serveRelay } from './relay/handlers'
 import { serveReviews } from './review/handlers'
 import { serveRouters } from './routers/start'
@@ -198,6 +199,7 @@ async function assemble(
   const limits = new Limits({ ...core, lifecycle, post })
   onClose(() => limits.close())
   const journal = startActivity(core, { inbox, post })
+  startRecordings(core, journal)
   keepBudget(core, { usage, post })
   const relay = serveRelay(core, membership, outbox)
   serveMembership(core, { membership, post, outbox, guests, rulebook, relay })

@@ -2,11 +2,11 @@ import { constants } from 'node:fs'
 import { lstat, mkdir, open, realpath } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { type JobNews, MAX_JOB_BYTES, type Task } from '#shared/job'
+import { isWithin } from '#shared/paths'
 import type { Environment } from '../engine/environment/inherited'
 import { writeWhole } from '../engine/files/replace'
 import { causeOf, codeOf } from '../engine/files/text'
 import { runBounded } from '../engine/processes/bounded'
-import { isWithin } from '../engine/rules/places'
 
 export type Ending = Pick<Extract<JobNews, { type: 'ended' }>, 'state' | 'exit' | 'reason'>
 

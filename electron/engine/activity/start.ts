@@ -1,12 +1,11 @@
 import type { Inbox } from '../approvals/inbox'
 import type { Core } from '../core'
 import type { PostOffice } from '../mail/post-office'
-import { startRecordings } from '../recordings/start'
 import { type About, approvalDrafts, mailDrafts, NOBODY, noticeDraft } from './drafts'
 import { Journal, MAX_ENTRIES } from './journal'
 import { journalLaunches } from './launches'
 
-/** The journal of what happens in the fleet, and the recordings that its entries lead into. */
+/** The journal of what happens in the fleet. */
 export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffice }): Journal {
   const { hub, database, reader, fleet, notices, disk } = core
   const journal = new Journal(database, reader, MAX_ENTRIES, disk.eventually)
@@ -27,6 +26,5 @@ export function startActivity(core: Core, parts: { inbox: Inbox; post: PostOffic
   journal.on('changed', (entry) => hub.broadcast('activity.changed', entry))
   hub.handle('activity.search', (query) => journal.search(query))
   hub.handle('activity.get', ({ id }) => journal.get(id))
-  startRecordings(core, journal)
   return journal
 }

@@ -8,9 +8,9 @@ import { readEnvFile } from '../environment/env-file'
 import type { Environment } from '../environment/inherited'
 import type { Home } from '../home'
 import { newId } from '../ids'
-import { notifierOf } from '../schedules/handlers'
 import { checkConfig, checkFailover, checkFolder } from './checks'
 import type { Fleet } from './fleet'
+import { notifierOf } from './notifier'
 import { newRecord, ownConfig, type PeerRecord, withOwnConfig } from './record'
 
 /** Works out what a command would make of a peer, or refuses it. It changes nothing. */

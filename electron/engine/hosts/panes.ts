@@ -7,7 +7,7 @@ import {
   refusePasteToRouter,
   wouldDecide,
   wouldDisturbRouter,
-} from '../panes/handlers'
+} from '../panes/guards'
 import type { Connection } from '../server/hub'
 import { callHost } from './calls'
 import type { Visit } from './host-link'

@@ -4,8 +4,8 @@ import type { TerminalCommand } from '#shared/pane'
 import { Refusal } from '#shared/refusal'
 import { loginEnvironment } from '../environment/login'
 import { findProgram } from '../environment/programs'
+import { terminalEnvironment } from '../environment/terminal'
 import type { Home } from '../home'
-import { terminalEnvironment } from '../launch/environment'
 
 /**
  * The owner's config decides who and how, and whether a host's key is right. These only keep out

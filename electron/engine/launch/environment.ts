@@ -1,21 +1,9 @@
 import { shellLine, shellWord } from '#shared/shell'
 import type { Environment } from '../environment/inherited'
+import { terminalEnvironment } from '../environment/terminal'
 import type { PeerRecord } from '../fleet/record'
 import { PEER_MARK } from '../processes/table'
 import { TOKEN_VARIABLE } from '../server/wire'
-import { locale } from '../tmux/server'
-
-/** What any terminal of ours adds to the login shell's environment. */
-export function terminalEnvironment(login: Environment): Environment {
-  return {
-    ...(login.LANG || login.LC_ALL || login.LC_CTYPE ? {} : locale()),
-    ...login,
-    // A pane's bytes go to xterm.js as they are, and its keys come back as they are. Under a
-    // tmux or screen TERM, shells write title sequences that xterm.js would print.
-    TERM: 'xterm-256color',
-    COLORTERM: 'truecolor',
-  }
-}
 
 /** What a peer's programs get, before each adds its own. */
 export function peerEnvironment(login: Environment, record: PeerRecord): Environment {

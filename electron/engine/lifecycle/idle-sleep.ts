@@ -1,3 +1,4 @@
+import { isAgent } from '#adapters/registry'
 import { messageOf } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
 import type { Fleet } from '../fleet/fleet'
@@ -6,7 +7,6 @@ import type { SettingsFile } from '../settings/settings-file'
 import { bedtime, type Wakeful } from './bedtime'
 import type { Lifecycle } from './lifecycle'
 import type { Run, Runs } from './runs'
-import { isAgent } from './start-line'
 import { noteTurn } from './turns'
 import { Vigil } from './vigil'
 
@@ -31,7 +31,7 @@ export class IdleSleep {
   constructor(parts: SleepParts) {
     this.#parts = parts
     const { fleet, runs, settings } = parts
-    runs.on('opened', (run) => isAgent(fleet.get(run.peer)) && this.#watch(run))
+    runs.on('opened', (run) => isAgent(fleet.get(run.peer).config) && this.#watch(run))
     runs.on('ended', (peer) => {
       this.#vigils.delete(peer)
       this.#retrying.delete(peer)

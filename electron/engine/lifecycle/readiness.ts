@@ -1,8 +1,8 @@
 import { once } from 'node:events'
+import { isAgent } from '#adapters/registry'
 import { Refusal } from '#shared/refusal'
 import type { Fleet } from '../fleet/fleet'
 import { WAITS_FOR_ROOM } from './standing'
-import { isAgent } from './start-line'
 
 /** Returns when a starting peer takes input. Throws once it will not without the owner. */
 export async function untilReady(fleet: Fleet, peer: string): Promise<void> {
@@ -12,7 +12,7 @@ export async function untilReady(fleet: Fleet, peer: string): Promise<void> {
     const { name } = record.config
     if (status.state === 'live') return
     // A program may well be done in an instant.
-    if (status.state === 'asleep' && !isAgent(record)) return
+    if (status.state === 'asleep' && !isAgent(record.config)) return
     if (status.state === 'failed')
       throw new Refusal('failed', `${name} did not start: ${status.reason}`)
     if (status.state !== 'starting')

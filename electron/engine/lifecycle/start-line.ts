@@ -1,4 +1,4 @@
-import { kindOf } from '#adapters/registry'
+import { isAgent } from '#adapters/registry'
 import { Alarm } from '#shared/time/alarm'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
@@ -7,8 +7,6 @@ import { RESTARTS } from './outcome'
 import { starting } from './standing'
 
 const WAITS_FOR_OTHERS = 'It waits for other agents to finish starting.'
-
-export const isAgent = ({ config }: PeerRecord): boolean => kindOf(config) === 'agent'
 
 /** One that waits for the owner at a dialog costs nothing, and may wait for good. */
 function isBooting({ status, launch }: PeerRecord): boolean {
@@ -35,7 +33,9 @@ function admit(
   maxStarting: number,
   now: number,
 ): Admission {
-  const busy = peers.filter((peer) => (admitted.has(peer.id) || isBooting(peer)) && isAgent(peer))
+  const busy = peers.filter(
+    (peer) => (admitted.has(peer.id) || isBooting(peer)) && isAgent(peer.config),
+  )
   const line = peers
     .filter(({ id, vitals }) => vitals.dueAt !== null && !admitted.has(id))
     .sort((a, b) => (a.vitals.dueAt ?? 0) - (b.vitals.dueAt ?? 0))
@@ -43,7 +43,7 @@ function admit(
   let room = maxStarting - busy.length
   for (const peer of line) {
     if (!isDue(peer, now)) admission.nextAt ??= peer.vitals.dueAt
-    else admission[!isAgent(peer) || room-- > 0 ? 'go' : 'wait'].push(peer.id)
+    else admission[!isAgent(peer.config) || room-- > 0 ? 'go' : 'wait'].push(peer.id)
   }
   return admission
 }

@@ -13,10 +13,10 @@ import {
 import { basename, dirname, extname, join } from 'node:path'
 import { MAX_ATTACHMENT_BYTES } from '#shared/message'
 import type { Forwarded } from '#shared/parcel'
+import { isWithin } from '#shared/paths'
 import { Refusal } from '#shared/refusal'
 import { causeOf } from '../files/text'
 import type { Home } from '../home'
-import { isWithin } from '../rules/places'
 import { flush } from './flush'
 
 const MEGABYTE = 1024 * 1024

@@ -1,5 +1,5 @@
 import type { Enveloped } from '#adapters/envelope'
-import { adapters, kindOf } from '#adapters/registry'
+import { adapters, intelligenceOf, isAgent } from '#adapters/registry'
 import { CONSOLE } from '#shared/host'
 import { EVERYONE, type Heading, type Party } from '#shared/message'
 import type { Card } from '#shared/parcel'
@@ -45,15 +45,6 @@ function ofFar({ id, name, host, description, runtime, roles }: FarParty): Party
 
 function offerOf({ runtime }: Party): RouterOffer | undefined {
   return adapters.find((one) => one.runtime.id === runtime)?.runtime.router
-}
-
-export function isAgent(config: Pick<PeerConfig, 'runtime'>): boolean {
-  return kindOf(config) === 'agent'
-}
-
-/** What is behind a peer, in the words of the envelope. */
-export function intelligenceOf(config: PeerConfig): Enveloped['intelligence'] {
-  return isAgent(config) ? 'artificial' : (config.nature ?? 'absent')
 }
 
 /** A dev server is neither woken by mail nor part of `@all`. */

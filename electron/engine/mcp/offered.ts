@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import type { Fleet } from '../fleet/fleet'
+import { notifierOf } from '../fleet/notifier'
 import type { PeerRecord } from '../fleet/record'
 import type { Home } from '../home'
-import { notifierOf } from '../schedules/handlers'
 
 /** The tools that only some agents have a use for. The rest are spared their tokens. */
 export interface Offered {

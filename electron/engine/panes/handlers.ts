@@ -1,18 +1,18 @@
 import { kindOf } from '#adapters/registry'
-import { activityOf, type Peer } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import type { Inbox } from '../approvals/inbox'
 import { announceKey } from '../background-thread'
 import { loginEnvironment, loginShell } from '../environment/login'
+import { locale, terminalEnvironment } from '../environment/terminal'
 import { checkFolder } from '../fleet/checks'
 import type { Fleet } from '../fleet/fleet'
 import type { PeerRecord } from '../fleet/record'
-import { terminalEnvironment } from '../launch/environment'
 import type { Runs } from '../lifecycle/runs'
-import { type Caller, type Connection, type Hub, may } from '../server/hub'
-import { locale, TMUX_ENV } from '../tmux/server'
+import type { Connection, Hub } from '../server/hub'
+import { TMUX_ENV } from '../tmux/server'
 import { SESSION } from '../tmux/spawn'
 import type { Feed } from './feed'
+import { refuseAnswerByKeys, refusePasteToRouter, wouldDecide, wouldDisturbRouter } from './guards'
 import type { LastScreens } from './last-screens'
 import { Viewer } from './viewer'
 
@@ -34,35 +34,6 @@ const MAX_WATCHES_PER_PANE = 32
 /** A suspended agent or router would wait for an `fg` that no shell is there to give. */
 function suspends(peer: PeerRecord | undefined, keys: Uint8Array): boolean {
   return keys.includes(CTRL_Z) && !!peer && kindOf(peer.config) !== 'program'
-}
-
-/** A router reads no keys, and Ctrl+C would end it, which no power grants. */
-export function wouldDisturbRouter(
-  caller: Caller,
-  peer: Pick<Peer, 'runtime'> | undefined,
-): boolean {
-  return caller.role !== 'owner' && !!peer && kindOf(peer) === 'router'
-}
-
-export function refusePasteToRouter(caller: Caller, peer: Pick<Peer, 'runtime'> | undefined): void {
-  if (wouldDisturbRouter(caller, peer))
-    throw new Refusal('forbidden', "Only the owner types into a router's pane.")
-}
-
-type Typed = Pick<PeerRecord, 'id' | 'status'> | undefined
-
-/** A key in a dialog is an answer to it. */
-export function wouldDecide(caller: Caller, peer: Typed, inbox: Inbox): boolean {
-  if (may(caller, 'approve') || !peer) return false
-  return (
-    activityOf(peer.status) === 'needs-you' ||
-    inbox.pending().some((approval) => approval.peer === peer.id)
-  )
-}
-
-export function refuseAnswerByKeys(caller: Caller, peer: Typed, inbox: Inbox): void {
-  if (wouldDecide(caller, peer, inbox))
-    throw new Refusal('forbidden', 'It waits for an answer, which takes the power to approve.')
 }
 
 export function servePanes(hub: Hub, parts: PaneParts): void {

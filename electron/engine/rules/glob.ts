@@ -1,8 +1,9 @@
 import { relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { destinationOf } from '#adapters/edit-diff'
+import { isWithin } from '#shared/paths'
 import { messageOf, Refusal } from '#shared/refusal'
-import { aliasesOf, destinationsOf, isWithin } from './places'
+import { aliasesOf, destinationsOf } from './places'
 import type { Territory } from './territory'
 
 /** A path pattern, cut before its first segment with a wildcard. */

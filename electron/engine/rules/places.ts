@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from 'node:path'
 import { destinationOf, MAX_PATH_LENGTH } from '#adapters/edit-diff'
+import { isWithin } from '#shared/paths'
 
 const MAX_LOOKUPS = 4000
 const MAX_DEPTH = 200
@@ -21,11 +22,6 @@ export function destinationsOf(path: string): string[] {
 /** The path as it is written, and where it leads. */
 export function aliasesOf(path: string): string[] {
   return [...new Set([resolve(path), ...destinationsOf(path)])]
-}
-
-/** The folder itself counts. */
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`)
 }
 
 /** Whether resolving all of these is quick enough for the thread that carries keystrokes. */

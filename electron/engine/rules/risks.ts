@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { type Ask, Risk } from '#shared/approval'
-import { anchored, areFew, isWithin, leavesAll } from './places'
+import { isWithin } from '#shared/paths'
+import { anchored, areFew, leavesAll } from './places'
 import {
   type Argv,
   isInterpreter,

@@ -1,11 +1,12 @@
 import { homedir } from 'node:os'
 import { destinationOf } from '#adapters/edit-diff'
 import { adapters } from '#adapters/registry'
+import { isWithin } from '#shared/paths'
 import type { PeerConfig } from '#shared/peer'
 import { loginShell } from '../environment/login'
 import type { Home } from '../home'
 import { globalPromptDir } from '../prompt/host'
-import { aliasesOf, anchored, isWithin } from './places'
+import { aliasesOf, anchored } from './places'
 
 /** The ground on which one peer's requests are judged. */
 export interface Territory {

@@ -1,18 +1,12 @@
-import { adapterFor } from '#adapters/registry'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { ScheduleRecord } from '#shared/schedule'
 import type { Core } from '../core'
 import { RecordFolder } from '../files/record-folder'
-import type { Fleet } from '../fleet/fleet'
-import type { PeerRecord } from '../fleet/record'
+import { notifierOf } from '../fleet/notifier'
 import type { PostOffice } from '../mail/post-office'
 import type { Caller } from '../server/hub'
 import { Timetable } from './timetable'
-
-export function notifierOf(fleet: Pick<Fleet, 'all'>): PeerRecord | undefined {
-  return fleet.all().find(({ config }) => adapterFor(config.runtime).runtime.router?.schedules)
-}
 
 export function serveSchedules({ home, hub, fleet, notices }: Core, post: PostOffice): void {
   const timetable = new Timetable({

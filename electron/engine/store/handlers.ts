@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { kindOf } from '#adapters/registry'
+import { isAgent } from '#adapters/registry'
 import { type Backup, describeRestored, type Restored, type StoreStatus } from '#shared/backup'
 import { Refusal } from '#shared/refusal'
 import type { Rule } from '#shared/rule'
@@ -59,7 +59,7 @@ async function stage(
     if (rule) return rule
     throw new Refusal('not-found', `No allow rule ${id} is on offer. See them with: muster backup`)
   })
-  const agents = fleet.all().filter(({ config }) => kindOf(config) === 'agent')
+  const agents = fleet.all().filter(({ config }) => isAgent(config))
   const doubts = agents.map(({ id, config: { runtime }, conversation }) => [
     id,
     JSON.stringify({ runtime, conversation, overruled: false } satisfies Doubt),

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { Socket } from 'node:net'
 import { patience } from '#shared/time/patience'
+import { locale } from '../environment/terminal'
 import { type Block, type ControlListener, ControlParser } from './parser'
 import { commandLine, type TmuxCommand } from './quote'
-import { locale, TMUX_ENV, type TmuxServer } from './server'
+import { TMUX_ENV, type TmuxServer } from './server'
 
 /**
  * A control client that outlives a killed host stops reading, and blocks its pane for good. So a

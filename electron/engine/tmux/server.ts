@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { connect, type Socket } from 'node:net'
 import { HISTORY_LINES } from '#shared/pane'
 import { patience } from '#shared/time/patience'
+import { locale } from '../environment/terminal'
 import { withoutInheritedDescriptors } from '../processes/descriptors'
 import { commandArgv, type TmuxCommand } from './quote'
 
@@ -94,9 +95,4 @@ export function isGone(error: unknown): boolean {
   return /no server running|No such file|can't find|no current target|no sessions/.test(
     String(error),
   )
-}
-
-/** tmux takes the width of each character from the locale, and needs it to be UTF-8. */
-export function locale(): { LANG: string } {
-  return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }
 }

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
+import { isWithin } from '#shared/paths'
 import { Refusal } from '#shared/refusal'
 import { listOf, type Worktree, type WorktreeOrder, type WorktreePlan } from '#shared/worktree'
 import type { Core } from '../core'
 import { loginEnvironment } from '../environment/login'
 import { Git } from '../git/git'
-import { isWithin } from '../rules/places'
 import { copyIncluded, includedIn, runSetup, setupScriptIn } from './furnish'
 import { Register } from './register'
 
