@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
-import { expandTilde } from '../engine/home'
+import { expandTilde } from '../engine/home-root'
 
 export function parseTime(text: string): number {
   // Alone, a date would be read as midnight in UTC.

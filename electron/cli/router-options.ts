@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander'
 import type { PeerConfig } from '#shared/peer'
 import { parseOrRefuse, Refusal } from '#shared/refusal'
 import { describePowers, Nature, Power } from '#shared/router'
-import { expandTilde } from '../engine/home'
+import { expandTilde } from '../engine/home-root'
 import { readInput } from './input'
 
 export interface RouterFlags {

@@ -4,8 +4,6 @@ import { sha256 } from '#adapters/sha256'
 import { messageOf, Refusal } from '#shared/refusal'
 import { homeRoot } from './home-root'
 
-export { expandTilde } from './home-root'
-
 /** macOS allows a socket 104 bytes of path. This leaves room for the longest name that we use. */
 const MAX_SOCKET_DIR_BYTES = 78
 

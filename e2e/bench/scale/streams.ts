@@ -10,7 +10,7 @@ import {
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { resolveHome } from '../../../electron/engine/home'
-import { LOG_FILE, LOG_ROTATE_BYTES } from '../../../electron/engine/tmux/spawn'
+import { LOG_FILE, LOG_ROTATE_BYTES } from '../../../electron/engine/tmux/log'
 import { ROOT } from '../../../scripts/setup/project.mjs'
 import type { Sandbox } from '../../harness/sandbox'
 import { listProcesses } from '../../world/processes'

@@ -13,7 +13,7 @@ import {
   type Task,
 } from '#shared/desk/records'
 import { Refusal } from '#shared/refusal'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 import type { DeskSettings, Entry } from './entries'
 
 /** Each is a file's path without its extension. */

@@ -3,9 +3,9 @@ import type { z } from 'zod'
 import { messageOf } from '#shared/refusal'
 import { asideName } from '../files/text'
 import { openMigrated } from '../store/database'
+import { moveDatabase } from '../store/database-files'
 import { Damage } from '../store/errors'
 import { refuseNewer } from '../store/newer'
-import { moveDatabase } from '../store/set-aside'
 import { MIGRATIONS, SALVAGED_TABLES } from './tables'
 
 /** A thread that is on its way out may still hold the file. */

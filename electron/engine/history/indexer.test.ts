@@ -13,7 +13,7 @@ import fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { envelope } from '#adapters/envelope'
 import { MAX_ENTRY_CHARS, searchTerms } from '#shared/history'
-import { isDamage } from '../store/database'
+import { isDamage } from '../store/errors'
 import { HistoryDatabase } from './database'
 import { Indexer } from './indexer'
 

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { adapterFor } from '#adapters/registry'
 import { messageOf, Refusal } from '#shared/refusal'
-import { isDamage } from '../store/database'
+import { isDamage } from '../store/errors'
 import { HistoryDatabase } from './database'
 import { Indexer } from './indexer'
 import type { FromThread, Job, ToThread } from './messages'

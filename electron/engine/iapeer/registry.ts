@@ -7,7 +7,7 @@ import { excerpt } from '#shared/visible-text'
 import { parseJsonObject } from '../files/json'
 import { readTextFile } from '../files/text'
 import { checkFolder } from '../fleet/checks'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 
 const MAX_BYTES = 1024 * 1024
 const MAX_ENTRIES = 1000

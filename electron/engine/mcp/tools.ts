@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { MAX_ATTACHMENTS, MailControl, type Message } from '#shared/message'
 import { activityOf, type PeerConfig } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 import type { Offered } from './offered'
 
 export const INSTRUCTIONS = `You are one peer of a fleet of agents, whose human is "owner". \

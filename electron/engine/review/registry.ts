@@ -5,7 +5,7 @@ import { Name } from '#shared/words'
 import type { Environment } from '../environment/inherited'
 import { findProgram } from '../environment/programs'
 import { editJsonFile, readJsonFile } from '../files/json-file'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 
 function checkName(name: string): void {
   parseOrRefuse(Name, name)

@@ -7,7 +7,7 @@ import type { Installation } from '#shared/runtime'
 import type { Settings } from '#shared/settings'
 import { type LoginEnvironment, loginEnvironment } from '../environment/login'
 import { findProgram, isExecutable, outputOf, searchPath } from '../environment/programs'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 
 /** The variable, else the setting, else the login shell's PATH, else where installers put it. */
 export function locateBinary(

@@ -1,8 +1,6 @@
 import { DatabaseSync, type StatementSync } from 'node:sqlite'
 import { MIGRATIONS } from './migrations'
 
-export { isDamage } from './errors'
-
 export type Database = DatabaseSync
 
 /** Hears of what every statement does, whichever feature ran it and whatever that makes of an error. */

@@ -9,8 +9,6 @@ import { startLog } from './log'
 import { commandLine, literal } from './quote'
 import type { TmuxServer } from './server'
 
-export { LOG_FILE, LOG_ROTATE_BYTES } from './log'
-
 export const SESSION = 'peer'
 export const EXIT_FILE = 'exit'
 /** The pane's size as `COLS ROWS`: when it was made, and since it last changed. */

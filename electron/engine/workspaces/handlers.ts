@@ -8,7 +8,7 @@ import type { Core } from '../core'
 import { loginEnvironment } from '../environment/login'
 import { checkFolder } from '../fleet/checks'
 import { Git } from '../git/git'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 import { keepClean } from './upkeep'
 
 async function originOf(path: string): Promise<{ git: Git; origin: string } | null> {

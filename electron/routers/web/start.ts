@@ -7,7 +7,7 @@ import { readWebOptions, type WebSetup } from '#adapters/routers/web'
 import { messageOf } from '#shared/refusal'
 import { PAIR_FRAGMENT } from '#shared/web'
 import { causeOf, codeOf } from '../../engine/files/text'
-import { expandTilde } from '../../engine/home'
+import { expandTilde } from '../../engine/home-root'
 import type { Station } from '../station'
 import { serveConsole } from './server'
 

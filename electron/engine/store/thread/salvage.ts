@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync } from 'node:fs'
 import { DatabaseSync, type SQLOutputValue } from 'node:sqlite'
 import { type Database, openDatabase } from '../database'
+import { removeDatabase } from '../database-files'
 import { isDiskFull } from '../errors'
-import { removeDatabase } from '../set-aside'
 
 export type Row = Record<string, SQLOutputValue>
 
