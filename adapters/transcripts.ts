@@ -4,7 +4,6 @@ import type { Conversation, Environment } from './contract'
 
 export interface TranscriptSource {
   conversation: Conversation
-  cwd: string
   /** The peer's environment, which says where a conversation with no `transcript` is kept. */
   env: Environment
 }

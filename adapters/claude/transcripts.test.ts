@@ -86,7 +86,7 @@ test('the context holds what was cached, and shrinks with a compaction', () => {
 test('an adopted conversation is found by its id, and a damaged cursor starts over', () => {
   const HOME = scratch()
   const id = 'dd5374b7-aa61-495e-96f3-e6117cc64db4'
-  const source = { conversation: { id, used: true, transcript: null }, cwd: '/', env: { HOME } }
+  const source = { conversation: { id, used: true, transcript: null }, env: { HOME } }
   expect(transcripts.read(source, null)).toBeNull()
   mkdirSync(join(HOME, '.claude/projects/-elsewhere'), { recursive: true })
   copyFileSync(recorded(FILES[0]), join(HOME, `.claude/projects/-elsewhere/${id}.jsonl`))

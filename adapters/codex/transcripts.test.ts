@@ -26,7 +26,6 @@ afterAll(() => rmSync(scratch, { recursive: true }))
 
 const source = (id, home = RECORDED, transcript = null) => ({
   conversation: { id, used: true, transcript },
-  cwd: '/home/ada/shop',
   env: { CODEX_HOME: home },
 })
 const whole = (id) => transcripts.read(source(id), null)

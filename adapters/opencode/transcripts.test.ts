@@ -4,11 +4,7 @@ import { FORK, RecordedStore, SESSION, WRITES } from './fixtures/recorded-store'
 import { readTranscript } from './transcripts'
 
 const read = (env, id = SESSION, cursor = null, size?: number) =>
-  readTranscript(
-    { conversation: { id, used: true, transcript: null }, cwd: '/', env },
-    cursor,
-    size,
-  )
+  readTranscript({ conversation: { id, used: true, transcript: null }, env }, cursor, size)
 
 const byKey = (items) => Object.fromEntries(items.map((item) => [item.key, item]))
 

@@ -125,8 +125,8 @@ export class Indexer {
   }
 
   #nextBatch(session: StoredSession, env: Subject['env']): TranscriptBatch | null {
-    const { id, runtime, used, transcript, cwd, cursor, standing } = session
-    const source = { conversation: { id, used, transcript }, cwd, env }
+    const { id, runtime, used, transcript, cursor, standing } = session
+    const source = { conversation: { id, used, transcript }, env }
     const missing = transcript ? `is not at ${transcript}` : 'is not found'
     // A runtime writes nothing until a moment after the first prompt.
     const awaited = !used || (standing === 'current' && cursor === null)

@@ -23,7 +23,6 @@ const StoredSession = z.object({
   peer: z.string(),
   id: z.string(),
   runtime: z.string(),
-  cwd: z.string(),
   transcript: z.string().nullable(),
   used: z.coerce.boolean(),
   standing: z.enum(['current', 'left', 'closed']),
