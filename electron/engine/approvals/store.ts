@@ -1,7 +1,7 @@
 import { type Approval, Ask, Outcome, Risk } from '#shared/approval'
 import { AUDIT_PAGE, type AuditQuery, describeOutcome, endingOf, remarkOf } from '#shared/audit'
 import { newId } from '../ids'
-import type { Database } from '../store/database'
+import { type Database, transaction } from '../store/database'
 import { placeOf, type Reader, type Row, type Value } from '../store/reader'
 
 export interface StoredApproval extends Omit<Approval, 'deadline'> {
@@ -73,17 +73,12 @@ export class ApprovalStore {
 
   /** For one that never waited here. In one step, so that no crash leaves it waiting. */
   keepSettled(approval: StoredApproval, outcome: Outcome): void {
-    this.#database.exec('SAVEPOINT settled')
-    try {
+    transaction(this.#database, () => {
       this.settle(this.byId(approval.id) ?? this.add(approval, approval.id), {
         ...outcome,
         at: Math.round(outcome.at),
       })
-    } catch (error) {
-      if (this.#database.isTransaction !== false) this.#database.exec('ROLLBACK')
-      throw error
-    }
-    this.#database.exec('RELEASE settled')
+    })
   }
 
   byId(id: string): StoredApproval | undefined {

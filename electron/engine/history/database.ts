@@ -2,7 +2,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 import type { z } from 'zod'
 import { messageOf } from '#shared/refusal'
 import { asideName } from '../files/text'
-import { openMigrated } from '../store/database'
+import { openMigrated, transaction } from '../store/database'
 import { moveDatabase } from '../store/database-files'
 import { Damage } from '../store/errors'
 import { refuseNewer } from '../store/newer'
@@ -57,19 +57,7 @@ export class HistoryDatabase {
   }
 
   transaction<T>(job: () => T): T {
-    this.#database.exec('BEGIN IMMEDIATE')
-    try {
-      const result = job()
-      this.#database.exec('COMMIT')
-      return result
-    } catch (error) {
-      try {
-        this.#database.exec('ROLLBACK')
-      } catch {
-        // Some errors, such as a full disk, end the transaction by themselves.
-      }
-      throw error
-    }
+    return transaction(this.#database, job, 'immediate')
   }
 
   close(): void {

@@ -3,7 +3,7 @@ import { Heading, type MailControl, type Message, type Party } from '#shared/mes
 import { MUSTER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
 import { newId } from '../ids'
-import type { Database } from '../store/database'
+import { type Database, transaction } from '../store/database'
 import { ENTRY_COLUMNS, Entry, isOpen, RANK } from './entry'
 
 type Named = Pick<Party, 'id' | 'name'>
@@ -49,15 +49,7 @@ export class MailStore extends EventEmitter<{ changed: [Message] }> {
   }
 
   add(draft: Draft): Message[] {
-    this.#database.exec('BEGIN')
-    try {
-      this.#insert(draft)
-      this.#database.exec('COMMIT')
-    } catch (error) {
-      // After a full disk, SQLite has rolled back by itself.
-      if (this.#database.isTransaction !== false) this.#database.exec('ROLLBACK')
-      throw error
-    }
+    transaction(this.#database, () => this.#insert(draft))
     // A listener must find all the copies in their queues.
     const entries = draft.copies.map(({ id }) => this.#reread(id))
     const messages = entries.map((entry) => ({ ...Heading.parse(entry), body: draft.body }))

@@ -1,4 +1,5 @@
 import { DatabaseSync, type StatementSync } from 'node:sqlite'
+import { attempt } from '#adapters/attempt'
 import { MIGRATIONS } from './migrations'
 
 export type Database = DatabaseSync
@@ -35,6 +36,27 @@ export function openMigrated(path: string, migrations: readonly string[], busyMs
     return database
   } catch (error) {
     database.close()
+    throw error
+  }
+}
+
+/**
+ * All of the job's writes, or none. A `savepoint` may be part of a larger transaction. An
+ * `immediate` one takes the lock first, for a file that another connection writes to.
+ */
+export function transaction<T>(
+  database: Database,
+  job: () => T,
+  kind: 'savepoint' | 'immediate' = 'savepoint',
+): T {
+  database.exec(kind === 'savepoint' ? 'SAVEPOINT job' : 'BEGIN IMMEDIATE')
+  try {
+    const result = job()
+    database.exec(kind === 'savepoint' ? 'RELEASE job' : 'COMMIT')
+    return result
+  } catch (error) {
+    // After a full disk SQLite has rolled back by itself, which an older Node cannot tell.
+    if (database.isTransaction !== false) attempt(() => database.exec('ROLLBACK'))
     throw error
   }
 }
