@@ -14,7 +14,7 @@ import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { PtyKind } from '#shared/desktop'
 import { Client } from '#shared/protocol/client'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { shellLine, shellWord } from '#shared/shell'
 import { runInForeground } from './cli/child'
 import { buildId, VERSION } from './engine/build'
@@ -64,7 +64,7 @@ async function hasEngine(): Promise<boolean> {
     await engine.closed
     return stays
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'no-engine') return false
+    if (isRefusal(error, 'no-engine')) return false
     throw error
   }
 }

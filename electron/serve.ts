@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Client } from '#shared/protocol/client'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { type Engine, startEngine } from './engine/engine'
 import { resolveHome } from './engine/home'
 import { connectToEngine } from './engine/server/socket-link'
@@ -27,7 +27,7 @@ async function start(): Promise<Engine> {
     try {
       return await startEngine({ home, host })
     } catch (error) {
-      const taken = error instanceof Refusal && error.code === 'conflict'
+      const taken = isRefusal(error, 'conflict')
       if (!taken || (tries === TAKEOVER.tries && !SERVICE.on)) throw error
       const waitsLong = SERVICE.on && !(await dismissBackgroundEngine().catch(() => true))
       await sleep(waitsLong ? SERVICE.everyMs : TAKEOVER.everyMs)

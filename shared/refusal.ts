@@ -22,6 +22,10 @@ export class Refusal extends Error {
   }
 }
 
+export function isRefusal(error: unknown, code: RefusalCode): boolean {
+  return error instanceof Refusal && error.code === code
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

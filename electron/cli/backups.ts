@@ -12,7 +12,7 @@ import {
   type StoreStatus,
 } from '#shared/backup'
 import type { Peer } from '#shared/peer'
-import { Refusal } from '#shared/refusal'
+import { isRefusal, Refusal } from '#shared/refusal'
 import { describeRule, type Rule } from '#shared/rule'
 import { repeated } from './arguments'
 import { withEngine } from './connection'
@@ -63,7 +63,7 @@ async function statusOnceBack(): Promise<StoreStatus> {
     try {
       return await withEngine((engine) => engine.call('store.status', {}))
     } catch (error) {
-      const away = error instanceof Refusal && error.code === 'no-engine'
+      const away = isRefusal(error, 'no-engine')
       if (!away || tries === RETURN.tries) throw error
       await sleep(RETURN.everyMs)
     }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { describeHostState, type Host } from '#shared/host'
 import type { Client } from '#shared/protocol/client'
-import { Refusal } from '#shared/refusal'
+import { isRefusal, messageOf, Refusal } from '#shared/refusal'
 import { runInForeground } from './child'
 import { withEngine } from './connection'
 import { describeChecks } from './doctor'
@@ -12,11 +12,11 @@ async function withLogin<T>(engine: Client, target: string, attempt: () => Promi
   try {
     return await attempt()
   } catch (error) {
-    if (!(error instanceof Refusal && error.code === 'needs-you')) throw error
+    if (!isRefusal(error, 'needs-you')) throw error
     if (!process.stdin.isTTY)
       throw new Refusal(
         'needs-you',
-        `${error.message} ssh has something to ask, so run this in a terminal.`,
+        `${messageOf(error)} ssh has something to ask, so run this in a terminal.`,
       )
   }
   const { argv } = await engine.call('host.terminal', { target })

@@ -7,7 +7,7 @@ import { describeSetup, type Preflight } from '#shared/preflight'
 import { presetNamed } from '#shared/preset'
 import type { Client } from '#shared/protocol/client'
 import type { Params } from '#shared/protocol/commands'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf, Refusal } from '#shared/refusal'
 import { readableLine } from '#shared/shell'
 import { visibleText } from '#shared/visible-text'
 import { describeWorktree } from '#shared/worktree'
@@ -61,7 +61,7 @@ async function launch(words: string[], options: LaunchOptions, command: Command)
     if (!options.yes) await confirm(params.name)
     const added = await engine.call('peer.add', { ...params, id: preflight.id })
     return engine.call('peer.start', { peer: added.id }).catch((error: unknown) => {
-      const waits = error instanceof Refusal && error.code === 'needs-you'
+      const waits = isRefusal(error, 'needs-you')
       // The dialog that it waits at is in the pane, where the owner is about to be.
       if (waits && interactive) return added
       if (waits) throw error

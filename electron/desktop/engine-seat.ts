@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Client } from '#shared/protocol/client'
 import type { Link } from '#shared/protocol/frames'
-import { Refusal, type RefusalCode } from '#shared/refusal'
+import { isRefusal, Refusal, type RefusalCode } from '#shared/refusal'
 import { buildId } from '../engine/build'
 import { type Engine, startEngine } from '../engine/engine'
 import type { Home } from '../engine/home'
@@ -92,7 +92,7 @@ async function unless<T>(code: RefusalCode, attempt: Promise<T>): Promise<T | nu
   try {
     return await attempt
   } catch (error) {
-    if (error instanceof Refusal && error.code === code) return null
+    if (isRefusal(error, code)) return null
     throw error
   }
 }

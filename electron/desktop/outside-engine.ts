@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Link } from '#shared/protocol/frames'
 import { withPulse } from '#shared/protocol/pulse'
-import { Refusal } from '#shared/refusal'
+import { isRefusal, Refusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
 import type { Home } from '../engine/home'
 import { connectToEngine } from '../engine/server/socket-link'
@@ -54,7 +54,7 @@ export class OutsideEngine {
           link.close()
           return false
         },
-        (error: unknown) => error instanceof Refusal && error.code === 'failed',
+        (error: unknown) => isRefusal(error, 'failed'),
       )
     while (await unanswered()) await delay(AGAIN_MS)
     this.#frozen = null

@@ -3,9 +3,10 @@ import { lstat, mkdir, open, realpath } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { type JobNews, MAX_JOB_BYTES, type Task } from '#shared/job'
 import { isWithin } from '#shared/paths'
+import { codeOf } from '#shared/refusal'
 import type { Environment } from '../engine/environment/inherited'
 import { writeWhole } from '../engine/files/replace'
-import { causeOf, codeOf } from '../engine/files/text'
+import { causeOf } from '../engine/files/text'
 import { runBounded } from '../engine/processes/bounded'
 
 export type Ending = Pick<Extract<JobNews, { type: 'ended' }>, 'state' | 'exit' | 'reason'>

@@ -2,8 +2,8 @@ import { readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Refusal } from '#shared/refusal'
-import { causeOf, codeOf } from './text'
+import { codeOf, Refusal } from '#shared/refusal'
+import { causeOf } from './text'
 
 const WAIT = { tries: 1500, everyMs: 20 }
 

@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } 
 import { access, chmod, constants, mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
-import { codeOf } from './text'
+import { codeOf } from '#shared/refusal'
 
 const temporaryBeside = (path: string): string => join(dirname(path), `.${randomUUID()}.tmp`)
 

@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, statSync } from 'node:fs'
-import { messageOf, Refusal } from '#shared/refusal'
+import { codeOf, messageOf, Refusal } from '#shared/refusal'
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',
@@ -8,10 +8,6 @@ const CAUSES: Record<string, string> = {
   ELOOP: 'its links form a loop',
   ENOSPC: 'the disk is full',
   EDQUOT: 'your share of the disk is full',
-}
-
-export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
 export function causeOf(error: unknown): string {

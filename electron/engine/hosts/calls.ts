@@ -1,6 +1,6 @@
 import { Peer } from '#shared/peer'
 import { type CommandName, commands, type Params, type Result } from '#shared/protocol/commands'
-import { Refusal } from '#shared/refusal'
+import { isRefusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
 import type { Hosts, Remote } from './hosts'
 
@@ -49,9 +49,6 @@ export async function gather<N extends CommandName>(
   return (await Promise.all(answers)).flat()
 }
 
-export const isNotFound = (error: unknown): boolean =>
-  error instanceof Refusal && error.code === 'not-found'
-
 /** For an id that says nothing of its machine: this one's answer, or else that of the host that knows it. */
 export async function whoeverHas<N extends CommandName>(
   hosts: Hosts,
@@ -62,14 +59,14 @@ export async function whoeverHas<N extends CommandName>(
   try {
     return { remote: null, result: await local() }
   } catch (error) {
-    if (!isNotFound(error)) throw error
+    if (!isRefusal(error, 'not-found')) throw error
     const asked = hosts.all().filter(({ link }) => link.visit)
     const answers = asked.map(async (remote) => ({
       remote,
       result: await callHost(remote, name, params),
     }))
     return Promise.any(answers).catch(({ errors }: AggregateError) => {
-      throw errors.find((one) => !isNotFound(one)) ?? error
+      throw errors.find((one) => !isRefusal(one, 'not-found')) ?? error
     })
   }
 }

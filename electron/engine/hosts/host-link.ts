@@ -3,7 +3,7 @@ import type { Host } from '#shared/host'
 import { Client } from '#shared/protocol/client'
 import { type CommandName, commands, type Params, type Result } from '#shared/protocol/commands'
 import { type EventName, events, type Payload } from '#shared/protocol/events'
-import { describeIssue, messageOf, Refusal } from '#shared/refusal'
+import { describeIssue, isRefusal, messageOf, Refusal } from '#shared/refusal'
 import { Alarm } from '#shared/time/alarm'
 import type { Line } from './dial'
 
@@ -134,7 +134,7 @@ export class HostLink extends EventEmitter<LinkEvents> {
       this.#closing.signal.throwIfAborted()
     } catch (error) {
       visit?.client.close()
-      this.#lose(messageOf(error), error instanceof Refusal && error.code === 'needs-you')
+      this.#lose(messageOf(error), isRefusal(error, 'needs-you'))
       throw error
     }
     const { client, line } = visit

@@ -1,11 +1,12 @@
 import { qualified } from '#shared/host'
 import type { Correspondence, Heading } from '#shared/message'
 import { MUSTER } from '#shared/peer'
+import { isRefusal } from '#shared/refusal'
 import type { Core } from '../core'
 import { pairOf } from '../mail/ping-pong'
 import type { PostOffice } from '../mail/post-office'
 import type { Membership } from '../members/membership'
-import { answerOf, callHost, gather, isNotFound, whoeverHas } from './calls'
+import { answerOf, callHost, gather, whoeverHas } from './calls'
 import type { Hosts, Remote } from './hosts'
 import { MailPages, type MailSource } from './mail-pages'
 
@@ -120,7 +121,7 @@ export function showHostsMail(
       const there =
         holder &&
         (await callHost(holder, name, params).catch((error) =>
-          isNotFound(error) ? null : Promise.reject(error),
+          isRefusal(error, 'not-found') ? null : Promise.reject(error),
         ))
       if (holder && there) return holder.mirror.namedMail(there)
       const { remote, result } = await whoeverHas(hosts, name, params, local)

@@ -1,7 +1,7 @@
 import type { Courier, Handover, Trace } from '#adapters/courier'
 import type { MailControl } from '#shared/message'
 import { type Activity, activityOf, MUSTER } from '#shared/peer'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { clock } from '#shared/time/clock'
 import type { PeerRecord } from '../fleet/record'
 import type { Run } from '../lifecycle/runs'
@@ -165,8 +165,7 @@ export class Round {
     } catch (error) {
       if (this.#over) return
       const reason = messageOf(error).replace(/\.$/, '')
-      if (!(error instanceof Refusal && error.code === 'conflict'))
-        return ledger.giveUp(entry.id, reason, { doubt: null })
+      if (!isRefusal(error, 'conflict')) return ledger.giveUp(entry.id, reason, { doubt: null })
       ledger.putBack(entry)
       this.#obstruct(entry, reason)
       this.#refusedAt = clock.running()

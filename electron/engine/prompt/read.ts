@@ -10,8 +10,8 @@ import {
   type PromptFile,
   type Root,
 } from '#shared/prompt/files'
-import { Refusal } from '#shared/refusal'
-import { causeOf, codeOf, decodeText } from '../files/text'
+import { codeOf, Refusal } from '#shared/refusal'
+import { causeOf, decodeText } from '../files/text'
 
 /** Every prompt file of a root. What cannot be read is listed with its problem, never left out. */
 export async function readRoot(root: Root): Promise<PromptFile[]> {

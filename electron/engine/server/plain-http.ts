@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf, Refusal } from '#shared/refusal'
 import type { McpCall } from '../mcp/calls'
 import { MAX_REQUEST_BYTES, megabytes } from './bounds'
 import type { Credentials } from './credentials'
@@ -44,7 +44,7 @@ export async function servePlainHttp(
         : await serveHook(caller.peer, url.slice(HOOK_PATH.length), gone.signal),
     )
   } catch (error) {
-    const forbidden = error instanceof Refusal && error.code === 'forbidden'
+    const forbidden = isRefusal(error, 'forbidden')
     const status = error instanceof TooLarge ? 413 : forbidden ? 403 : 503
     doorway.turnAway(socket, status, messageOf(error))
   }

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import { codeOf } from '../files/text'
+import { codeOf } from '#shared/refusal'
 
 // The layouts are those of https://www.sqlite.org/fileformat2.html and walformat.html.
 const MAGIC = 'SQLite format 3\0'

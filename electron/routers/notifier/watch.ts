@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Refusal } from '#shared/refusal'
+import { isRefusal } from '#shared/refusal'
 import type { Trigger, Watched } from '#shared/schedule'
 import { excerpt } from '#shared/visible-text'
 import { lastWords, runBounded } from '../../engine/processes/bounded'
@@ -34,7 +34,7 @@ export async function watch(
       else if (!inHand) [inHand, ending] = [ending, null]
       if (!inHand) return
       await engine.call('schedule.watched', { id, news: inHand }).catch((error: unknown) => {
-        if (!(error instanceof Refusal && error.code === 'not-found')) throw error
+        if (!isRefusal(error, 'not-found')) throw error
       })
       if (inHand.type === 'printed') log(`${id}: ${excerpt(inHand.text, 100)}`)
       inHand = null

@@ -3,7 +3,7 @@ import type { Decision } from '#shared/approval'
 import type { Message } from '#shared/message'
 import { activityOf, OWNER, type Peer } from '#shared/peer'
 import { Client } from '#shared/protocol/client'
-import { Refusal } from '#shared/refusal'
+import { isRefusal, Refusal } from '#shared/refusal'
 import { type Device, describePowers } from '#shared/router'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { connectToEngine } from '../../engine/server/socket-link'
@@ -112,8 +112,7 @@ export function hearChats(bot: Bot, station: Station, chats: Chats, memory: Memo
     const device = await engine
       .call('device.pair', { code, name, account: String(from.id) })
       .catch((error: unknown) => {
-        if (speakerOf(context) || !(error instanceof Refusal && error.code === 'forbidden'))
-          throw error
+        if (speakerOf(context) || !isRefusal(error, 'forbidden')) throw error
       })
     // Answers to strangers would use up the bot's rate, and hold back the owner's requests.
     if (!device) return logRarely(`User ${from.id} gave a code that is wrong, used or too old.`)

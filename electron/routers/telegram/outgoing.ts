@@ -1,7 +1,7 @@
 import type { Message } from '#shared/message'
 import type { Client } from '#shared/protocol/client'
 import type { Notice } from '#shared/protocol/events'
-import { Refusal } from '#shared/refusal'
+import { isRefusal } from '#shared/refusal'
 import type { Power } from '#shared/router'
 import { chore } from '../chore'
 import { log } from '../log'
@@ -169,6 +169,6 @@ export function keepChatsPosted(station: Station, chats: Chats, memory: Memory):
 
 /** A restored backup may lack it. */
 function ifUnknown(error: unknown): null {
-  if (error instanceof Refusal && error.code === 'not-found') return null
+  if (isRefusal(error, 'not-found')) return null
   throw error
 }

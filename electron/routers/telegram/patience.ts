@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Transformer } from 'grammy/web'
-import { codeOf } from '../../engine/files/text'
+import { codeOf } from '#shared/refusal'
 import { log } from '../log'
 
 const PAUSES = { firstMs: 1000, longestMs: 30_000 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Bot, BotError, GrammyError } from 'grammy/web'
 import { BOT_TOKEN_VARIABLE, readApiRoot } from '#adapters/routers/telegram'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { keepSecret, log } from '../log'
 import type { Station } from '../station'
 import { Chats } from './chats'
@@ -81,7 +81,7 @@ async function poll(bot: Bot, memory: Memory): Promise<never> {
 /** An update waits for an engine. Any other failure would only repeat. */
 function isFinal(thrown: unknown): boolean {
   const error = thrown instanceof BotError ? thrown.error : thrown
-  if (error instanceof Refusal && error.code === 'no-engine') return false
+  if (isRefusal(error, 'no-engine')) return false
   log(`Cannot handle an update: ${messageOf(error)}`)
   return true
 }
