@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { JobRequest } from './job'
 import { Intelligence, Letter, MAX_ATTACHMENTS, MessageBody } from './message'
-import { MUSTER, OWNER, RoleName } from './peer'
+import { MAX_DESCRIPTION, MUSTER, OWNER, RoleName } from './peer'
 import { Name, word } from './words'
 
 // What one machine of a fleet tells another. None of it is trusted beyond its origin.
@@ -18,7 +18,7 @@ const few = <T extends z.ZodType>(item: T): z.ZodArray<T> => z.array(item).max(M
 export const Card = z.object({
   id: PartyId,
   name: Name,
-  description: word(450),
+  description: word(MAX_DESCRIPTION),
   runtime: Name.nullable(),
   roles: z.array(RoleName).max(20),
   intelligence: Intelligence,

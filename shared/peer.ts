@@ -16,6 +16,8 @@ export const OWNER = 'owner'
 /** The sender of the mail that Muster writes itself. */
 export const MUSTER = 'muster'
 
+export const MAX_DESCRIPTION = 450
+
 const RESERVED_NAMES: readonly string[] = [OWNER, MUSTER]
 
 export const PeerId = z.string().regex(/^p_[0-9a-f]{12}$/, 'not a peer id')
@@ -40,7 +42,7 @@ export type ReviewSetup = z.infer<typeof ReviewSetup>
 
 export const PeerConfig = z.object({
   name: PeerName,
-  description: word(450),
+  description: word(MAX_DESCRIPTION),
   runtime: z.string(),
   cwd: AbsolutePath,
   approval: z.enum(['gated', 'yolo']),

@@ -39,6 +39,10 @@ export function excerpt(text: string, length: number): string {
     : characters.join('')
 }
 
+export function withFullStop(text: string): string {
+  return text.endsWith('.') ? text : `${text}.`
+}
+
 /** A pattern that ends in `+$` would try again from each character of every earlier run. */
 export function withoutTrailing(text: string, character: string): string {
   let end = text.length

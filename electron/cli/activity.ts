@@ -8,11 +8,12 @@ import { describeAbsence } from '#shared/recording/absence'
 import { asciicastLines } from '#shared/recording/asciicast'
 import { loadClip, REACH_MS } from '#shared/recording/load'
 import { messageOf, Refusal } from '#shared/refusal'
+import { localTime } from '#shared/time/local-time'
 import { excerpt } from '#shared/visible-text'
 import { parseCount, parseTime } from './arguments'
 import { fetchPeer, withEngine } from './connection'
 import { type LimitOption, limitOption, newest } from './newest'
-import { dataCommand, type JsonOption, localTime, print, table } from './output'
+import { dataCommand, type JsonOption, print, table } from './output'
 
 interface ActivityOptions extends LimitOption, Pick<ActivityQuery, 'kind' | 'since' | 'until'> {
   peer?: string

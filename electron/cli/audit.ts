@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander'
 import type { Approval } from '#shared/approval'
 import { describeOutcome, Ending, endingOf } from '#shared/audit'
 import type { Client } from '#shared/protocol/client'
+import { localTime } from '#shared/time/local-time'
 import { parseTime } from './arguments'
 import { fetchPeer, withEngine } from './connection'
 import { type LimitOption, limitOption, newest } from './newest'
-import { dataCommand, localTime, print, table } from './output'
+import { dataCommand, print, table } from './output'
 import { requestRow } from './requests'
 
 interface AuditOptions extends LimitOption {

@@ -9,8 +9,9 @@ import {
   LOCAL_LINK_ADVICE,
   type Power,
 } from '#shared/router'
+import { localTime } from '#shared/time/local-time'
 import { withEngine, withPeer } from './connection'
-import { dataCommand, defaultCommand, type JsonOption, localTime, print, table } from './output'
+import { dataCommand, defaultCommand, type JsonOption, print, table } from './output'
 import { mayOption } from './router-options'
 
 type DeviceOptions = JsonOption & { may?: Power[]; name?: string }

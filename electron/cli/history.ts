@@ -3,10 +3,11 @@ import { MAX_PAGE_ENTRIES, type Passage, type PeerSession, speakerOf } from '#sh
 import type { Peer } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import { Refusal } from '#shared/refusal'
+import { localTime } from '#shared/time/local-time'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { parseCount } from './arguments'
 import { peerNamed, withEngine, withPeer } from './connection'
-import { dataCommand, type JsonOption, localTime, print, table } from './output'
+import { dataCommand, type JsonOption, print, table } from './output'
 
 interface HistoryOptions extends JsonOption {
   session?: string

@@ -40,9 +40,6 @@ export function printExactly(options: JsonOption, value: unknown, text: string):
   else process.stdout.write(process.stdout.isTTY ? visibleText(text) : text)
 }
 
-/** Swedish writes local time as ISO 8601 does. */
-export const localTime = (at: number): string => new Date(at).toLocaleString('sv')
-
 /** With no rows it is `whenEmpty`, if that is given. */
 export function table(header: string[], rows: string[][], whenEmpty?: string): string {
   if (rows.length === 0 && whenEmpty !== undefined) return whenEmpty

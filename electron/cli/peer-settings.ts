@@ -5,6 +5,7 @@ import { DEFAULT_CONFIG, type Peer } from '#shared/peer'
 import { warningsAbout } from '#shared/preflight'
 import { messageOf, Refusal } from '#shared/refusal'
 import { describePowers, type RouterOffer } from '#shared/router'
+import { withFullStop } from '#shared/visible-text'
 import { absolute } from './arguments'
 import { fetchPeer, withEngine } from './connection'
 import { dataCommand, type JsonOption, print, warn } from './output'
@@ -104,7 +105,7 @@ async function startRouter(
     },
   )
   const lines = [
-    `${name} is on.${peer.report ? ` ${peer.report.detail.replace(/\.?$/, '.')}` : ''}`,
+    `${name} is on.${peer.report ? ` ${withFullStop(peer.report.detail)}` : ''}`,
     peer.powers.length > 0 && `It may ${describePowers(peer.powers)}.`,
     offer.pairs && `Pair ${offer.pairs} with: muster device pair ${name}`,
   ]

@@ -3,19 +3,12 @@ import { adapters } from '#adapters/registry'
 import { isRunning, type Peer } from '#shared/peer'
 import { describeTrigger, localZone, onceAt, type Schedule, type Trigger } from '#shared/schedule'
 import { checkZone } from '#shared/schedule-times'
+import { localTime } from '#shared/time/local-time'
 import { excerpt } from '#shared/visible-text'
 import { absolute } from './arguments'
 import { withEngine } from './connection'
 import { readInput } from './input'
-import {
-  dataCommand,
-  defaultCommand,
-  type JsonOption,
-  localTime,
-  print,
-  table,
-  warn,
-} from './output'
+import { dataCommand, defaultCommand, type JsonOption, print, table, warn } from './output'
 
 interface AddOptions extends JsonOption {
   in?: number

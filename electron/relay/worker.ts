@@ -9,6 +9,7 @@ import { describeTask, type JobNews } from '#shared/job'
 import { messageOf, Refusal } from '#shared/refusal'
 import type { RelayPlace } from '#shared/relay'
 import { Serial } from '#shared/serial'
+import { localTime } from '#shared/time/local-time'
 import { excerpt, visibleText } from '#shared/visible-text'
 import { inheritable } from '../engine/environment/inherited'
 import { readRecord } from '../engine/files/record-file'
@@ -48,8 +49,7 @@ const FAREWELL_MS = 3000
 /** JetStream's words to the server about a message. */
 const ANSWERS = { done: '+ACK', giveBack: '-NAK', renew: '+WPI' }
 
-const log = (text: string): void =>
-  console.log(`${new Date().toLocaleString('sv')}  ${visibleText(text)}`)
+const log = (text: string): void => console.log(`${localTime(Date.now())}  ${visibleText(text)}`)
 
 /** How a job that has been begun so often ends without another attempt, if it does. */
 function obstacleTo(

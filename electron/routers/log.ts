@@ -1,3 +1,4 @@
+import { localTime } from '#shared/time/local-time'
 import { visibleText } from '#shared/visible-text'
 import { MASK } from '../engine/environment/masking'
 
@@ -15,7 +16,7 @@ export function keepSecret(secret: string): void {
 /** One line in the router's pane. Whatever a stranger wrote stays text there. */
 export function log(text: string): void {
   const masked = secrets.reduce((line, secret) => line.replaceAll(secret, MASK), text)
-  const time = new Date().toLocaleString('sv')
+  const time = localTime(Date.now())
   console.log(`${time}  ${visibleText(masked.replace(/\s*\n\s*/g, ' '))}`)
 }
 

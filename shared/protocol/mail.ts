@@ -10,7 +10,7 @@ import {
   Message,
   Party,
 } from '../message'
-import { PeerConfig, PeerName } from '../peer'
+import { MAX_DESCRIPTION, PeerConfig, PeerName } from '../peer'
 import { anyone, Done, granted, None, OneId, owner, ownerOrPeer } from './declare'
 
 /** The ids of two parties, in either order. */
@@ -89,7 +89,7 @@ export const mailCommands = {
   'guest.enroll': owner(
     z.object({
       name: PeerName,
-      description: z.string().max(450).optional(),
+      description: z.string().max(MAX_DESCRIPTION).optional(),
       /** Where it may attach files from. */
       folder: PeerConfig.shape.cwd.optional(),
     }),

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { adapterFor } from '#adapters/registry'
 import type { Seat } from '#shared/desk/records'
 import { suggestName } from '#shared/names'
-import { DEFAULT_CONFIG, MUSTER, OWNER } from '#shared/peer'
+import { DEFAULT_CONFIG, MAX_DESCRIPTION, MUSTER, OWNER } from '#shared/peer'
 import type { Client } from '#shared/protocol/client'
 import type { Params } from '#shared/protocol/commands'
 import { Refusal } from '#shared/refusal'
@@ -80,7 +80,7 @@ export class Filling {
       cwd: worktree,
       mailNotice: !isAgent,
       name: before?.config.name ?? suggestName(address.split('@')[0] ?? '', taken),
-      description: `${address}${purpose && `: ${purpose}`}`.slice(0, 450),
+      description: `${address}${purpose && `: ${purpose}`}`.slice(0, MAX_DESCRIPTION),
       trust: { ...DEFAULT_CONFIG.trust, folder: params.trust ?? trusted },
     }
     // The one in the seat stays if its successor could not start.

@@ -5,6 +5,7 @@ import { Address, type Project, projectOf, type Seat } from '#shared/desk/record
 import { OWNER } from '#shared/peer'
 import type { Params } from '#shared/protocol/commands'
 import { messageOf, Refusal } from '#shared/refusal'
+import { withFullStop } from '#shared/visible-text'
 import { FlagValue } from '#shared/words'
 import { listOf } from '#shared/worktree'
 import { expandTilde } from '../home-root'
@@ -142,7 +143,7 @@ export async function retire(office: Office, actor: Actor, address: string): Pro
     throw new Refusal('failed', `${state} ${messageOf(error)}`)
   })
   if (obstacle)
-    throw new Refusal('conflict', `${address} is not retired: ${obstacle.replace(/\.?$/, '.')}`)
+    throw new Refusal('conflict', `${address} is not retired: ${withFullStop(obstacle)}`)
   return records.seat(address)
 }
 

@@ -2,6 +2,7 @@ import type { Adapter } from '#adapters/contract'
 import { LaunchSettings } from '#shared/iapeer'
 import { DEFAULT_CONFIG, type PeerConfig } from '#shared/peer'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
+import { withFullStop } from '#shared/visible-text'
 import type { Environment } from '../environment/inherited'
 import { checkConfig } from '../fleet/checks'
 
@@ -24,7 +25,7 @@ export function effectOf(pairs: Environment, adapter: Adapter): LaunchEffect {
       effect.settings = checked(joined(effect.settings, read()), adapter)
     } catch (error) {
       const reason = messageOf(error).replace(/^The argument \S+ is refused: i/, 'I')
-      effect.notes.push(`Left out: ${source}. ${reason.replace(/\.?$/, '.')}`)
+      effect.notes.push(`Left out: ${source}. ${withFullStop(reason)}`)
     }
   }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import { z } from 'zod'
-import { PeerName } from '#shared/peer'
+import { MAX_DESCRIPTION, PeerName } from '#shared/peer'
 import { describeIssue, Refusal } from '#shared/refusal'
 import { excerpt } from '#shared/visible-text'
 import { parseJsonObject } from '../files/json'
@@ -11,7 +11,6 @@ import { expandTilde } from '../home-root'
 
 const MAX_BYTES = 1024 * 1024
 const MAX_ENTRIES = 1000
-const MAX_DESCRIPTION = 450
 
 /** Blank reads as left out. */
 const Text = z

@@ -4,6 +4,7 @@ import { DEFAULT_CONFIG, ReviewSetup } from '#shared/peer'
 import { BUILT_IN_PRESETS, type Catalog, isBuiltIn, PLAIN_PRESET, Preset } from '#shared/preset'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
 import { Binding, type Bindings, Tier, UNBOUND } from '#shared/tier'
+import { withFullStop } from '#shared/visible-text'
 import { isObject, readJsonFile } from '../files/json-file'
 import { checkEffort, checkLeavesOutGlobals, checkSetup } from '../fleet/checks'
 
@@ -80,7 +81,7 @@ export function readCatalog(file: string): Catalog {
     try {
       read()
     } catch (error) {
-      const cause = messageOf(error).replace(/\.?$/, '.')
+      const cause = withFullStop(messageOf(error))
       const message = cause.includes(file)
         ? cause
         : `In ${file}, ${about ?? 'at the top'}: ${cause}`

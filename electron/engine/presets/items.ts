@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { adapters } from '#adapters/registry'
 import { type ItemShelf, LibraryItem } from '#shared/library-item'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
+import { withFullStop } from '#shared/visible-text'
 import { readJsonFile } from '../files/json-file'
 import { writeWhole } from '../files/replace'
 
@@ -33,7 +34,7 @@ export function readItems(dir: string): ItemShelf {
     try {
       shelf.items.push(check(parseOrRefuse(LibraryItem, { ...readJsonFile(file), name })))
     } catch (error) {
-      const cause = messageOf(error).replace(/\.?$/, '.')
+      const cause = withFullStop(messageOf(error))
       shelf.broken.push({ name, problem: cause.includes(file) ? cause : `In ${file}, ${cause}` })
     }
   }

@@ -1,6 +1,7 @@
 import { adapters } from '#adapters/registry'
 import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
 import { ReviewerEntry, type ReviewerList } from '#shared/review'
+import { withFullStop } from '#shared/visible-text'
 import { Name } from '#shared/words'
 import type { Environment } from '../environment/inherited'
 import { findProgram } from '../environment/programs'
@@ -37,7 +38,7 @@ export function readReviewers(file: string): {
         checkName(name)
         entries.set(name, parseOrRefuse(ReviewerEntry, written))
       } catch (error) {
-        problems.push(`In ${file}, ${name}: ${messageOf(error).replace(/\.?$/, '.')}`)
+        problems.push(`In ${file}, ${name}: ${withFullStop(messageOf(error))}`)
       }
     }
   } catch (error) {
