@@ -1,6 +1,6 @@
 import { Peer } from '#shared/peer'
 import { type CommandName, commands, type Params, type Result } from '#shared/protocol/commands'
-import { Refusal } from '#shared/refusal'
+import { isRefusal } from '#shared/refusal'
 import { patience } from '#shared/time/patience'
 import type { Hosts, Remote } from './hosts'
 
@@ -17,6 +17,25 @@ export async function callHost<N extends CommandName>(
   return commands[name].result === Peer ? (mirror.named(result as Peer) as Result<N>) : result
 }
 
+/** A host's answer, or null if it gives none in time. */
+export async function answerOf<N extends CommandName>(
+  { link: { visit } }: Remote,
+  name: N,
+  params: Params<N>,
+): Promise<{ result: Result<N> } | null> {
+  if (!visit || visit.line.lags()) return null
+  return new Promise((resolve) => {
+    const cancel = patience(GATHER_MS, () => resolve(null))
+    visit
+      .call(name, params)
+      .then(
+        (result) => resolve({ result }),
+        () => resolve(null),
+      )
+      .finally(cancel)
+  })
+}
+
 /** The answers of the hosts that give one in time. */
 export async function gather<N extends CommandName>(
   hosts: Hosts,
@@ -24,24 +43,11 @@ export async function gather<N extends CommandName>(
   params: Params<N>,
 ): Promise<{ remote: Remote; result: Result<N> }[]> {
   const answers = hosts.all().map(async (remote) => {
-    const { visit } = remote.link
-    if (!visit || visit.line.lags()) return []
-    return new Promise<{ remote: Remote; result: Result<N> }[]>((resolve) => {
-      const cancel = patience(GATHER_MS, () => resolve([]))
-      visit
-        .call(name, params)
-        .then(
-          (result) => resolve([{ remote, result }]),
-          () => resolve([]),
-        )
-        .finally(cancel)
-    })
+    const answer = await answerOf(remote, name, params)
+    return answer ? [{ remote, ...answer }] : []
   })
   return (await Promise.all(answers)).flat()
 }
-
-export const isNotFound = (error: unknown): boolean =>
-  error instanceof Refusal && error.code === 'not-found'
 
 /** For an id that says nothing of its machine: this one's answer, or else that of the host that knows it. */
 export async function whoeverHas<N extends CommandName>(
@@ -53,14 +59,14 @@ export async function whoeverHas<N extends CommandName>(
   try {
     return { remote: null, result: await local() }
   } catch (error) {
-    if (!isNotFound(error)) throw error
+    if (!isRefusal(error, 'not-found')) throw error
     const asked = hosts.all().filter(({ link }) => link.visit)
     const answers = asked.map(async (remote) => ({
       remote,
       result: await callHost(remote, name, params),
     }))
     return Promise.any(answers).catch(({ errors }: AggregateError) => {
-      throw errors.find((one) => !isNotFound(one)) ?? error
+      throw errors.find((one) => !isRefusal(one, 'not-found')) ?? error
     })
   }
 }

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import { z } from 'zod'
-import { PeerName } from '#shared/peer'
+import { MAX_DESCRIPTION, PeerName } from '#shared/peer'
 import { describeIssue, Refusal } from '#shared/refusal'
 import { excerpt } from '#shared/visible-text'
 import { parseJsonObject } from '../files/json'
 import { readTextFile } from '../files/text'
 import { checkFolder } from '../fleet/checks'
-import { expandTilde } from '../home'
+import { expandTilde } from '../home-root'
 
 const MAX_BYTES = 1024 * 1024
 const MAX_ENTRIES = 1000
-const MAX_DESCRIPTION = 450
 
 /** Blank reads as left out. */
 const Text = z
