@@ -15,7 +15,7 @@ test('twenty peers: only those on screen are drawn, and a selection acts as one'
   for (let number = 1; number <= 20; number++) {
     await backstage.program(`p${number}`, number <= 15 ? shop : infra)
   }
-  await expect(ui.sidebar.getByRole('group', { name: 'infra' }).getByRole('treeitem')).toHaveCount(
+  await expect(ui.sidebar.getByRole('group', { name: 'infra' }).locator('[data-peer]')).toHaveCount(
     5,
   )
   await ui.command('select all')
@@ -50,7 +50,7 @@ test('twenty peers: only those on screen are drawn, and a selection acts as one'
 
   await ui.page.getByLabel('Filter peers').fill('nothing like this')
   await buttonIn(ui.page.getByRole('main'), 'Show all peers').click()
-  await expect(ui.sidebar.getByRole('treeitem')).toHaveCount(20)
+  await expect(ui.sidebar.locator('[data-peer]')).toHaveCount(20)
 })
 
 test(
@@ -78,7 +78,7 @@ test(
     await ui.command('hide approvals')
     await ui.page.getByRole('radio', { name: 'List' }).click()
     await ui.row('c').click()
-    await ui.sidebar.getByRole('button', { name: 'Pinned' }).click()
+    await ui.sidebar.getByRole('treeitem', { name: 'Pinned' }).click()
     await ui.window.quit()
 
     const again = new FleetPage(await open())

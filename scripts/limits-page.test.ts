@@ -17,7 +17,6 @@ const UNLISTED = `
   electron/desktop/attention/wording.ts MAX_LINES
   electron/desktop/engine-seat.ts MAX_TRIES
   electron/engine/dialogs/press.ts MAX_WAITS
-  electron/engine/iapeer/registry.ts MAX_DESCRIPTION
   renderer/approvals/AskContent.tsx MAX_WORD_WRAPPED
   renderer/controls/SearchField.tsx MAX_LENGTH
   renderer/replay/projector.ts MAX_CATCH_UP

@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from '../harness/test'
 import { addCommand, started } from './fleet'
 
-test('a report for a bug tells of the fleet and the logs, and has no secret', async ({ sandbox }) => {
+test('a report for a bug tells of the fleet and the logs, and has no secret', async ({
+  sandbox,
+}) => {
   const report = async () => {
     const env = { DEPLOY_TOKEN: 'marmalade-harbour' }
     const { code, stdout } = await sandbox.muster(['doctor', '--report'], { env })
@@ -18,7 +20,13 @@ test('a report for a bug tells of the fleet and the logs, and has no secret', as
   const box = await started(addCommand(sandbox, 'box', 'echo on-its-screen; cat', flags))
   await box.send('in-a-message')
   const owner = readFileSync(join(sandbox.musterHome, 'run', 'owner.token'), 'utf8').trim()
-  const logged = ['marmalade-harbour', 'sk-ant-api03-0123456789abcdef', 'hunter2', 'opal-river', owner]
+  const logged = [
+    'marmalade-harbour',
+    'sk-ant-api03-0123456789abcdef',
+    'hunter2',
+    'opal-river',
+    owner,
+  ]
   writeFileSync(
     join(sandbox.musterHome, 'serve.log'),
     `Cannot read ${sandbox.home}/notes: ${logged[0]} ${logged[1]}\nhttps://me:hunter2@example.invalid/ password=opal-river ${owner}\n`,
@@ -27,7 +35,12 @@ test('a report for a bug tells of the fleet and the logs, and has no secret', as
   const text = await report()
   expect(JSON.parse(text)).toMatchObject({
     peers: [{ name: 'box', runtime: 'command', state: 'live' }],
-    logs: { 'serve.log': [expect.stringContaining('Cannot read ~/notes'), expect.stringContaining('example.invalid')] },
+    logs: {
+      'serve.log': [
+        expect.stringContaining('Cannot read ~/notes'),
+        expect.stringContaining('example.invalid'),
+      ],
+    },
   })
   for (const secret of [...logged, 'walnut-canyon', 'on-its-screen', 'in-a-message', sandbox.home])
     expect(text).not.toContain(secret)

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Client } from '#shared/protocol/client'
-import { Refusal } from '#shared/refusal'
+import { isRefusal } from '#shared/refusal'
 import { resolveHome } from '../../electron/engine/home'
 import { connectToEngine } from '../../electron/engine/server/socket-link'
 import type { Environment } from '../world/environment'
@@ -15,7 +15,7 @@ export async function joinEngine(env: Environment, signal: AbortSignal): Promise
     try {
       return new Client(await connectToEngine(resolveHome(env)))
     } catch (error) {
-      if (!(error instanceof Refusal && error.code === 'no-engine')) throw error
+      if (!isRefusal(error, 'no-engine')) throw error
     }
     await sleep(RETRY_MS, undefined, { signal })
   }

@@ -3,7 +3,7 @@
  * line to stderr and exits 1. Its arguments go to Electron.
  */
 import { once } from 'node:events'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { ensureAgents } from '../../scripts/setup/agents.mjs'
 import { type Electron, installedElectron } from '../../scripts/setup/electron.mjs'
 import { ENDING_SIGNALS } from '../../scripts/setup/programs.mjs'
@@ -39,7 +39,7 @@ async function perform(electron: Electron, scratch: Scratch, signal: AbortSignal
       say('ready')
     } catch (error) {
       // The engine goes with its window, and how that ended says whether anything is wrong.
-      if (!(error instanceof Refusal && error.code === 'no-engine')) throw error
+      if (!isRefusal(error, 'no-engine')) throw error
     } finally {
       client.close()
     }

@@ -72,7 +72,7 @@ export async function workADay(sandbox) {
   await (await started(add('logs', 'command', 'Follows the log', '--', 'cat'))).do('stop')
   await deliver(sandbox, desk, repository)
 
-  writeFileSync(web.file('cart.js'), TOTAL)
+  writeFileSync(join((await web.row()).cwd, 'cart.js'), TOTAL)
   await sandbox.json(['rule', 'add', '--fleet', '--allow-command', 'npm test'])
   await addRouter(sandbox, 'notifier')
   await sandbox.json(['schedule', 'add', 'lead', '--cron', '30 9 1 1 *'], {

@@ -57,7 +57,7 @@ export async function inspect(ui, sandbox, views) {
     for (const [name, open] of Object.entries(views)) {
       const label = `${name}-${theme}-${size.width}`
       await test.step(label, async () => {
-        await expect((await open(ui)).first()).toBeVisible()
+        await expect((await open(ui)).filter({ visible: true }).first()).toBeVisible()
         for (const fault of [...(await seriousFaults(page)), ...(await cutOff(page))])
           if (!faults.has(fault)) faults.set(fault, `${label}: ${fault}`)
         await page.screenshot({ path: test.info().outputPath(`${label}.png`) })

@@ -84,8 +84,8 @@ export const FULL_VIEWS = {
   task: within(board, 'button', /^Refunds/, 'APPROVE'),
   seat: desk(/driver.refunds/, 'Refunds and credit notes'),
   'new-task': within(board, 'button', 'New task'),
-  activity: tab('Activity', 'lead'),
-  replay: within(tab('Activity', ''), 'option', /api/, 'Speed'),
+  activity: tab('Activity', 'wants to run a command'),
+  replay: within(tab('Activity', ''), 'option', /api wants to run/, /Do you want to proceed/),
   ...ALWAYS,
   'new-schedule': within(settings('Schedules'), 'button', 'New schedule…'),
   'edit-peer': dialog('Edit… api'),
@@ -96,6 +96,6 @@ export const FULL_VIEWS = {
   search: async (ui) => {
     await ui.command('Search conversations…')
     await ui.page.keyboard.type('asked')
-    return ui.dialog.getByRole('option')
+    return ui.dialog.getByText('to round the total')
   },
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { Check } from '#shared/host'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf, Refusal } from '#shared/refusal'
 import { DEFAULT_SETTINGS, type Settings } from '#shared/settings'
 import { buildId } from '../engine/build'
 import { loginEnvironment } from '../engine/environment/login'
@@ -68,7 +68,7 @@ async function runChecks(): Promise<Check[]> {
             )
       },
       (error: unknown) =>
-        error instanceof Refusal && error.code === 'no-engine'
+        isRefusal(error, 'no-engine')
           ? check('engine', 'ok', 'not running')
           : check('engine', 'warn', messageOf(error)),
     ),

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import { visibleText } from '#shared/visible-text'
 import { VERSION } from '../engine/build'
 import { addEngineCommands, openWindow } from './engines'
@@ -69,7 +69,6 @@ main().catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage
   } else {
     console.error(`muster: ${visibleText(messageOf(error).replace(/\s*\n\s*/g, ' '))}`)
-    process.exitCode =
-      error instanceof Refusal && error.code === 'no-engine' ? EXIT.noEngine : EXIT.refused
+    process.exitCode = isRefusal(error, 'no-engine') ? EXIT.noEngine : EXIT.refused
   }
 })

@@ -39,12 +39,21 @@ export async function gatherReport(checks: Check[], settings: Settings): Promise
   ).catch(() => [])
   const { node, electron = null } = process.versions
   const report = {
-    muster: buildId(), system: `${process.platform} ${release()} ${process.arch}`,
-    node, electron, checks, settings,
-    peers: peers?.map(({ name, runtime, status, lastExit }) => ({
-      name, runtime, state: status.state,
-      activity: activityOf(status), detail: detailOf(status), lastExit,
-    })) ?? null,
+    muster: buildId(),
+    system: `${process.platform} ${release()} ${process.arch}`,
+    node,
+    electron,
+    checks,
+    settings,
+    peers:
+      peers?.map(({ name, runtime, status, lastExit }) => ({
+        name,
+        runtime,
+        state: status.state,
+        activity: activityOf(status),
+        detail: detailOf(status),
+        lastExit,
+      })) ?? null,
     hosts: hosts?.map(({ name, state, reason, relay }) => ({ name, state, reason, relay })) ?? null,
     logs: Object.fromEntries(LOGS.map((name) => [name, tailOf(join(root, name))])),
   }

@@ -59,7 +59,11 @@ export function useTextView(
   const [state] = useState(() =>
     EditorState.create({
       doc: text,
-      extensions: [extensions(), common, EditorView.contentAttributes.of({ 'aria-label': label })],
+      extensions: [
+        extensions(),
+        common,
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+      ],
     }),
   )
   const mount = useCallback(

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { type Check, type Host, NewHost } from '#shared/host'
-import { messageOf, parseOrRefuse, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf, parseOrRefuse } from '#shared/refusal'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
@@ -48,7 +48,7 @@ export function HostDialog({ host, from }: HostDialogProps): ReactNode {
     try {
       setStep({ type: 'checked', checks: await reach() })
     } catch (failure) {
-      const asks = !loggedIn && failure instanceof Refusal && failure.code === 'needs-you'
+      const asks = !loggedIn && isRefusal(failure, 'needs-you')
       setStep(asks ? { type: 'login', target } : { type: 'form' })
       if (!asks) setError(messageOf(failure))
     }

@@ -144,7 +144,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
         </p>
         <p className="list-branch list-second">
           {peer.repository && <span className="truncate">{peer.repository.branch}</span>}
-          <PromptMark peer={peer} tabIndex={-1} />
+          <PromptMark peer={peer} compact tabIndex={-1} />
         </p>
       </div>
       <div role="gridcell">

@@ -27,7 +27,7 @@ import {
   Unplug,
 } from 'lucide-react'
 import { activityOf, isRunning, type Peer } from '#shared/peer'
-import { messageOf, Refusal } from '#shared/refusal'
+import { isRefusal, messageOf } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
 import { engine } from '../bridge'
 import { changesAction } from '../changes/actions'
@@ -56,7 +56,7 @@ type Run = PeerAction['run']
 
 /** The peer runs and waits at a dialog, which the window shows by itself. That is no failure. */
 export function waitsForOwner(error: unknown): boolean {
-  return error instanceof Refusal && error.code === 'needs-you'
+  return isRefusal(error, 'needs-you')
 }
 
 export function nameOf(peers: Peer[]): string {

@@ -10,7 +10,8 @@ const PART = 40_000
 export function PromptDiff({ text }: { text: string }): ReactNode {
   const [limit, setLimit] = useState(PART)
   return (
-    <div className="prompt-diff">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+    <div className="prompt-diff" tabIndex={0}>
       <Diff text={text} limit={Math.min(limit, text.length)} />
       {text.length > limit && (
         <Button tone="ghost" onClick={() => setLimit(limit * 2)}>

@@ -81,6 +81,7 @@ function Section({ group, open }: { group: Group; open: boolean }): ReactNode {
     <div className="sidebar-group" role="group" aria-label={title}>
       <button
         type="button"
+        role="treeitem"
         className="sidebar-title section-title"
         aria-expanded={open}
         title={key.startsWith('/') ? key : undefined}

@@ -47,7 +47,9 @@ async function npm(args) {
     ...(headers && { npm_config_nodedir: prefix }),
     ...process.env,
     // This may run inside a global install from git, and npm's `prepare` must not run it again.
-    npm_config_global: 'false', npm_config_location: 'project', MUSTER_INSTALLING: '1',
+    npm_config_global: 'false',
+    npm_config_location: 'project',
+    MUSTER_INSTALLING: '1',
   }
   // npm would warn that Electron's package asks for Node 22, though it works on 20.19.
   const status = await run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { env })

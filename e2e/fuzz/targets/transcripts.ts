@@ -139,7 +139,7 @@ export const codexRollouts: Target = {
   generate: (dice, large) => damaged(dice, codexLines(), CODEX_WORDS, large),
   async check(input, dice, dir) {
     const path = join(dir, 'archived_sessions', `rollout-2026-12-25T14-35-54-${THREAD}.jsonl`)
-    const source = { conversation: { id: THREAD, used: true, transcript: path }, cwd: dir, env: {} }
+    const source = { conversation: { id: THREAD, used: true, transcript: path }, env: {} }
     const payload = { type: 'user_message', client_id: 'm_last', message: 'the end' }
     const last = JSON.stringify({ type: 'event_msg', timestamp, payload, other: '\u2028' })
     checkGrowing(
@@ -195,7 +195,7 @@ export const opencodeStore: Target = {
     put(1e6, '{"role":"user","time":{"created":1}}', '{"type":"text","text":"the end"}')
     database.exec('COMMIT')
     const conversation = { id: 's', used: true, transcript: null }
-    const source = { conversation, cwd: dir, env: { OPENCODE_DB: join(dir, 'store.db') } }
+    const source = { conversation, env: { OPENCODE_DB: join(dir, 'store.db') } }
     const read: Read = (...how) => readTranscript(source, ...how)
     const whole = new Gathered().catchUp(read, 2 ** 22)
     assert.deepEqual(new Gathered().catchUp(read, 1 + dice.size(5000)).entries, whole.entries)

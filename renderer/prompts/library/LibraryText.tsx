@@ -35,7 +35,8 @@ export function LibraryText({ entry, children }: { entry: Entry; children: React
       {mode === 'edit' ? (
         children
       ) : (
-        <article className="library-page" aria-label="Rendered text">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+        <article className="library-page" aria-label="Rendered text" tabIndex={0}>
           <Markdown text={textOf(entry)} />
         </article>
       )}
