@@ -72,7 +72,7 @@ test('the main job can be done by keyboard alone', async ({ ui, sandbox }) => {
   }
   const ask = async (command) => {
     await expect(ui.page.locator('[data-terminal="shop"] textarea:focus')).toHaveCount(1)
-    await expect(ui.row('shop').getByRole('img', { name: /idle|done/ })).toBeVisible()
+    await expect(ui.row('shop')).toContainText(/idle|done/)
     await keyboard.type(bash(command))
     await expect.poll(() => ui.window.paneText('shop')).toMatch(/\[script:[\s\w-]+\]/)
     await keyboard.press('Enter')
