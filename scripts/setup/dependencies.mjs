@@ -9,9 +9,9 @@ const PTY_PREBUILT = join(PTY, 'prebuilds', `${process.platform}-${process.arch}
 
 /**
  * @param {string} path
- * @returns {Record<string, { version?: string, optional?: boolean }>}
+ * @returns {Record<string, { version?: string, optional?: boolean, dev?: boolean }>}
  */
-function lockedPackages(path) {
+export function lockedPackages(path) {
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {}
 }
 
