@@ -85,7 +85,7 @@ export const FULL_VIEWS = {
   seat: desk(/driver.refunds/, 'Refunds and credit notes'),
   'new-task': within(board, 'button', 'New task'),
   activity: tab('Activity', 'wants to run a command'),
-  replay: within(tab('Activity', ''), 'option', /api wants to run/, /Do you want to proceed/),
+  replay: within(tab('Activity', ''), 'option', /api wants to run/, 'Claude Code'),
   ...ALWAYS,
   'new-schedule': within(settings('Schedules'), 'button', 'New schedule…'),
   'edit-peer': dialog('Edit… api'),
