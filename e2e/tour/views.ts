@@ -57,7 +57,7 @@ export const EMPTY_VIEWS = {
 }
 
 const desk = (name, text) => within(tab('Desk', ''), 'button', name, text)
-const board = desk('Board', 'To do')
+const board = desk(/^Board$/, 'To do')
 
 export const FULL_VIEWS = {
   list: layout('List', 'Branch'),
