@@ -9,7 +9,7 @@ import { statusOf } from './setup/programs.mjs'
 import { ROOT } from './setup/project.mjs'
 import { announce, SetupError, task } from './setup/task.mjs'
 
-const PICTURE = join(ROOT, 'docs', 'screenshot.png')
+const DOCS = join(ROOT, 'docs')
 
 /**
  * @param {import('node:stream').Readable} progress
@@ -40,7 +40,17 @@ async function photograph(folder) {
   await page.getByRole('button', { name: 'Allow' }).nth(1).waitFor()
   // Far enough into the review that its tile has something to show.
   await page.getByText('first can lose money').first().waitFor({ timeout: 60_000 })
-  await page.screenshot({ path: PICTURE })
+  await page.screenshot({ path: join(DOCS, 'screenshot.png') })
+
+  await page.getByRole('tab', { name: 'Mail' }).click()
+  await page.getByRole('option', { name: 'docs and reviewer' }).click()
+  await page.getByTestId('message').nth(1).waitFor()
+  await page.screenshot({ path: join(DOCS, 'mail-view.png') })
+
+  await page.getByRole('tab', { name: 'Prompts' }).click()
+  await page.getByLabel('Prompt of', { exact: true }).selectOption({ label: 'api' })
+  await page.getByText('Known peers').nth(1).waitFor()
+  await page.screenshot({ path: join(DOCS, 'composer.png') })
   await browser.close()
 }
 
@@ -54,7 +64,7 @@ await task(async () => {
     const ended = statusOf(demo)
     try {
       await photograph(await untilReady(demo.stdout))
-      announce(`Wrote ${PICTURE}`)
+      announce(`Wrote the pictures in ${DOCS}`)
     } finally {
       demo.stdout.resume()
       demo.kill()

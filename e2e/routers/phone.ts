@@ -1,12 +1,16 @@
 import { type Browser, chromium, type Page } from '@playwright/test'
 import { findProgram } from '../../scripts/setup/programs.mjs'
 import { test as base, expect } from '../harness/window'
+import { seriousFaults } from '../tour/axe'
 
 export { expect }
 
 const PHONE = {
   viewport: { width: 390, height: 844 },
-  ...{ deviceScaleFactor: 2, isMobile: true, hasTouch: true, ignoreHTTPSErrors: true },
+  deviceScaleFactor: 2,
+  isMobile: true,
+  hasTouch: true,
+  ignoreHTTPSErrors: true,
 }
 
 /** It calls nobody but the address that it is given. */
@@ -54,11 +58,12 @@ export function showTab(page: Page, name: string): Promise<void> {
   return page.getByRole('navigation').getByRole('button', { name }).tap()
 }
 
-/** Leaves a picture of each theme among the test's results. */
+/** Has axe look at each theme, and leaves a picture of it among the test's results. */
 export async function photograph(page: Page, name: string): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
+    expect.soft(await seriousFaults(page), name).toEqual([])
     await page.screenshot({
       path: test.info().outputPath(`${name}-${colorScheme}.png`),
       scale: 'css',

@@ -1,7 +1,7 @@
-import axe from 'axe-core'
 import { LONG } from '../harness/size'
 import { callEngine } from '../harness/window-peers'
 import { expect, test } from '../pages/test'
+import { seriousFaults } from './axe'
 
 const SMALL = { width: 1024, height: 700 }
 const LARGE = { width: 2560, height: 1440 }
@@ -11,24 +11,6 @@ const LOOKS = [
   { theme: 'dark', size: LARGE },
   { theme: 'light', size: LARGE },
 ].slice(0, LONG ? undefined : 1)
-
-export async function seriousFaults(page) {
-  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source)
-  return page.evaluate(async () => {
-    const fading = document.getAnimations().filter((one) => one.effect.getTiming().iterations === 1)
-    await Promise.allSettled(fading.map(({ finished }) => finished))
-    // The colours in a pane are its program's.
-    const scope = { exclude: ['.xterm-rows'] }
-    const { violations } = await window.axe.run(scope, { resultTypes: ['violations'] })
-    return violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) =>
-          `${id}: ${html.slice(0, 160)} ${failureSummary}`.replace(/\s+/g, ' '),
-        ),
-      )
-  })
-}
 
 /** Controls that the window's edge cuts off, with nothing to scroll them into view. */
 function cutOff(page) {
