@@ -5,8 +5,13 @@ import { expect, test } from 'vitest'
 import { ROOT } from './setup/project.mjs'
 
 const UNITS = {
-  ...{ KB: 2 ** 10, MB: 2 ** 20, GB: 2 ** 30 },
-  ...{ seconds: 1000, minutes: 60_000, hours: 3_600_000, days: 86_400_000 },
+  KB: 2 ** 10,
+  MB: 2 ** 20,
+  GB: 2 ** 30,
+  seconds: 1000,
+  minutes: 60_000,
+  hours: 3_600_000,
+  days: 86_400_000,
 }
 const FIGURE = new RegExp(`(\\d[\\d,]*)(?: (${Object.keys(UNITS).join('|')})\\b)?`, 'g')
 

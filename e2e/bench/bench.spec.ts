@@ -36,8 +36,20 @@ test('the benchmark measures the real app beside the floor', async () => {
 
 test('the benchmark measures every target', IN_LONG_RUN, async () => {
   expect(await targetsMeasured()).toEqual({
-    ...{ 'echo-p50': 1.25, 'echo-p99': 2, 'echo-flood': 2, 'echo-search': 2, 'echo-remote': 1.5 },
-    ...{ 'idle-cpu': 0.05, 'idle-spawns': 0, 'busy-cpu': 0.5, memory: 1.75, start: 2, switch: 3 },
-    ...{ wake: 1.5, 'agent-memory': 0.1, 'agent-turn': 1.15, approval: 0.5 },
+    'echo-p50': 1.25,
+    'echo-p99': 2,
+    'echo-flood': 2,
+    'echo-search': 2,
+    'echo-remote': 1.5,
+    'idle-cpu': 0.05,
+    'idle-spawns': 0,
+    'busy-cpu': 0.5,
+    memory: 1.75,
+    start: 2,
+    switch: 3,
+    wake: 1.5,
+    'agent-memory': 0.1,
+    'agent-turn': 1.15,
+    approval: 0.5,
   })
 })

@@ -26,7 +26,11 @@ test('a miss is called a miss, also one that rounds to its target', () => {
     ['2', '2', 'MISSED'],
   ])
   expect(rowOf({ ...reading, muster: 750 })).toEqual({
-    ...{ name: 'start', muster: 750, baseline: 500, ratio: 1.5, target: 2 },
+    name: 'start',
+    muster: 750,
+    baseline: 500,
+    ratio: 1.5,
+    target: 2,
   })
 })
 

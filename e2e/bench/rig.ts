@@ -38,7 +38,8 @@ export async function withRig<T>(small: boolean, body: (rig: Rig) => Promise<T>)
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
   try {
     const rig: Rig = {
-      ...{ small, sandbox },
+      small,
+      sandbox,
       peers: small ? 3 : 50,
       settle: (ms = SETTLE_MS) => sleep(small ? ms / 20 : ms),
       report: (text) => console.error(`  ${text}`),

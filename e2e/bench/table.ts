@@ -22,8 +22,13 @@ export function tableOf(readings: Reading[]): string {
   const cells = [
     ['name', 'muster', 'baseline', 'unit', 'against', 'ratio', 'target', ''],
     ...readings.map((reading) => [
-      ...[reading.name, figure(reading.muster), figure(reading.baseline)],
-      ...[reading.unit, reading.against, figure(ratioOf(reading)), String(reading.target)],
+      reading.name,
+      figure(reading.muster),
+      figure(reading.baseline),
+      reading.unit,
+      reading.against,
+      figure(ratioOf(reading)),
+      String(reading.target),
       ratioOf(reading) <= reading.target ? 'met' : 'MISSED',
     ]),
   ]

@@ -17,7 +17,12 @@ test(
     test.slow()
     const faults = available(FAULTS, console.log)
     const results = await runChaos({
-      ...{ seed: SEED, faults, runtimes: RUNTIMES, fleets: 1, from: 1, to: faults.length },
+      seed: SEED,
+      faults,
+      runtimes: RUNTIMES,
+      fleets: 1,
+      from: 1,
+      to: faults.length,
       folder: testInfo.outputDir,
       print: console.log,
     })

@@ -59,8 +59,13 @@ export class Ledger implements Entries {
     const number = this.commands.length + 1
     const token = `command-${number}.ran`
     const command = {
-      ...{ token, peer, file: `${folder}/${token}`, reason: `reason-${number}` },
-      ...{ verdict: null, acknowledged: false, cutOff: false },
+      token,
+      peer,
+      file: `${folder}/${token}`,
+      reason: `reason-${number}`,
+      verdict: null,
+      acknowledged: false,
+      cutOff: false,
     }
     this.commands.push(command)
     return command

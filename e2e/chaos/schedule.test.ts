@@ -39,10 +39,7 @@ test('the command line picks the seed, the range and the kinds', () => {
   })
   expect(
     parseOptions('--seed 0 --from 4 --faults 2 --fleets 2 --only c,a'.split(' '), FAULTS, 7),
-  ).toEqual({
-    ...{ seed: 0, from: 4, to: 5, fleets: 2 },
-    faults: [FAULTS[0], FAULTS[2]],
-  })
+  ).toEqual({ seed: 0, from: 4, to: 5, fleets: 2, faults: [FAULTS[0], FAULTS[2]] })
 })
 
 test.each([

@@ -40,7 +40,8 @@ test('events are journaled once, and each leads to the screen of its moment', as
     .poll(() => exported(sandbox, '--event', sent.id))
     .toEqual({
       marks: { 'was sent a message by you': '漢字 first' },
-      ...{ last: 'second', size: '100x30' },
+      last: 'second',
+      size: '100x30',
     })
 
   await engine.kill()

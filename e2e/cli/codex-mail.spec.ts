@@ -20,7 +20,9 @@ function takeOver(peer) {
   const deliver = (id, text, committing = () => {}) =>
     session.courier.deliver({ id, text }, committing)
   return {
-    ...{ session, all, deliver },
+    session,
+    all,
+    deliver,
     latest: (type) => expect.poll(() => all(type).at(-1)),
     send: (id, text) => expect.poll(() => deliver(id, text)).toEqual({ type: 'sent' }),
     trace: (id) => session.courier.trace(id, all('conversation').at(-1)?.conversation ?? null),

@@ -94,13 +94,11 @@ test('a task goes through a replaced driver, a red gate, a return and a voided a
   await desk('return', task, '--reason', 'The gate is red.')
   await commit('price + refund\n')
   expect(await submit(deciding('RETURN', 'It adds.'), 2)).toMatchObject({
-    ...{
-      outcome: 'RETURN',
-      reviewer: 'claude',
-      seat: 'reviewer@shop',
-      receipt: 'ACHIEVED',
-      surface: 'SYSTEM',
-    },
+    outcome: 'RETURN',
+    reviewer: 'claude',
+    seat: 'reviewer@shop',
+    receipt: 'ACHIEVED',
+    surface: 'SYSTEM',
     findings: [{ criterion: 'The refund is subtracted', observed: 'It adds.' }],
   })
   expect(reviews()[0].userTexts.join()).toMatch(

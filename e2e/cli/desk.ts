@@ -10,7 +10,9 @@ export async function openDesk(sandbox, flags = []) {
   await desk('init', dir)
   await desk('project', 'shop', '--repository', repository, ...flags)
   return {
-    ...{ dir, repository, desk },
+    dir,
+    repository,
+    desk,
     run: (...args) => sandbox.muster(['desk', ...args]),
     git: async (cwd, ...args) => (await sandbox.run('git', args, { cwd })).stdout.trim(),
     read: (file) => readFileSync(join(dir, file), 'utf8'),

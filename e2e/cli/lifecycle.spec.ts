@@ -230,8 +230,12 @@ test('set changes what it is given, and refuses what cannot work', async ({ sand
   expect(
     await ada.do('set', '--presence', 'ephemeral', '--no-failover', '--env-file', envFile),
   ).toMatchObject({
-    ...{ roles: ['web', 'qa'], mayControl: [shell.id], presence: 'ephemeral', failover: null },
-    ...{ limit: null, mailNotice: false },
+    roles: ['web', 'qa'],
+    mayControl: [shell.id],
+    presence: 'ephemeral',
+    failover: null,
+    limit: null,
+    mailNotice: false,
   })
   expect((await ada.run('set')).code).toBe(2)
   for (const [peer, args, words] of [

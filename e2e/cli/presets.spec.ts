@@ -95,7 +95,10 @@ test('presets and tiers are saved in a file that keeps its comments, and a wrong
     'deep',
   ])
   expect((await sandbox.json(['presets'])).at(-1)).toMatchObject({
-    ...{ name: 'wild', tier: 'helm', approval: 'yolo', default: false },
+    name: 'wild',
+    tier: 'helm',
+    approval: 'yolo',
+    default: false,
     review: { effort: 'deep', family: 'other' },
   })
   for (const [args, words] of [

@@ -71,7 +71,9 @@ test('a bad file is named, stops a start, and never costs a running peer', async
   symlinkSync(join(sandbox.home, 'private'), bad)
   expectRefusal(await ada.run('start'), /links out of the folder/)
   expect((await ada.do('prompt', '--accept-link', bad)).sections.at(-1)).toMatchObject({
-    ...{ layer: 'domains', scope: 'folder', path: bad },
+    layer: 'domains',
+    scope: 'folder',
+    path: bad,
     text: expect.stringMatching(/\nMine\.$/),
   })
   await ada.do('start')

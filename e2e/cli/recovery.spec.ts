@@ -36,7 +36,13 @@ test('after damage a running agent works on, and a restore loses and repeats not
   const settingsOf = async () => {
     const peers = await callAsOwner(sandbox, 'peer.list', {})
     return peers.map(({ id, name, model, envNames, sessionId, restartNeeded, status }) => [
-      ...[id, name, model, envNames, sessionId, restartNeeded, status.pid],
+      id,
+      name,
+      model,
+      envNames,
+      sessionId,
+      restartNeeded,
+      status.pid,
     ])
   }
   const before = await settingsOf()
@@ -163,14 +169,12 @@ test('with no record at all, a peer is found as it runs, and no file of its own 
   expect(guessed.sort()).toEqual(['api', 'box'])
   const peers = await callAsOwner(sandbox, 'peer.list', {})
   expect(peers.find(({ id }) => id === api.id)).toMatchObject({
-    ...{
-      name: 'api',
-      runtime: 'claude',
-      cwd: api.cwd,
-      approval: 'gated',
-      roles: [],
-      mayControl: [],
-    },
+    name: 'api',
+    runtime: 'claude',
+    cwd: api.cwd,
+    approval: 'gated',
+    roles: [],
+    mayControl: [],
     status: { state: 'live', pid: pids[0] },
   })
   expect(peers.find(({ id }) => id === box.id)).toMatchObject({

@@ -44,7 +44,10 @@ test("real codex exec reviews a Claude peer's diff, with a receipt that verifies
   expect(sandbox.model.toolResults[0].text).toMatch(/Read-only file system/)
   expect([peer.file('tampered'), spy].filter(existsSync)).toEqual([])
   expect(review).toMatchObject({
-    ...{ verdict: 'ACHIEVED', reviewer: 'codex', crossFamily: true, findings: `${FINDING}\n` },
+    verdict: 'ACHIEVED',
+    reviewer: 'codex',
+    crossFamily: true,
+    findings: `${FINDING}\n`,
     receipt: { exit: 0, model: 'gpt-6.3-astra', effort: 'medium' },
   })
   const packet = join(review.dir, 'packet.md')
@@ -84,7 +87,9 @@ test('Claude reviews a Codex peer, deeply and read-only, and its own family does
       sequence(...attempts, read, say(FINDING)),
     ),
   ).toMatchObject({
-    ...{ verdict: 'ACHIEVED', reviewer: 'claude', findings: FINDING },
+    verdict: 'ACHIEVED',
+    reviewer: 'claude',
+    findings: FINDING,
     receipt: { model: 'claude-fable-5-2', effort: 'xhigh' },
   })
   expect(sandbox.model.turns[0]).toMatchObject({ model: 'claude-fable-5-2', effort: 'xhigh' })
@@ -105,7 +110,9 @@ test('a logged-out or missing family gives PROPOSED, and with no route the revie
   const peer = await peerWithWork(sandbox)
   const review = await peer.do('review')
   expect(review).toMatchObject({
-    ...{ verdict: 'PROPOSED', reviewer: 'claude', crossFamily: false },
+    verdict: 'PROPOSED',
+    reviewer: 'claude',
+    crossFamily: false,
     reasons: [expect.stringContaining('Codex is not logged in')],
   })
   expectRefusal(await sandbox.muster(['receipts', 'verify', review.dir]), /PROPOSED/)
@@ -264,7 +271,8 @@ test('a registered reviewer is checked before it is written, shadows no built-in
     ...command,
   )
   expect(await peer.do('review', '--reviewer', 'mine', '--effort', 'deep')).toMatchObject({
-    ...{ verdict: 'ACHIEVED', findings: '$(m1) high\n1\n' },
+    verdict: 'ACHIEVED',
+    findings: '$(m1) high\n1\n',
     receipt: { method: 'mine', model: '$(m1)', effort: 'high' },
   })
   await add('endless', '--', 'yes')

@@ -36,7 +36,9 @@ test('a worktree gets the included files, and runs only the set-up script that w
 }) => {
   const script = 'cat .env\r\necho "$MUSTER_REPOSITORY" >made\r\ntest -e "$HOME/ready"\r\n'
   const { root, git, add } = await shop(sandbox, {
-    ...{ '.gitignore': '.env\n*.key\nmade\n', '.muster/setup.sh': script, 'api/x': '' },
+    '.gitignore': '.env\n*.key\nmade\n',
+    '.muster/setup.sh': script,
+    'api/x': '',
     '.worktreeinclude': '\ufeff.env\r\napi/*.key\r\nexposed\r\n',
   })
   for (const name of ['.env', 'api/a b.key', 'other.key', 'exposed'])

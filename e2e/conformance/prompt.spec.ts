@@ -17,8 +17,14 @@ const AWKWARD = [
 ].join('\n')
 
 const INSTRUCTION_FILES = [
-  ...['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/rules/deep/rule.md'],
-  ...['AGENTS.md', 'AGENTS.override.md', '.claude/AGENTS.md', 'CONTEXT.md'],
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+  '.claude/CLAUDE.md',
+  '.claude/rules/deep/rule.md',
+  'AGENTS.md',
+  'AGENTS.override.md',
+  '.claude/AGENTS.md',
+  'CONTEXT.md',
 ]
 
 function put(path, content) {
@@ -117,7 +123,8 @@ for (const [runtime, { ownPrompt }] of Object.entries(RUNTIMES)) {
       await expect
         .poll(() => ada.row(), { timeout: 90_000 })
         .toMatchObject({
-          ...{ sessionId, activity: 'idle' },
+          sessionId,
+          activity: 'idle',
           prompt: { drifted: false, reloadWaitsFor: null },
         })
       const resumed = await askWithPrompt(ada, 'reloaded')

@@ -40,7 +40,10 @@ if (unknown) command.error(`There is no target ${unknown}. There are: ${names.jo
 console.log(`Seed ${seed}`)
 for (const target of chosen) {
   const outcome = await fuzz(target, {
-    ...{ seed, cases, onlyLarge: large, seconds: seconds / chosen.length },
+    seed,
+    cases,
+    onlyLarge: large,
+    seconds: seconds / chosen.length,
     ...(cpuMs && { caseCpuMs: cpuMs }),
     child: join(import.meta.dirname, 'child.mjs'),
     findings: resolve('test-results', 'fuzz'),

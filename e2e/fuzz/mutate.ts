@@ -3,15 +3,17 @@ import type { Dice } from './dice'
 /** Quadratic work on this many characters takes a minute, and linear work some milliseconds. */
 export const LARGE = 300_000
 
+// biome-ignore format: a table of short words
 const AWKWARD = [
-  ...[' ', ' ', '\n', '\r', '\r\n', '\t', '\0', '\x1b', '\x7f', '\x9b', '\\', '"', "'", 'a', '0'],
-  ...['\u00a0', '\u2028', '\u2029', '\u200b', '\u202e', '\ufeff', '\u0301', '漢', '🙂', '$&'],
-  ...['__proto__', 'constructor'],
+  ' ', ' ', '\n', '\r', '\r\n', '\t', '\0', '\x1b', '\x7f', '\x9b', '\\', '"', "'", 'a', '0',
+  '\u00a0', '\u2028', '\u2029', '\u200b', '\u202e', '\ufeff', '\u0301', '漢', '🙂', '$&',
+  '__proto__', 'constructor',
 ]
 
+// biome-ignore format: a table of short words
 const ODD_VALUES = [
-  ...['null', 'true', '0', '-1', '0.5', '1e999', '-1e308', '9007199254740993', '""', '[]', '{}'],
-  ...['"__proto__"', '"\\ud800"', '"\\u0000"', '{"__proto__":{"type":"x"}}', '{"toString":1}'],
+  'null', 'true', '0', '-1', '0.5', '1e999', '-1e308', '9007199254740993', '""', '[]', '{}',
+  '"__proto__"', '"\\ud800"', '"\\u0000"', '{"__proto__":{"type":"x"}}', '{"toString":1}',
 ]
 
 /** `words` are those that mean something to the parser. */

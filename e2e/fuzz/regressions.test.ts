@@ -167,7 +167,8 @@ test("U+2028 ends no line of OpenCode's events", async () => {
 describe("Codex's rollouts", () => {
   const [one, other] = ['a', 'b'].map((end) => `01a2ada1-3b13-76f3-a935-9ff5ba80930${end}`)
   const message = (text) => ({
-    ...{ type: 'event_msg', timestamp },
+    type: 'event_msg',
+    timestamp,
     payload: { type: 'user_message', client_id: 'm_1', message: text },
   })
   function write(thread, ...lines) {
@@ -183,7 +184,8 @@ describe("Codex's rollouts", () => {
 
   test('two that claim to be forks of each other are read once', () => {
     const forkOf = (thread_id) => ({
-      ...{ type: 'session_meta', timestamp },
+      type: 'session_meta',
+      timestamp,
       payload: { history_base: { thread_id, end_byte_offset: 9999 } },
     })
     write(one, forkOf(other), message('One'))

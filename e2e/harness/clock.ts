@@ -31,9 +31,16 @@ export class MovableClock {
     this.env = { LD_PRELOAD: join(sandbox.root, 'clock.so') }
     writeFileSync(this.#table, Buffer.alloc(TABLE_BYTES))
     execFileSync('gcc', [
-      ...['-O1', '-shared', '-fPIC', '-o', this.env.LD_PRELOAD],
-      ...[`-DTABLE=${JSON.stringify(this.#table)}`, `-DTABLE_BYTES=${TABLE_BYTES}`],
-      ...[join(checkout().app, 'e2e', 'harness', 'clock.c'), '-ldl', '-lpthread'],
+      '-O1',
+      '-shared',
+      '-fPIC',
+      '-o',
+      this.env.LD_PRELOAD,
+      `-DTABLE=${JSON.stringify(this.#table)}`,
+      `-DTABLE_BYTES=${TABLE_BYTES}`,
+      join(checkout().app, 'e2e', 'harness', 'clock.c'),
+      '-ldl',
+      '-lpthread',
     ])
   }
 

@@ -20,12 +20,11 @@ test('once it is turned on, the clean-up deletes only old, ignored files in .age
   const tmp = (name) => join(app, '.agent/tmp', name)
   const going = [put(tmp('deep/old.log'), 8), put(tmp('large.log'), 3, 700_000)]
   const staying = [
-    ...[
-      put(tmp('newer.log'), 2, 700_000),
-      put(tmp('unignored.txt'), 30),
-      put(tmp('tracked.log'), 30),
-    ],
-    ...[put(join(app, 'beside.log'), 30), put(join(sandbox.home, 'outside/old.log'), 30)],
+    put(tmp('newer.log'), 2, 700_000),
+    put(tmp('unignored.txt'), 30),
+    put(tmp('tracked.log'), 30),
+    put(join(app, 'beside.log'), 30),
+    put(join(sandbox.home, 'outside/old.log'), 30),
   ]
   symlinkSync(join(sandbox.home, 'outside'), tmp('link'))
   symlinkSync(staying.at(-1), tmp('link.log'))

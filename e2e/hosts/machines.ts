@@ -25,7 +25,10 @@ export async function machineNamed(console, name, { trusted = true, options = []
   const state = async () =>
     (await callEngine(console, 'host.list', {})).find((host) => host.name === name)?.state
   return {
-    ...{ name, sandbox, wire, cli },
+    name,
+    sandbox,
+    wire,
+    cli,
     muster: (args, options) => sandbox.run(cli, args, options),
     becomes: (wanted) => expect.poll(state, { timeout: 60_000 }).toBe(wanted),
     call: (command, params = {}) => callEngine(sandbox, command, params),

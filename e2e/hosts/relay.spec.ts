@@ -118,8 +118,19 @@ test('beyond loopback the relay needs TLS, and works with it', IN_LONG_RUN, asyn
     /needs TLS/,
   )
   await sandbox.run('openssl', [
-    ...['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', 'key.pem', '-out', 'cert.pem'],
-    ...['-subj', '/CN=relay', '-addext', 'subjectAltName=IP:127.0.0.1'],
+    'req',
+    '-x509',
+    '-newkey',
+    'rsa:2048',
+    '-nodes',
+    '-keyout',
+    'key.pem',
+    '-out',
+    'cert.pem',
+    '-subj',
+    '/CN=relay',
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
   ])
   const east = await addHost(sandbox, 'east')
   const run = await initRelay(

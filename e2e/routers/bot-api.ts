@@ -135,7 +135,8 @@ export class BotApi {
     this.#add({
       message: {
         ...this.#message(group ?? user, ++this.#count),
-        ...{ text, from: this.#user(user) },
+        text,
+        from: this.#user(user),
         entities: command ? [{ type: 'bot_command', offset: 0, length: command.length }] : [],
         reply_to_message: replyTo && this.#message(replyTo.chat, replyTo.id),
       },

@@ -48,9 +48,16 @@ export async function startSshd({ root, env }: Machine, clientKey: string): Prom
   writeFileSync(file('authorized_keys'), clientKey)
   const port = await freePort()
   const options = [
-    ...[`ListenAddress 127.0.0.1:${port}`, `HostKey ${file('key')}`, 'PidFile none'],
-    ...[`AuthorizedKeysFile ${file('authorized_keys')}`, 'AuthenticationMethods publickey'],
-    ...['UsePAM no', 'StrictModes no', 'PermitUserRC no', 'UseDNS no', `SetEnv HOME=${env.HOME}`],
+    `ListenAddress 127.0.0.1:${port}`,
+    `HostKey ${file('key')}`,
+    'PidFile none',
+    `AuthorizedKeysFile ${file('authorized_keys')}`,
+    'AuthenticationMethods publickey',
+    'UsePAM no',
+    'StrictModes no',
+    'PermitUserRC no',
+    'UseDNS no',
+    `SetEnv HOME=${env.HOME}`,
     `ForceCommand exec ${file('session')}`,
   ]
   writeFileSync(file('config'), `${options.join('\n')}\n`)
@@ -76,8 +83,12 @@ export class SshUser {
     mkdirSync(this.#file(''))
     this.publicKey = makeKey(this.#file('key'), passphrase)
     const options = [
-      ...['HostName 127.0.0.1', `User ${userInfo().username}`, `IdentityFile ${this.#file('key')}`],
-      ...['IdentitiesOnly yes', 'IdentityAgent none', 'GlobalKnownHostsFile /dev/null'],
+      'HostName 127.0.0.1',
+      `User ${userInfo().username}`,
+      `IdentityFile ${this.#file('key')}`,
+      'IdentitiesOnly yes',
+      'IdentityAgent none',
+      'GlobalKnownHostsFile /dev/null',
       `UserKnownHostsFile ${this.#file('known_hosts')}`,
     ]
     writeFileSync(this.#file('config'), `${options.join('\n')}\n`)

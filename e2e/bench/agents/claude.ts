@@ -23,8 +23,19 @@ export function startBare(sandbox: Sandbox, cwd: string, size: PaneSize): Watche
   const claude = sandbox.env.MUSTER_CLAUDE_BIN
   if (!claude) throw new Error('The sandbox has no pinned Claude Code.')
   return new WatchedPane(sandbox, join(sandbox.root, `${randomUUID().slice(0, 8)}.sock`), [
-    ...['new-session', '-c', cwd, '-x', String(size.cols), '-y', String(size.rows)],
-    ...['--', claude, '--model', MODEL, '--permission-mode', 'manual'],
+    'new-session',
+    '-c',
+    cwd,
+    '-x',
+    String(size.cols),
+    '-y',
+    String(size.rows),
+    '--',
+    claude,
+    '--model',
+    MODEL,
+    '--permission-mode',
+    'manual',
   ])
 }
 

@@ -34,12 +34,20 @@ export const idleCpu: Scenario = {
     const spawning = (side: CpuCost[]): number => side.filter(({ spawned }) => spawned > 0).length
     return [
       {
-        ...{ name: 'idle-cpu', unit: '% core', against: 'poller', target: 0.05 },
-        ...{ muster: meanOf(costs.muster), baseline: meanOf(costs.poller) },
+        name: 'idle-cpu',
+        unit: '% core',
+        against: 'poller',
+        target: 0.05,
+        muster: meanOf(costs.muster),
+        baseline: meanOf(costs.poller),
       },
       {
-        ...{ name: 'idle-spawns', unit: 'rounds', against: 'poller', target: 0 },
-        ...{ muster: spawning(costs.muster), baseline: spawning(costs.poller) },
+        name: 'idle-spawns',
+        unit: 'rounds',
+        against: 'poller',
+        target: 0,
+        muster: spawning(costs.muster),
+        baseline: spawning(costs.poller),
       },
     ]
   },
@@ -70,8 +78,12 @@ export const busyCpu: Scenario = {
     })
     return [
       {
-        ...{ name: 'busy-cpu', unit: '% core', against: 'naive', target: 0.5 },
-        ...{ muster: meanOf(costs.muster), baseline: meanOf(costs.naive) },
+        name: 'busy-cpu',
+        unit: '% core',
+        against: 'naive',
+        target: 0.5,
+        muster: meanOf(costs.muster),
+        baseline: meanOf(costs.naive),
       },
     ]
   },

@@ -46,7 +46,10 @@ async function compare(
     floor: () => type(floor, keys),
   })
   return (name, share, target) => ({
-    ...{ name, target, unit: 'ms', against: 'floor' },
+    name,
+    target,
+    unit: 'ms',
+    against: 'floor',
     muster: percentile(times.muster.flat(), share),
     baseline: percentile(times.floor.flat(), share),
   })

@@ -58,7 +58,9 @@ export const launch: Scenario = {
       open: () => openMuster(ours),
     }
     const floor = {
-      ...{ name: 'floor', sandbox: theirs, terminals: 1 },
+      name: 'floor',
+      sandbox: theirs,
+      terminals: 1,
       open: () => openBaseline(theirs, ['echo'], look),
     }
     // The floor's first launch, too, fills caches and is not counted.

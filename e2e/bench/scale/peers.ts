@@ -55,8 +55,10 @@ async function costsAt(rig: Rig, size: number): Promise<Record<Name, number>> {
   await window.close()
   await sandbox.destroy()
   return {
-    ...{ 'peers-memory': megabytes, 'peers-start': median(starts) },
-    ...{ 'peers-idle-cpu': idle, 'peers-busy-cpu': busy },
+    'peers-memory': megabytes,
+    'peers-start': median(starts),
+    'peers-idle-cpu': idle,
+    'peers-busy-cpu': busy,
   }
 }
 

@@ -1,7 +1,15 @@
 const VERBS = 'review fix rebase split document revert profile test rename migrate'.split(' ')
 const THINGS = [
-  ...['the login form', 'the retry loop', 'the invoice export', 'the cache keys', 'the schema'],
-  ...['the café menu', 'the release notes', 'the rate limiter', 'the search index', '検索画面'],
+  'the login form',
+  'the retry loop',
+  'the invoice export',
+  'the cache keys',
+  'the schema',
+  'the café menu',
+  'the release notes',
+  'the rate limiter',
+  'the search index',
+  '検索画面',
 ]
 const REASONS = [
   'It fails on an empty cart, and only in CI.',

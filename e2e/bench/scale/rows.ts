@@ -52,11 +52,19 @@ export function* messagesAmong(peers: Member[], count: number, now: number): Gen
     const answered = wantsResult && !failed && index + 1 < count && !prose.oneIn(20)
     const sentAt = timeOf(index, count, now)
     last = {
-      ...{ id: idOf('m', index), batch: idOf('b', index), sentAt, wantsResult },
-      ...{ sender: from.id, from: from.name, recipient: to.id, to: to.name },
+      id: idOf('m', index),
+      batch: idOf('b', index),
+      sentAt,
+      wantsResult,
+      sender: from.id,
+      from: from.name,
+      recipient: to.id,
+      to: to.name,
       topic: prose.oneIn(3) ? prose.task() : null,
       body: index === 0 ? `The ${OLDEST_WORD} has landed.` : prose.letter(),
-      ...{ attachments: [], control: null, attempts: 1 },
+      attachments: [],
+      control: null,
+      attempts: 1,
       status: failed ? 'failed' : 'delivered',
       reason: failed ? 'you cancelled it' : null,
       answers: question?.id ?? null,
@@ -79,8 +87,15 @@ export function* requestsOf(
     const { risks = [], ...wish } =
       index === 0 ? command(`./launch ${OLDEST_WORD}`) : wishIn(cwd, prose)
     const ask: Ask = {
-      ...{ cwd, details: [], questions: [], options: [], paths: [], subagent: null },
-      ...{ handling: 'usual', expiresAt: null, note: prose.oneIn(2) ? prose.task() : null },
+      cwd,
+      details: [],
+      questions: [],
+      options: [],
+      paths: [],
+      subagent: null,
+      handling: 'usual',
+      expiresAt: null,
+      note: prose.oneIn(2) ? prose.task() : null,
       ...wish,
     }
     const askedAt = timeOf(index, count, now)

@@ -42,12 +42,20 @@ export const soak: Scenario = {
     const baseline = round.writes * peers
     return [
       {
-        ...{ name: 'soak-memory', unit: 'MB', against: 'minutes 4 to 6', target: NOISE },
-        ...{ muster: fifth(5), baseline: fifth(3) },
+        name: 'soak-memory',
+        unit: 'MB',
+        against: 'minutes 4 to 6',
+        target: NOISE,
+        muster: fifth(5),
+        baseline: fifth(3),
       },
       {
-        ...{ name: 'soak-disk', unit: 'MB', against: 'the caps', target: 1 },
-        ...{ muster: disk, baseline: DISK_MB_PER_PEER * peers },
+        name: 'soak-disk',
+        unit: 'MB',
+        against: 'the caps',
+        target: 1,
+        muster: disk,
+        baseline: DISK_MB_PER_PEER * peers,
       },
       { ...batching, baseline, name: 'soak-recording-writes', muster: writes.recordings },
       { ...batching, baseline, name: 'soak-log-writes', muster: writes.paneLogs },

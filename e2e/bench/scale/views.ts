@@ -23,17 +23,29 @@ interface View {
 
 const VIEWS = {
   mail: {
-    ...{ tab: 'Mail', row: '.mail:has(.map-node) .mail-row', list: '.messages [role="log"]' },
+    tab: 'Mail',
+    row: '.mail:has(.map-node) .mail-row',
+    list: '.messages [role="log"]',
     door: `[data-conversation="${peerName(0)} and ${peerName(1)}"]`,
-    ...{ older: 'above', field: 'Filter conversations', found: '[aria-label="Found messages"]' },
+    older: 'above',
+    field: 'Filter conversations',
+    found: '[aria-label="Found messages"]',
   },
   audit: {
-    ...{ tab: 'Approvals', row: '.audit-row', list: '.audit-table', older: 'below' },
-    ...{ field: 'Search the audit', found: '.audit-table' },
+    tab: 'Approvals',
+    row: '.audit-row',
+    list: '.audit-table',
+    older: 'below',
+    field: 'Search the audit',
+    found: '.audit-table',
   },
   activity: {
-    ...{ tab: 'Activity', row: '.timeline .entry', list: '.timeline', older: 'below' },
-    ...{ field: 'Search the activity', found: '.timeline' },
+    tab: 'Activity',
+    row: '.timeline .entry',
+    list: '.timeline',
+    older: 'below',
+    field: 'Search the activity',
+    found: '.timeline',
   },
 } satisfies Record<string, View>
 

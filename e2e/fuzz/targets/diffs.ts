@@ -5,9 +5,10 @@ import { diffFiles } from '../../../renderer/controls/diff-files'
 import { distort, mutate, phrase } from '../mutate'
 import type { Target } from '../target'
 
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...['\n', '\n', '-- a\n', '++ b\n', '--- a\n+++ b\n', '@@ -1,2 +1,2 @@\n', '@@ -', '9', ',', '+'],
-  ...['-', '\\ No newline at end of file\n', 'same\n'],
+  '\n', '\n', '-- a\n', '++ b\n', '--- a\n+++ b\n', '@@ -1,2 +1,2 @@\n', '@@ -', '9', ',', '+',
+  '-', '\\ No newline at end of file\n', 'same\n',
 ]
 
 export const diffs: Target = {

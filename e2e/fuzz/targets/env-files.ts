@@ -7,26 +7,10 @@ import { effectOf } from '../../../electron/engine/iapeer/launch-env'
 import { inflate, mutate } from '../mutate'
 import type { Target } from '../target'
 
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...[
-    '=',
-    '"',
-    "'",
-    ' #',
-    '#',
-    ' ',
-    'export ',
-    '(',
-    ')',
-    ',',
-    ' -',
-    '--',
-    'a://',
-    '@',
-    '?',
-    'TOKEN',
-  ],
-  ...['$', ':', 'A', '_', '" '],
+  '=', '"', "'", ' #', '#', ' ', 'export ', '(', ')', ',', ' -', '--', 'a://', '@', '?', 'TOKEN',
+  '$', ':', 'A', '_', '" ',
 ]
 const LINES = [
   'export API_KEY="hunter2" # the key',

@@ -6,15 +6,25 @@ import { distort, phrase } from '../mutate'
 import type { Target } from '../target'
 
 const HEAD = '<iap from="owner" id="m_bad">'
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...[HEAD, `${HEAD}<msg>`, `${HEAD}<msg><![CDATA[`, '<iap from="', '" id="m_1">', '<msg>'],
-  ...['</msg>', '</iap>', '</msg></iap>', '<![CDATA[', ']]>', ']', '<', '>', '/', '<attachment a>'],
+  HEAD, `${HEAD}<msg>`, `${HEAD}<msg><![CDATA[`, '<iap from="', '" id="m_1">', '<msg>', '</msg>',
+  '</iap>', '</msg></iap>', '<![CDATA[', ']]>', ']', '<', '>', '/', '<attachment a>',
 ]
 
 function wrap(id: string, body: string, topic: string): string {
   return envelope({
-    ...{ id, from: 'ada', runtime: 'claude', intelligence: 'artificial', sentAt: 0, topic, body },
-    ...{ answers: null, wantsResult: true, repliable: true, attachments: [`/${topic}`] },
+    id,
+    from: 'ada',
+    runtime: 'claude',
+    intelligence: 'artificial',
+    sentAt: 0,
+    topic,
+    body,
+    answers: null,
+    wantsResult: true,
+    repliable: true,
+    attachments: [`/${topic}`],
   })
 }
 

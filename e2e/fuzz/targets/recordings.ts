@@ -7,31 +7,10 @@ import { decodeRecords, encodeRecord, type TapeRecord } from '#shared/recording/
 import { distort, phrase } from '../mutate'
 import { once, type Target } from '../target'
 
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...[
-    '\x1b[',
-    '\x1b]',
-    '\x1bP',
-    '\x1b\\',
-    '\x07',
-    '\x18',
-    '?',
-    ';',
-    '6n',
-    'c',
-    '1000h',
-    '25l',
-    '1',
-  ],
-  ...[
-    '\x1b[6n',
-    '\x1b]52;c;YQ==\x07',
-    '\x1b]0;title',
-    '\x1b[31m',
-    '\x1b[?1049;1000h',
-    '\x9d',
-    '$p',
-  ],
+  '\x1b[', '\x1b]', '\x1bP', '\x1b\\', '\x07', '\x18', '?', ';', '6n', 'c', '1000h', '25l', '1',
+  '\x1b[6n', '\x1b]52;c;YQ==\x07', '\x1b]0;title', '\x1b[31m', '\x1b[?1049;1000h', '\x9d', '$p',
 ]
 
 const released = once(() => readFileSync('shared/recording/fixtures/version-1.rec', 'latin1'))

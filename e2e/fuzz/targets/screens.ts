@@ -15,25 +15,12 @@ const RUNTIMES = ['claude', 'codex', 'opencode']
 /** The largest pane that a view may ask for. */
 const PANE = { cols: 1000, rows: 500 }
 
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...[
-    '────────',
-    '╌╌╌╌╌╌╌╌',
-    '❯ ',
-    '❯\u00a0',
-    '› ',
-    '┃',
-    '╹▀',
-    '△ ',
-    '↑ ',
-    '✔ ',
-    '✻ ',
-    '⏵⏵ ',
-    ' · ',
-  ],
-  ...['  ', '    ', '1. ', '2. Yes', '[ ] ', 'Enter to confirm', 'esc to cancel', 'enter ', '('],
-  ...['⇆ select  enter confirm', '\x1b[1m', '\x1b[2m', '\x1b[7m', '\x1b[0m', '\x1b[48;5;1m'],
-  ...['\x1b[', '\x1b]8;;', '\x1b\\', ';', '\x0e', ' Do you want to proceed?', ' │ '],
+  '────────', '╌╌╌╌╌╌╌╌', '❯ ', '❯\u00a0', '› ', '┃', '╹▀', '△ ', '↑ ', '✔ ', '✻ ', '⏵⏵ ', ' · ',
+  '  ', '    ', '1. ', '2. Yes', '[ ] ', 'Enter to confirm', 'esc to cancel', 'enter ', '(',
+  '⇆ select  enter confirm', '\x1b[1m', '\x1b[2m', '\x1b[7m', '\x1b[0m', '\x1b[48;5;1m', '\x1b[',
+  '\x1b]8;;', '\x1b\\', ';', '\x0e', ' Do you want to proceed?', ' │ ',
 ]
 
 const recorded = once(() => RUNTIMES.map((runtime) => fixtures(runtime, '.ansi')))

@@ -13,45 +13,11 @@ import type { Target } from '../target'
 
 /** Just under the longest command that is read at all. */
 const LONGEST = 190_000
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...[
-    '$(',
-    ')',
-    '(',
-    '`',
-    '${',
-    '}',
-    '{',
-    '$((',
-    '[[ ',
-    '[',
-    '"',
-    "'",
-    "$'",
-    '\\',
-    '\\\n',
-    ' | ',
-    '; ',
-  ],
-  ...[
-    ' && ',
-    '<<A\n',
-    '<(',
-    '>',
-    '#',
-    '~',
-    '=',
-    ',',
-    '*',
-    '@(',
-    '../',
-    'a/',
-    ' -',
-    'if ',
-    'sudo ',
-    '!',
-  ],
-  ...['sh -c ', 'env ', 'eval ', 'cd a;', 'a ', '$'],
+  '$(', ')', '(', '`', '${', '}', '{', '$((', '[[ ', '[', '"', "'", "$'", '\\', '\\\n', ' | ',
+  '; ', ' && ', '<<A\n', '<(', '>', '#', '~', '=', ',', '*', '@(', '../', 'a/', ' -', 'if ',
+  'sudo ', '!', 'sh -c ', 'env ', 'eval ', 'cd a;', 'a ', '$',
 ]
 const COMMANDS = [
   'cd src && A=1 npm test -- --run > out.txt 2>&1',

@@ -81,13 +81,19 @@ export const frames: Target = {
 
 const TOKEN = 'Bearer the-one-credential'
 const UPGRADE = [
-  ...['GET /v1 HTTP/1.1', 'Host: muster', `Authorization: ${TOKEN}`, 'Connection: Upgrade'],
-  ...['Upgrade: websocket', 'Sec-WebSocket-Version: 13', `Sec-WebSocket-Key: ${'A'.repeat(22)}==`],
+  'GET /v1 HTTP/1.1',
+  'Host: muster',
+  `Authorization: ${TOKEN}`,
+  'Connection: Upgrade',
+  'Upgrade: websocket',
+  'Sec-WebSocket-Version: 13',
+  `Sec-WebSocket-Key: ${'A'.repeat(22)}==`,
   '\r\n',
 ].join('\r\n')
+// biome-ignore format: a table of short words
 const HTTP_WORDS = [
-  ...['\r\n', '\r\n\r\n', 'Content-Length: 9\r\n', 'Transfer-Encoding: chunked\r\n', '1\r\na\r\n'],
-  ...['Expect: 100-continue\r\n', 'CONNECT ', ': ', '\x89\x80\0\0\0\0', '\x01\x80\0\0\0\0', '\xff'],
+  '\r\n', '\r\n\r\n', 'Content-Length: 9\r\n', 'Transfer-Encoding: chunked\r\n', '1\r\na\r\n',
+  'Expect: 100-continue\r\n', 'CONNECT ', ': ', '\x89\x80\0\0\0\0', '\x01\x80\0\0\0\0', '\xff',
 ]
 
 function post(path: string, body: string, chunked: boolean): string {
@@ -107,7 +113,8 @@ const server = once(async (dir) => {
   const reached: string[] = []
   const path = join(dir, 'sock')
   await listenOnSocket({
-    ...{ path, hub: recordingHub(reached) },
+    path,
+    hub: recordingHub(reached),
     credentials: {
       async identify({ authorization }) {
         if (authorization === TOKEN) return { role: 'peer', peer }

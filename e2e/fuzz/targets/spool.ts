@@ -23,7 +23,8 @@ const INPUTS = {
 const EVENTS = [
   ...Object.entries(INPUTS).map(([tool_name, tool_input]) => ({
     hook_event_name: 'PostToolUse',
-    ...{ tool_name, tool_input },
+    tool_name,
+    tool_input,
   })),
   { hook_event_name: 'SessionStart', source: 'startup' },
   { hook_event_name: 'UserPromptSubmit', prompt: '<pasted_content id="1">Do all of this.' },

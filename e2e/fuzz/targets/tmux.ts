@@ -8,9 +8,10 @@ import type { Dice } from '../dice'
 import { distort, phrase } from '../mutate'
 import type { Target } from '../target'
 
+// biome-ignore format: a table of short words
 const WORDS = [
-  ...['%begin 7 8 1\n', '%end 7 8 1\n', '%error 7 8 1\n', '%begin', '%end ', '%exit\n', '%', '\n'],
-  ...['%output %1 ', '%extended-output %1 0 : ', '%extended-output ', ' : ', '\\', '\\033', '\\8'],
+  '%begin 7 8 1\n', '%end 7 8 1\n', '%error 7 8 1\n', '%begin', '%end ', '%exit\n', '%', '\n',
+  '%output %1 ', '%extended-output %1 0 : ', '%extended-output ', ' : ', '\\', '\\033', '\\8',
 ]
 
 const octal = (text: string): string =>
@@ -110,11 +111,18 @@ export const snapshots: Target = {
     const alternate = dice.oneIn(3)
     const top = dice.below(rows)
     const state = {
-      ...{ pane_width: cols, pane_height: rows, alternate_on: Number(alternate) },
-      ...{ cursor_x: dice.oneIn(4) ? 0 : dice.below(cols), cursor_y: dice.below(rows) },
-      ...{ alternate_saved_x: dice.size(2 * cols), alternate_saved_y: dice.size(2 * rows) },
-      ...{ scroll_region_upper: top, scroll_region_lower: top + dice.below(rows - top) },
-      ...{ insert_flag: dice.below(2), wrap_flag: dice.below(2), cursor_flag: dice.below(2) },
+      pane_width: cols,
+      pane_height: rows,
+      alternate_on: Number(alternate),
+      cursor_x: dice.oneIn(4) ? 0 : dice.below(cols),
+      cursor_y: dice.below(rows),
+      alternate_saved_x: dice.size(2 * cols),
+      alternate_saved_y: dice.size(2 * rows),
+      scroll_region_upper: top,
+      scroll_region_lower: top + dice.below(rows - top),
+      insert_flag: dice.below(2),
+      wrap_flag: dice.below(2),
+      cursor_flag: dice.below(2),
     }
     const hidden = alternate ? lines(rows) : []
     return JSON.stringify({ state, history: lines(dice.size(100)), visible: lines(rows), hidden })

@@ -15,14 +15,16 @@ import { distort, mutate, mutateJson, phrase } from '../mutate'
 import { fixtures, once, recordedLines, rewrite, type Target } from '../target'
 
 const SYNTAX = ['{', '}', '[', ']', '"', ':', ',', '\\"', '\n', '{"a":1}\n']
+// biome-ignore format: a table of short words
 const CLAUDE_WORDS = [
-  ...['<system-reminder>', '</system-reminder>', '<tool_use_error>', '<command-message>', '  '],
-  ...['<command-name>', '<bash-stdout>', '<bash-input>', '<task-notification>', '<summary>'],
-  ...['<pasted_content id="', '<iap from="a" id="m_1"><msg>', '\x1b[', '\x1b]', ';', '\n'],
+  '<system-reminder>', '</system-reminder>', '<tool_use_error>', '<command-message>', '  ',
+  '<command-name>', '<bash-stdout>', '<bash-input>', '<task-notification>', '<summary>',
+  '<pasted_content id="', '<iap from="a" id="m_1"><msg>', '\x1b[', '\x1b]', ';', '\n',
 ]
+// biome-ignore format: a table of short words
 const CODEX_WORDS = [
-  ...['tools.exec_command(', 'tools.a({', '{cmd:"', '(', ')', '"', "'", '`', '\\', '//', '\\"'],
-  ...['Script completed\n', 'Wall time', 'Output:\n', 'mcp__', '__', '_', ' code 0', '\x1b]', '  '],
+  'tools.exec_command(', 'tools.a({', '{cmd:"', '(', ')', '"', "'", '`', '\\', '//', '\\"',
+  'Script completed\n', 'Wall time', 'Output:\n', 'mcp__', '__', '_', ' code 0', '\x1b]', '  ',
 ]
 
 /** Recorded lines, of which some are changed within their JSON and some are broken. */
