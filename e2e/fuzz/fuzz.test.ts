@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -15,6 +15,13 @@ beforeAll(async () => {
   child = await bundleFuzzer('child', dir)
 })
 afterAll(() => rmSync(dir, { recursive: true }))
+
+test('every file of targets is in the list', () => {
+  const folder = join(import.meta.dirname, 'targets')
+  const list = readFileSync(join(folder, 'index.ts'), 'utf8')
+  const names = readdirSync(folder).map((file) => basename(file, '.ts'))
+  expect(names.filter((name) => !list.includes(`import('./${name}')`))).toEqual(['index'])
+})
 
 test.each(Object.entries(TARGETS))('%s holds up', async (name, target) => {
   const cases = target.cases * (LONG ? LONG_FACTOR : 1)

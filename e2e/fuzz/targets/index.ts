@@ -13,6 +13,7 @@ export const TARGETS: Record<string, { cases: number; load(): Promise<Target> }>
   },
   'codex-rollouts': { cases: 48, load: async () => (await import('./transcripts')).codexRollouts },
   'opencode-store': { cases: 40, load: async () => (await import('./transcripts')).opencodeStore },
+  spool: { cases: 160, load: async () => (await import('./spool')).spool },
   frames: { cases: 200, load: async () => (await import('./socket')).frames },
   socket: { cases: 64, load: async () => (await import('./socket')).socket },
   mcp: { cases: 64, load: async () => (await import('./socket')).mcp },
