@@ -10,7 +10,7 @@ import { ROOT } from './setup/project.mjs'
 import { announce, task } from './setup/task.mjs'
 
 /** The bundles that a running window has loaded. The others are read each time they are used. */
-const LOADED_BY_WINDOW = ['boot', 'main', 'history', 'preload']
+const LOADED_BY_WINDOW = ['boot', 'main', 'history', 'desk', 'store', 'preload']
 
 const config = { configFile: join(ROOT, 'vite.config.ts'), logLevel: /** @type {const} */ ('warn') }
 
