@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto'
 import { constants } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '#shared/refusal'
+import { ENDING_SIGNALS } from '../../scripts/setup/programs.mjs'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import { EVERY_RUNTIME } from './cast'
 import { available, FAULTS } from './faults'
@@ -22,7 +23,7 @@ export async function main(args: string[]): Promise<number> {
     return 2
   }
   // An exit ends the fleet. Playwright would otherwise take these, close the window and go on.
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+  for (const name of ENDING_SIGNALS)
     process.on(name, () => process.exit(128 + constants.signals[name]))
   const { seed, from, to } = options
   const faults = available(options.faults, console.log)

@@ -1,6 +1,7 @@
 import { copyFileSync, linkSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, delimiter, dirname, join, relative } from 'node:path'
 import { pinnedAgents } from '../../scripts/setup/agents.mjs'
+import { electronIn } from '../../scripts/setup/electron.mjs'
 import { findProgram } from '../../scripts/setup/programs.mjs'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import type { Programs } from '../world/environment'
@@ -37,10 +38,9 @@ export function hostInstallation(): Installation {
 
 /** The program and arguments that open the built app. */
 export function appCommand({ electron, app } = checkout()): { program: string; args: string[] } {
-  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
   // Chromium's own sandbox refuses to run as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-  return { program: join(electron, binary), args: [...flags, app] }
+  return { program: electronIn(electron).binary, args: [...flags, app] }
 }
 
 function mirror(source: string, target: string): string {

@@ -1,5 +1,5 @@
 import { test as base } from '@playwright/test'
-import { withVirtualDisplay } from '../../scripts/setup/display.mjs'
+import { applyVariables, withVirtualDisplay } from '../../scripts/setup/display.mjs'
 import { ScriptedModel } from '../model'
 import { Sandbox } from './sandbox'
 
@@ -12,10 +12,7 @@ export const test = base.extend<{ sandbox: Sandbox }, { display: null }>({
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     ({}, use) =>
       withVirtualDisplay((variables) => {
-        for (const [name, value] of Object.entries(variables)) {
-          if (value === undefined) delete process.env[name]
-          else process.env[name] = value
-        }
+        applyVariables(variables)
         return use(null)
       }),
     { scope: 'worker' },

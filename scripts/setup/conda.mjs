@@ -1,7 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { capture } from './programs.mjs'
-import { SetupError } from './task.mjs'
+import { capture, findProgram, isExecutable } from './programs.mjs'
+import { CACHE } from './project.mjs'
+import { announce, SetupError } from './task.mjs'
 
 /** @typedef {{ name: string, version: string, build: string, sha256: string }} PinnedPackage */
 
@@ -21,13 +22,25 @@ async function micromamba(args) {
 }
 
 /**
- * Installs a package and its dependencies.
- * @param {string} prefix
- * @param {string} spec
- * @returns {Promise<void>}
+ * Installs a program and its dependencies into the cache, unless it is there.
+ * @param {object} pin
+ * @param {string} pin.program
+ * @param {string} pin.version
+ * @param {string} pin.package Its name on conda-forge.
+ * @param {string} pin.title Its name for the user.
+ * @param {string} remedy What to say if there is no micromamba.
+ * @returns {Promise<string>} Its binary.
  */
-export async function installEnvironment(prefix, spec) {
+export async function ensureProgram(pin, remedy) {
+  const prefix = join(CACHE, `${pin.program}-${pin.version}`)
+  const binary = join(prefix, 'bin', pin.program)
+  if (isExecutable(binary)) return binary
+  if (!findProgram('micromamba')) throw new SetupError(remedy)
+  announce(`Installing ${pin.title} ${pin.version} from conda-forge`)
+  rmSync(prefix, { recursive: true, force: true })
+  const spec = `${pin.package}=${pin.version}`
   await micromamba(['create', '--yes', '--prefix', prefix, ...CHANNEL, spec])
+  return binary
 }
 
 /**

@@ -55,3 +55,15 @@ export async function withVirtualDisplay(body) {
     await ended
   }
 }
+
+/**
+ * Sets variables, such as a display's, in this process. One that is `undefined` is removed.
+ * @param {NodeJS.ProcessEnv} variables
+ * @returns {void}
+ */
+export function applyVariables(variables) {
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) delete process.env[name]
+    else process.env[name] = value
+  }
+}

@@ -130,7 +130,7 @@ async function installFallback() {
  * @param {string} folder
  * @returns {Electron}
  */
-function electronIn(folder) {
+export function electronIn(folder) {
   return { folder, binary: join(folder, BINARY) }
 }
 

@@ -1,26 +1,16 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { GET_MICROMAMBA, installEnvironment } from './conda.mjs'
-import { findProgram, isExecutable } from './programs.mjs'
-import { CACHE } from './project.mjs'
+import { ensureProgram, GET_MICROMAMBA } from './conda.mjs'
+import { findProgram } from './programs.mjs'
 import { announce, SetupError } from './task.mjs'
 
 /** Control mode differs between releases, so the tests run on a recent one beside the system's. */
 export const PINNED_TMUX_VERSION = '3.6a'
 
-const PREFIX = join(CACHE, `tmux-${PINNED_TMUX_VERSION}`)
-const BINARY = join(PREFIX, 'bin', 'tmux')
-
 /** @returns {Promise<string>} */
-export async function ensurePinnedTmux() {
-  if (isExecutable(BINARY)) return BINARY
-  if (!findProgram('micromamba')) {
-    throw new SetupError(`To test on tmux ${PINNED_TMUX_VERSION}, ${GET_MICROMAMBA}.`)
-  }
-  announce(`Installing tmux ${PINNED_TMUX_VERSION} from conda-forge`)
-  rmSync(PREFIX, { recursive: true, force: true })
-  await installEnvironment(PREFIX, `tmux=${PINNED_TMUX_VERSION}`)
-  return BINARY
+export function ensurePinnedTmux() {
+  return ensureProgram(
+    { program: 'tmux', version: PINNED_TMUX_VERSION, package: 'tmux', title: 'tmux' },
+    `To test on tmux ${PINNED_TMUX_VERSION}, ${GET_MICROMAMBA}.`,
+  )
 }
 
 /**
