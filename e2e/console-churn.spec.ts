@@ -1,15 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Peer } from '#shared/peer'
-import { Client } from '#shared/protocol/client'
 import { resolveHome } from '../electron/engine/home'
-import { connectToEngine } from '../electron/engine/server/socket-link'
 import { sight } from './chaos/census'
 import type { Outcome, Sandbox } from './harness/sandbox'
 import { IN_LONG_RUN, LONG } from './harness/size'
 import type { AppWindow } from './harness/window'
 import { callEngine, untilEngineAnswers } from './harness/window-peers'
 import { expect, test } from './pages/test'
+import { connectAsOwner } from './world/engine'
 import { findProcess, signal, untilEnded } from './world/processes'
 
 const ROUNDS = LONG ? 100 : 3
@@ -63,7 +62,7 @@ class Servers {
 /** The engine finds the keys, the paste and the pane's end all at once, and in that order. */
 async function typeIntoDeadPane(servers: Servers, peer: Peer, engine: number): Promise<void> {
   const { sandbox } = servers
-  const client = new Client(await connectToEngine(resolveHome(sandbox.env)))
+  const client = await connectAsOwner(sandbox.env)
   signal(engine, 'SIGSTOP')
   client.type(peer.id, Buffer.from('keys\r'))
   const pasted = client.call('pane.paste', { peer: peer.id, text: 'a paste\n'.repeat(50) })

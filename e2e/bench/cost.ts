@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { commandLineOf, readProc, statFieldsOf } from '../world/processes'
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick. */
 const TICK_MS = 10
@@ -26,36 +27,21 @@ export interface MemoryCost {
   byKind: Map<string, number>
 }
 
-function read(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
-  } catch {
-    // It has just exited.
-    return ''
-  }
-}
-
-export function commandLineOf(pid: number): string {
-  return read(pid, 'cmdline').replaceAll('\0', ' ')
-}
-
 function kindOf(pid: number): string {
   const type = /--type=(\S+)/.exec(commandLineOf(pid))?.[1]
-  if (type !== 'zygote') return type ?? read(pid, 'comm').trim()
+  if (type !== 'zygote') return type ?? readProc(pid, 'comm').trim()
   // What Chromium's zygote forks may keep its command line, and only the threads tell them apart.
-  const threads = readdirSync(`/proc/${pid}/task`).map((id) => read(pid, `task/${id}/comm`))
+  const threads = readdirSync(`/proc/${pid}/task`).map((id) => readProc(pid, `task/${id}/comm`))
   if (threads.some((name) => name.startsWith('VizCompositor'))) return 'gpu-process'
   return threads.includes('Compositor\n') ? 'renderer' : type
 }
 
 function countersOf(pid: number): Counters {
-  const stat = read(pid, 'stat')
-  // The name in parentheses may hold spaces, so the fields are counted from its end.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const fields = statFieldsOf(pid)
   const field = (index: number): number => Number(fields[index] ?? 0)
   // Hundreds of small processes may each use less than a tick. The scheduler counts nanoseconds,
   // but only for one thread.
-  const nanoseconds = field(17) === 1 ? Number.parseInt(read(pid, 'schedstat'), 10) : 0
+  const nanoseconds = field(17) === 1 ? Number.parseInt(readProc(pid, 'schedstat'), 10) : 0
   const ownMs = nanoseconds > 0 ? nanoseconds / 1e6 : (field(11) + field(12)) * TICK_MS
   return { cpuMs: ownMs + (field(13) + field(14)) * TICK_MS, childFaults: field(8) }
 }
@@ -88,7 +74,7 @@ export async function cpuOver(ms: number, counted: () => number[]): Promise<CpuC
 export function memoryOf(pids: number[]): MemoryCost {
   const [megabytes, byKind] = sumByKind(
     pids,
-    (pid) => Number(/^Pss: +(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024,
+    (pid) => Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024,
   )
   return { megabytes, byKind }
 }

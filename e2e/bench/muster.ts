@@ -1,11 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Client } from '#shared/protocol/client'
-import { resolveHome } from '../../electron/engine/home'
-import { connectToEngine } from '../../electron/engine/server/socket-link'
+import type { Client } from '#shared/protocol/client'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import type { Sandbox } from '../harness/sandbox'
+import { connectAsOwner } from '../world/engine'
 import { type Kind, programOf } from './programs'
 import { BenchWindow, BOUNDS, ON_SCREEN } from './window'
 
@@ -32,7 +31,7 @@ export async function withEngine<T>(
 ): Promise<T> {
   const connect = async (tries: number): Promise<Client> => {
     try {
-      return new Client(await connectToEngine(resolveHome(sandbox.env)))
+      return await connectAsOwner(sandbox.env)
     } catch (error) {
       if (tries === 0) throw error
       await sleep(RETRY_MS)

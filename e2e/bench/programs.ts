@@ -2,8 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import type { Sandbox } from '../harness/sandbox'
-import { processTrees } from '../world/processes'
-import { commandLineOf } from './cost'
+import { commandLineOf, processTrees } from '../world/processes'
 
 export type Kind = 'echo' | 'spinner' | 'flood' | 'history'
 

@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Sandbox } from '../harness/sandbox'
-import { listProcesses } from '../world/processes'
+import { commandLineOf, listProcesses } from '../world/processes'
 
 export interface Sighting {
   pid: number
@@ -86,12 +85,8 @@ function kindOf(command: string): string {
 function commands(): Sighting[] {
   if (process.platform === 'linux') {
     return listProcesses().flatMap(({ pid, parent }) => {
-      try {
-        const command = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim()
-        return command ? [{ pid, parent, command }] : []
-      } catch {
-        return []
-      }
+      const command = commandLineOf(pid).trim()
+      return command ? [{ pid, parent, command }] : []
     })
   }
   const table = execFileSync('/bin/ps', ['-axww', '-o', 'pid=,ppid=,state=,command='], {

@@ -1,15 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { _electron } from '@playwright/test'
-import { Client } from '#shared/protocol/client'
+import type { Client } from '#shared/protocol/client'
 import type { CommandName, Params, Result } from '#shared/protocol/commands'
 import { shellLine } from '#shared/shell'
 import { type Home, resolveHome } from '../../electron/engine/home'
-import { connectToEngine } from '../../electron/engine/server/socket-link'
 import { windowOf } from '../harness/devtools'
 import { appCommand } from '../harness/installation'
 import type { Running, Sandbox } from '../harness/sandbox'
 import { AppWindow, loadedWindowOf } from '../harness/window'
+import { callEngine } from '../harness/window-peers'
+import { connectAsOwner } from '../world/engine'
 import { type Counted, classify, sight } from './census'
 import { soFar } from './checks'
 import type { Host, Launch, Member, Stage } from './fault'
@@ -56,17 +57,12 @@ export class Rig implements Stage {
     return Number.parseInt(readFileSync(this.#home.runFile('engine.pid'), 'utf8'), 10)
   }
 
-  async connect(): Promise<Client> {
-    return new Client(await connectToEngine(this.#home))
+  connect(): Promise<Client> {
+    return connectAsOwner(this.sandbox.env)
   }
 
-  async call<N extends CommandName>(name: N, params: Params<N>): Promise<Result<N>> {
-    const client = await this.connect()
-    try {
-      return await client.call(name, params)
-    } finally {
-      client.close()
-    }
+  call<N extends CommandName>(name: N, params: Params<N>): Promise<Result<N>> {
+    return callEngine(this.sandbox, name, params)
   }
 
   /** Brings about this host, with a window open. False if that was so already. */

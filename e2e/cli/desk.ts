@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { say } from '../model'
+import { put } from '../world/repository'
 
 /** A Desk with the project `shop`, on an engine that runs already. */
 export async function openDesk(sandbox, flags = []) {
@@ -16,10 +17,7 @@ export async function openDesk(sandbox, flags = []) {
     run: (...args) => sandbox.muster(['desk', ...args]),
     git: async (cwd, ...args) => (await sandbox.run('git', args, { cwd })).stdout.trim(),
     read: (file) => readFileSync(join(dir, file), 'utf8'),
-    write(file, text) {
-      mkdirSync(dirname(join(dir, file)), { recursive: true })
-      writeFileSync(join(dir, file), text)
-    },
+    write: (file, text) => put(join(dir, file), text),
   }
 }
 

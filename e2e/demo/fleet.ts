@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Client } from '#shared/protocol/client'
+import type { Client } from '#shared/protocol/client'
 import { isRefusal } from '#shared/refusal'
-import { resolveHome } from '../../electron/engine/home'
-import { connectToEngine } from '../../electron/engine/server/socket-link'
+import { connectAsOwner } from '../world/engine'
 import type { Environment } from '../world/environment'
 import { AGENTS, PROGRAMS } from './cast'
 
@@ -13,7 +12,7 @@ const PATIENCE_MS = 60_000
 export async function joinEngine(env: Environment, signal: AbortSignal): Promise<Client> {
   for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
     try {
-      return new Client(await connectToEngine(resolveHome(env)))
+      return await connectAsOwner(env)
     } catch (error) {
       if (!isRefusal(error, 'no-engine')) throw error
     }

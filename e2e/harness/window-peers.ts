@@ -1,9 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Client } from '#shared/protocol/client'
 import type { CommandName, Params, Result } from '#shared/protocol/commands'
-import { resolveHome } from '../../electron/engine/home'
-import { connectToEngine } from '../../electron/engine/server/socket-link'
+import { connectAsOwner } from '../world/engine'
 import type { Sandbox } from './sandbox'
 import { expect } from './test'
 import type { AppWindow } from './window'
@@ -109,7 +107,7 @@ export async function callEngine<N extends CommandName>(
   name: N,
   params: Params<N>,
 ): Promise<Result<N>> {
-  const client = new Client(await connectToEngine(resolveHome(sandbox.env)))
+  const client = await connectAsOwner(sandbox.env)
   try {
     return await client.call(name, params)
   } finally {

@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { jetstream } from '@nats-io/jetstream'
 import { connect, nkeyAuthenticator } from '@nats-io/transport-node'
 import { Client } from '#shared/protocol/client'
-import { resolveHome } from '../../electron/engine/home'
-import { connectToEngine, linkOver } from '../../electron/engine/server/socket-link'
+import { linkOver } from '../../electron/engine/server/socket-link'
 import { expectRefusal, started } from '../cli/fleet'
 import { connect as openSocket } from '../cli/protocol'
 import { IN_LONG_RUN, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { connectAsOwner } from '../world/engine'
 import { signal, untilEnded } from '../world/processes'
 import { addHost, initRelay, program, untilOnRelay } from './machines'
 
@@ -47,7 +47,7 @@ test(`with no console, ${COUNT} messages cross once each while the relay is kill
   const asAda = new Client(
     linkOver(await openSocket(east.sandbox, { authorization: `Bearer ${token}` })),
   )
-  const onWest = new Client(await connectToEngine(resolveHome(west.sandbox.env)))
+  const onWest = await connectAsOwner(west.sandbox.env)
   const bodies = Array.from({ length: COUNT }, (_, index) => `message ${index}`)
   const arrived = []
   const take = async () => {

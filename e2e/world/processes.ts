@@ -12,21 +12,30 @@ export interface ProcessInfo {
 
 const RECHECK_MS = 20
 
-function fromProc(pid: string): ProcessInfo[] {
-  const read = (file: string): string => {
-    try {
-      return readFileSync(`/proc/${pid}/${file}`, 'utf8')
-    } catch {
-      // It has just exited, or it is another user's.
-      return ''
-    }
+/** A file of a process on Linux. Empty if it has just exited, or is another user's. */
+export function readProc(pid: number | string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
+  } catch {
+    return ''
   }
-  const stat = read('stat')
-  // The name in parentheses may hold spaces, so the fields are counted from its end.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+}
+
+/** The fields of `stat` from the state on. The name before them may hold spaces. */
+export function statFieldsOf(pid: number | string): string[] {
+  const stat = readProc(pid, 'stat')
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+}
+
+export function commandLineOf(pid: number): string {
+  return readProc(pid, 'cmdline').replaceAll('\0', ' ')
+}
+
+function fromProc(pid: string): ProcessInfo[] {
+  const fields = statFieldsOf(pid)
   const [state, parent, startedAt] = [fields[0], fields[1], fields[19]]
   if (startedAt === undefined || state === 'Z') return []
-  const environment = read('environ').split('\0')
+  const environment = readProc(pid, 'environ').split('\0')
   return [{ pid: Number(pid), parent: Number(parent), startedAt, environment }]
 }
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Client } from '#shared/protocol/client'
+import type { Client } from '#shared/protocol/client'
 import { resolveHome } from '../../../electron/engine/home'
-import { connectToEngine } from '../../../electron/engine/server/socket-link'
 import type { Sandbox } from '../../harness/sandbox'
+import { connectAsOwner } from '../../world/engine'
 import type { Files } from '../../world/repository'
 import { openMuster, withEngine } from '../muster'
 import type { Rig } from '../scenario'
@@ -33,7 +33,7 @@ export class Console {
     const window = await openMuster(sandbox)
     await withEngine(sandbox, (engine) => engine.call('engine.info', {}))
     await rig.settle(OPENING_MS)
-    const engine = new Client(await connectToEngine(resolveHome(sandbox.env)))
+    const engine = await connectAsOwner(sandbox.env)
     return new Console(sandbox, cwd, window, engine)
   }
 

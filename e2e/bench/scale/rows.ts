@@ -1,3 +1,4 @@
+import { PLAIN_ASK } from '#adapters/ask-wording'
 import type { Approval, Ask, Outcome, Risk } from '#shared/approval'
 import type { Message } from '#shared/message'
 import { OWNER } from '#shared/peer'
@@ -87,14 +88,8 @@ export function* requestsOf(
     const { risks = [], ...wish } =
       index === 0 ? command(`./launch ${OLDEST_WORD}`) : wishIn(cwd, prose)
     const ask: Ask = {
+      ...PLAIN_ASK,
       cwd,
-      details: [],
-      questions: [],
-      options: [],
-      paths: [],
-      subagent: null,
-      handling: 'usual',
-      expiresAt: null,
       note: prose.oneIn(2) ? prose.task() : null,
       ...wish,
     }

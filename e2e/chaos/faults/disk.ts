@@ -1,10 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { Client } from '#shared/protocol/client'
 import { messageOf } from '#shared/refusal'
-import { resolveHome } from '../../../electron/engine/home'
-import { connectToEngine } from '../../../electron/engine/server/socket-link'
 import type { Sandbox } from '../../harness/sandbox'
+import { connectAsOwner } from '../../world/engine'
 import { soFar } from '../checks'
 import { Broken, type Fault, type Stage } from '../fault'
 import { until } from '../patience'
@@ -48,7 +46,7 @@ async function changeSettings(stage: Stage, editor: string): Promise<void> {
 
 /** Gives the way to stop, which says how often the owner was told of a full disk from now until then. */
 async function countNotices({ sandbox }: Stage): Promise<() => number> {
-  const client = new Client(await connectToEngine(resolveHome(sandbox.env)))
+  const client = await connectAsOwner(sandbox.env)
   // The earlier notices come before the answer.
   await client.call('fleet.subscribe', {})
   let times = 0

@@ -17,6 +17,7 @@ import {
 import type { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { codeOf } from '#shared/refusal'
 import { findProgram } from '../../../scripts/setup/programs.mjs'
 import type { Sandbox } from '../../harness/sandbox'
 
@@ -94,7 +95,7 @@ export class SmallDisk {
       // A write that does not fit is cut short, and only the next one fails.
       for (const chunk = Buffer.alloc(1024 * 1024); ; ) writeSync(file, chunk)
     } catch (error) {
-      if (!(error instanceof Error && 'code' in error && error.code === 'ENOSPC')) throw error
+      if (codeOf(error) !== 'ENOSPC') throw error
       ftruncateSync(file, Math.max(0, fstatSync(file).size - blocksLeft * BLOCK_BYTES))
     } finally {
       closeSync(file)
