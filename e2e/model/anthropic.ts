@@ -1,14 +1,10 @@
-import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { type Entry, type ModelRequest, sinceLastReply } from './conversation'
-import type { Dialect, Speech } from './dialect'
-
-const asBlocks = (content: unknown): unknown =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : content
+import { asParts, type Dialect, newId, type Speech } from './dialect'
 
 /** Content of which only the text matters. An image or a document reads as its type. */
 const Text = z
-  .preprocess(asBlocks, z.array(z.object({ type: z.string(), text: z.string().optional() })))
+  .preprocess(asParts, z.array(z.object({ type: z.string(), text: z.string().optional() })))
   .transform((blocks) => blocks.map(({ type, text }) => text ?? `[${type}]`).join('\n'))
 
 const Block = z.object({
@@ -26,9 +22,7 @@ const Body = z.object({
   stream: z.boolean().optional(),
   system: Text.optional(),
   tools: z.array(z.looseObject({ name: z.string() })).default([]),
-  messages: z.array(
-    z.object({ role: z.string(), content: z.preprocess(asBlocks, z.array(Block)) }),
-  ),
+  messages: z.array(z.object({ role: z.string(), content: z.preprocess(asParts, z.array(Block)) })),
   output_config: z
     .object({ effort: z.string().optional(), format: z.unknown().optional() })
     .optional(),
@@ -77,8 +71,6 @@ function purposeOf(body: Body, history: Entry[]): ModelRequest['purpose'] {
   if (asks('create a detailed summary')) return 'summary'
   return body.tools.length > 0 ? 'turn' : 'other'
 }
-
-const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`
 
 const envelope = (model: string): object => ({
   id: newId('msg'),

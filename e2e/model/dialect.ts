@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
 import type { ModelRequest, ToolCall } from './conversation'
 
@@ -23,5 +24,11 @@ export interface Dialect {
   ): { request: ModelRequest; respond(speech: Speech): WireResponse }
   errorBody(status: number, message: string): unknown
   /** A 429 that says when the limit ends. */
-  rateLimit?(until: number): { headers: Record<string, string>; body: unknown }
+  rateLimit(until: number): { headers: Record<string, string>; body: unknown }
 }
+
+export const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`
+
+/** Content may be a list of parts, or a string that stands for one part of text. */
+export const asParts = (content: unknown): unknown =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content

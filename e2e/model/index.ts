@@ -1,3 +1,2 @@
-export type { Entry, ModelRequest, ToolResult } from './conversation'
 export * from './directives'
 export { ScriptedModel } from './server'

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { type Entry, type ModelRequest, sinceLastReply, type ToolCall } from './conversation'
-import type { Dialect, Speech } from './dialect'
+import { asParts, type Dialect, newId, type Speech } from './dialect'
 
 const Parts = z.preprocess(
-  (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content),
+  asParts,
   z.array(z.object({ type: z.string(), text: z.string().optional() })),
 )
 const Texts = Parts.transform((parts) => parts.map(({ type, text }) => text ?? `[${type}]`))
@@ -91,8 +90,6 @@ function translate({ tool, input }: ToolCall, mayEscalate: boolean): CodexCall {
   const patch = `*** Begin Patch\n*** Add File: ${input.file_path}\n${lines}\n*** End Patch\n`
   return { name: 'apply_patch', input: patch }
 }
-
-const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`
 
 function callItem({ name, input }: CodexCall, codeMode: boolean): object {
   const call_id = newId('call')

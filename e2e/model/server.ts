@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '#shared/refusal'
 import { anthropic } from './anthropic'
 import { chatCompletions } from './chat-completions'
 import {
@@ -91,7 +92,7 @@ export class ScriptedModel {
       return
     }
     const refuse = (status: number, reason: string, until?: number): void => {
-      const limit = until === undefined ? undefined : dialect.rateLimit?.(until)
+      const limit = until === undefined ? undefined : dialect.rateLimit(until)
       response.writeHead(status, { 'content-type': 'application/json', ...limit?.headers })
       response.end(JSON.stringify(limit?.body ?? dialect.errorBody(status, reason)))
     }
@@ -113,7 +114,7 @@ export class ScriptedModel {
     } catch (error) {
       // Once the reply has begun, the only failure is the agent hanging up, as on an interrupt.
       if (response.headersSent) response.destroy()
-      else refuse(400, error instanceof Error ? error.message : String(error))
+      else refuse(400, messageOf(error))
     }
   }
 
