@@ -21,7 +21,7 @@ export interface CpuCost {
   byKind: Map<string, number>
 }
 
-export interface MemoryCost {
+interface MemoryCost {
   /** Proportional set size. */
   megabytes: number
   byKind: Map<string, number>

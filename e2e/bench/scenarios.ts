@@ -1,10 +1,15 @@
-import { agentScenarios } from './agents'
+import { approval } from './agents/approval'
+import { agentMemory } from './agents/memory'
+import { agentTurn } from './agents/turn'
+import { wake } from './agents/wake'
 import { busyCpu, idleCpu } from './fleet/cpu'
 import { echo } from './fleet/echo'
 import { launch } from './fleet/launch'
 import { remoteEcho } from './fleet/remote-echo'
 import { switching } from './fleet/switch'
-import { scaleScenarios } from './scale'
+import { peers } from './scale/peers'
+import { soak } from './scale/soak'
+import { views } from './scale/views'
 import type { Scenario } from './scenario'
 
 /** What a run with no names measures. */
@@ -15,8 +20,12 @@ export const TARGETS: Scenario[] = [
   busyCpu,
   launch,
   switching,
-  ...agentScenarios,
+  // These run the real Claude Code.
+  wake,
+  agentMemory,
+  agentTurn,
+  approval,
 ]
 
 /** How cost grows with size and time. It takes long, so it is asked for. */
-export const GROWTH: Scenario[] = scaleScenarios
+export const GROWTH: Scenario[] = [peers, views, soak]

@@ -1,6 +1,6 @@
 import type { Reading } from './scenario'
 
-export interface Row {
+interface Row {
   name: string
   muster: number
   baseline: number

@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { chromium, type Page } from '@playwright/test'
 import { z } from 'zod'
 import { ROOT } from '../../scripts/setup/project.mjs'
 import { appCommand, checkout } from '../harness/installation'
@@ -31,7 +30,6 @@ export class BenchWindow {
   private constructor(
     readonly launchedAt: number,
     readonly devTools: DevTools,
-    private readonly address: string,
     private readonly app: Running,
   ) {}
 
@@ -42,7 +40,7 @@ export class BenchWindow {
     const switches = ['--remote-debugging-port=0', '--disable-gpu']
     const running = sandbox.spawn(program, [...switches, ...args], { env })
     const address = await debuggerOf(running)
-    return new BenchWindow(launchedAt, await DevTools.connect(address), address, running)
+    return new BenchWindow(launchedAt, await DevTools.connect(address), running)
   }
 
   /** When so many terminals had painted their program's prompt. */
@@ -77,7 +75,7 @@ export class BenchWindow {
     return result
   }
 
-  async click(selector: string, clickCount = 1): Promise<void> {
+  async click(selector: string): Promise<void> {
     const point = z.looseObject({}).parse(await this.#probe('centreOf', selector))
     await Promise.all(
       ['mousePressed', 'mouseReleased'].map((type) =>
@@ -85,7 +83,7 @@ export class BenchWindow {
           ...point,
           type,
           button: 'left',
-          clickCount,
+          clickCount: 1,
         }),
       ),
     )
@@ -105,14 +103,6 @@ export class BenchWindow {
 
   async paintRate(terminals: string[], ms: number): Promise<number> {
     return z.number().parse(await this.#probe('paintRate', terminals, ms))
-  }
-
-  /** For driving other views. It slows the page from then on. */
-  async playwright(): Promise<Page> {
-    const browser = await chromium.connectOverCDP(`http://${this.address}`)
-    const page = browser.contexts()[0]?.pages()[0]
-    if (!page) throw new Error('The app has no window.')
-    return page
   }
 
   async close(): Promise<void> {

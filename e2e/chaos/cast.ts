@@ -13,7 +13,7 @@ const PRINTER_NAMES = ['tick', 'tock']
  * `print` is twenty lines a second. `burst` first prints 400 KB, which is more than all the buffers
  * between a program and an engine hold. `rest` prints nothing, so that screens can be compared.
  */
-export type Order = 'print' | 'burst' | 'rest'
+type Order = 'print' | 'burst' | 'rest'
 
 /** It confirms each order on its screen. Only builtins run, so it is one process. */
 const PRINTER = String.raw`stty -echo

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import type { Sandbox } from '../harness/sandbox'
 import { commandLineOf, listProcesses } from '../world/processes'
 
-export interface Sighting {
+interface Sighting {
   pid: number
   parent: number
   command: string

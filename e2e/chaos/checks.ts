@@ -21,7 +21,7 @@ export interface Finding {
 }
 
 /** What is to be seen of the product, beside what the model has heard. */
-export interface Evidence {
+interface Evidence {
   /** Each has its letter's token as its topic. */
   mail: Pick<Heading, 'topic' | 'status' | 'reason'>[]
   audit: Pick<Approval, 'content' | 'outcome'>[]

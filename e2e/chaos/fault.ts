@@ -39,21 +39,14 @@ export interface Launch {
   env?: Record<string, string>
   /** Words before the program, such as `prlimit --fsize=1`. They must end in an `exec`. */
   prefix?: string[]
-  /** Added to the app's arguments, and not to those of `muster serve`. */
-  appArgs?: string[]
 }
 
-/** A fault that is in force. */
+/** A fault that is in force. Every peer but its victims must make progress before it is healed. */
 export interface Blow {
   /** For the fault's line in the report, such as `SIGKILL to ada's tmux server`. */
   what: string
   /** The names of the peers that it ends. They must come back; all others must keep their pid. */
   victims?: string[]
-  /**
-   * For a fault that rightly halts peers too, as a sleeping laptop does. Otherwise every peer but
-   * the victims must be seen to make progress before `heal` is called.
-   */
-  haltsPeers?: boolean
   /**
    * Lifts the fault, and does only what a user would have to do, such as opening the window again.
    * The checks follow, and wait for the product to do the rest.

@@ -26,7 +26,7 @@ export interface Job {
   asks?: { command: Command; verdict: 'allow' | 'deny' }
 }
 
-export interface Casting {
+interface Casting {
   agent: Member
   part: Part
   folder: string

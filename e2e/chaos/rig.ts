@@ -43,7 +43,6 @@ export class Rig implements Stage {
     this.#launch = {
       env: Object.assign({}, ...launches.map(({ env }) => env)),
       prefix: launches.flatMap(({ prefix }) => prefix ?? []),
-      appArgs: launches.flatMap(({ appArgs }) => appArgs ?? []),
     }
     if (preloads.length > 0) this.#launch.env.LD_PRELOAD = preloads.join(':')
   }
@@ -94,7 +93,7 @@ export class Rig implements Stage {
     const { program, args } = appCommand()
     const app = await _electron.launch({
       executablePath: this.#wrapped('app', program),
-      args: [...this.#launch.appArgs, ...args],
+      args,
       cwd: sandbox.home,
       env: { ...sandbox.env, ...this.#launch.env },
       colorScheme: null,

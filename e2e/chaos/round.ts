@@ -52,7 +52,7 @@ export class Round {
         if (asks && victims.includes(agent.name)) asks.command.cutOff = true
       }
       this.#sendPlain(this.#plan.random.pick(this.#act.agents))
-      if (!blow.haltsPeers) await this.#untilOthersProgress(victims)
+      await this.#untilOthersProgress(victims)
       await within(PATIENCE_MS, blow.heal())
 
       await inspector.untilPeersAreBack(before, victims)

@@ -11,7 +11,7 @@ import { type Plan, schedule } from './schedule'
 /** Every request to the model repeats its conversation, so a fleet is replaced before those get long. */
 const ROUNDS_AN_ACT = 50
 
-export interface Chaos {
+interface Chaos {
   seed: number
   faults: Fault[]
   /** The numbers of the first and the last round to play. */

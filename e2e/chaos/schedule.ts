@@ -2,7 +2,7 @@ import type { Fault, Host } from './fault'
 import { Random } from './random'
 
 /** What an agent is in the midst of when the fault lands. */
-export const PARTS = ['work', 'request', 'decision', 'delivery', 'mail'] as const
+const PARTS = ['work', 'request', 'decision', 'delivery', 'mail'] as const
 export type Part = (typeof PARTS)[number]
 
 /** The engine announces these as it gets to them, so a fault can be timed by each. */

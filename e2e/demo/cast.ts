@@ -9,14 +9,14 @@ interface Member {
   branch: string
 }
 
-export interface Agent extends Member {
+interface Agent extends Member {
   runtime: string
   task: string
   /** The model's replies to the task, in order, for an agent that works in this folder. */
   replies(folder: string): MessageReply[]
 }
 
-export interface Program extends Member {
+interface Program extends Member {
   args: string[]
 }
 

@@ -5,7 +5,7 @@ const PATH = '/org/freedesktop/Notifications'
 const DISMISSED = 2
 const CLOSED_BY_CALL = 3
 
-export interface Notice {
+interface Notice {
   id: number
   title: string
   body: string

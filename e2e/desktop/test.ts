@@ -9,7 +9,7 @@ import { Panel } from './panel'
 
 export { expect }
 
-export interface Desktop {
+interface Desktop {
   /** For `open`, and for a second start of the app. */
   env: Record<string, string>
   notifications: NotificationServer

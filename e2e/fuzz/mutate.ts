@@ -1,7 +1,7 @@
 import type { Dice } from './dice'
 
 /** Quadratic work on this many characters takes a minute, and linear work some milliseconds. */
-export const LARGE = 300_000
+const LARGE = 300_000
 
 // biome-ignore format: a table of short words
 const AWKWARD = [
@@ -17,7 +17,7 @@ const ODD_VALUES = [
 ]
 
 /** `words` are those that mean something to the parser. */
-export function word(dice: Dice, words: readonly string[]): string {
+function word(dice: Dice, words: readonly string[]): string {
   return dice.pick(words.length === 0 || dice.oneIn(3) ? AWKWARD : words)
 }
 

@@ -18,14 +18,14 @@ const CAPS = {
 const HEAP_MB = 512
 const STDERR_CHARS = 2000
 
-export interface Options extends Partial<Omit<Job, 'target' | 'dir'>> {
+interface Options extends Partial<Omit<Job, 'target' | 'dir'>> {
   /** The bundle of `child.ts`. */
   child: string
   /** Where an input that fails is kept. */
   findings: string
 }
 
-export type Outcome =
+type Outcome =
   | { cases: number; slowest: { seed: number; cpuMs: number } }
   | (Fault & { seed: number; saved: string | null })
 

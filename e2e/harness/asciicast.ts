@@ -4,7 +4,7 @@ import { z } from 'zod'
 const Header = z.object({ version: z.literal(2), width: z.number(), height: z.number() })
 const Event = z.tuple([z.number().nonnegative(), z.enum(['o', 'r', 'm']), z.string()])
 
-export interface Played {
+interface Played {
   /** The screen at each marker, by its label. */
   marks: Record<string, string>
   last: string

@@ -18,7 +18,7 @@ import {
   publicCopy,
 } from './installation'
 
-export interface RunOptions {
+interface RunOptions {
   input?: string | Uint8Array
   /** Added to the sandbox's environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv
@@ -39,7 +39,7 @@ export interface Running {
   ended: Promise<Outcome>
 }
 
-export interface Engine {
+interface Engine {
   /** Of the engine itself, which `muster serve` runs as its child. */
   pid: number
   /** Settles when `muster serve` has exited. */

@@ -3,7 +3,7 @@ import type { Terminal } from '@xterm/xterm'
 
 type Screen = HTMLElement & { terminal?: Terminal }
 
-export interface TerminalState {
+interface TerminalState {
   cols: number
   rows: number
   fontSize: number

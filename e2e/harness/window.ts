@@ -8,7 +8,7 @@ import { TerminalOnScreen } from './window-terminal'
 
 export { expect }
 
-export interface WindowOptions {
+interface WindowOptions {
   /** Added to the sandbox's environment. */
   env?: Record<string, string>
   /** Chromium's switches. */

@@ -25,7 +25,7 @@ const Content = z.object({
 })
 
 /** A message of the bot's, as its chat shows it now. */
-export interface Shown {
+interface Shown {
   id: number
   chat: number
   text: string

@@ -14,7 +14,7 @@ interface Machine {
   env: Environment
 }
 
-export interface Sshd {
+interface Sshd {
   pid: number | undefined
   port: number
   /** As in `known_hosts`. */
@@ -30,7 +30,7 @@ export async function freePort(): Promise<number> {
 }
 
 /** Gives its public half. */
-export function makeKey(path: string, passphrase = ''): string {
+function makeKey(path: string, passphrase = ''): string {
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', passphrase, '-C', 'test', '-f', path])
   return readFileSync(`${path}.pub`, 'utf8')
 }

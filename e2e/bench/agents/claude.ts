@@ -46,7 +46,7 @@ export async function endBare(pid: number): Promise<void> {
 }
 
 /** A prompt that waits in the composer. */
-export interface Turn {
+interface Turn {
   /** Presses Enter, and gives the time of that. */
   submit(): Promise<number>
   /** When the last reply was on the screen and the spinner had gone. */

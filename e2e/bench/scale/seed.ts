@@ -115,7 +115,7 @@ export async function seedMail(sandbox: Sandbox, count: number): Promise<void> {
 }
 
 /** Three months of the peers' requests. Call it once, while no engine runs. */
-export async function seedAudit(sandbox: Sandbox, count: number): Promise<void> {
+async function seedAudit(sandbox: Sandbox, count: number): Promise<void> {
   const peers = await peersOf(sandbox)
   const columns = `id, peer, peer_name, session, launch, key, ask, risks, asked_at, outcome, ending,
     account, settled_at`
@@ -132,7 +132,7 @@ export async function seedAudit(sandbox: Sandbox, count: number): Promise<void> 
 }
 
 /** The journal of such mail and requests, which have two entries each. */
-export async function seedActivity(sandbox: Sandbox, count: number): Promise<void> {
+async function seedActivity(sandbox: Sandbox, count: number): Promise<void> {
   const peers = await peersOf(sandbox)
   const columns = 'key, at, kind, event, peer, peer_name, other_peer, subject, summary, detail'
   const now = Date.now()

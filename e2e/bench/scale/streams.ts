@@ -26,7 +26,7 @@ const RECORDING_MB = 1
 export const DISK_MB_PER_PEER = RECORDING_MB + 2 * (LOG_ROTATE_BYTES / MB + 1)
 
 /** What each peer does in a round. */
-export interface Round {
+interface Round {
   writes: number
   /** In each write. One is about 100 bytes. */
   lines: number
@@ -38,7 +38,7 @@ export function steadily(seconds: number): Round {
   return { writes: seconds * 20, lines: 6, pauseMs: 50 }
 }
 
-export interface FileWrites {
+interface FileWrites {
   recordings: number
   paneLogs: number
 }
