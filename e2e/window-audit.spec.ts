@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { PLAIN_ASK } from '#adapters/ask-wording'
 import type { Ask, Outcome } from '#shared/approval'
 import { AUDIT_PAGE } from '#shared/audit'
 import { resolveHome } from '../electron/engine/home'
@@ -18,19 +19,12 @@ async function recordPast(window: AppWindow, sandbox: Sandbox, count: number): P
     const command = `make target-${index + 1}.`
     const askedAt = Date.now() - (count - index) * 600_000
     const ask: Ask = {
+      ...PLAIN_ASK,
       kind: 'command',
       tool: 'Bash',
       summary: command,
       content: command,
-      details: [],
-      note: null,
       cwd: sandbox.home,
-      subagent: null,
-      questions: [],
-      options: [],
-      paths: [],
-      handling: 'usual',
-      expiresAt: null,
     }
     const outcome: Outcome = { type: 'expired', at: askedAt + 120_000 }
     return [`old-${index}`, JSON.stringify(ask), askedAt, JSON.stringify(outcome), outcome.at]

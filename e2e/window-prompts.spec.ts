@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { addPeer } from './cli/fleet'
 import { RUNTIMES } from './conformance/runtimes'
 import { IN_LONG_RUN } from './harness/size'
@@ -7,12 +7,8 @@ import { callEngine, muster, untilEngineAnswers } from './harness/window-peers'
 import { buttonIn, FleetPage } from './pages/fleet-page'
 import { PromptsPage } from './pages/prompts-page'
 import { expect, test } from './pages/test'
+import { put } from './world/repository'
 
-function put(path, content) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-  return path
-}
 const read = (path) => readFileSync(path, 'utf8')
 const globalFile = (sandbox, name) => join(sandbox.home, '.iapeer', name)
 

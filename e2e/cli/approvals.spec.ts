@@ -152,7 +152,7 @@ test('with no engine, a request waits, and one answered in the pane never shows'
   await ada.tell(sequence(bash('touch first'), bash('touch second'), say('both done')))
   const first = await ada.request()
   await engine.stop()
-  const pane = () => ada.tmux('capture-pane', '-p', '-t', '=peer:')
+  const pane = () => ada.capture()
   await ada.answerYesInPane('first')
   await expect.poll(pane).toMatch(/touch second[\s\S]*Do you want to proceed/)
 

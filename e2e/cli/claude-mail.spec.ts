@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { freezable } from '../conformance/freezable'
+import { promptsWith } from '../harness/heard'
 import { expect, test } from '../harness/test'
 import { callTool, failWith, hold, limitedUntil, mailTool, say, writeFile } from '../model'
 import { claudeSubscription } from '../world/claude-config'
 import { addClaude, started } from './fleet'
-
-const promptsWith = (sandbox, text) => sandbox.model.userTexts.filter((t) => t.includes(text))
 
 async function resultOf(sandbox, peer, directive) {
   const before = sandbox.model.toolResults.length
@@ -64,12 +64,8 @@ test("the mail tools and attachments need no approval, beside the user's servers
 test('an engine that dies in the middle of a delivery costs neither the message nor the draft', async ({
   sandbox,
 }) => {
-  // tmux would wake a stopped Claude at once if it were the pane's own process.
-  const [wrapper, pidFile] = ['wrapper', 'claude.pid'].map((name) => join(sandbox.root, name))
-  const inner = `echo $$ >${pidFile}; exec ${sandbox.env.MUSTER_CLAUDE_BIN} "$@"`
-  writeFileSync(wrapper, `#!/bin/sh\nsh -c '${inner}' sh "$@"\nexit\n`, { mode: 0o755 })
-  const serve = () => sandbox.serve({ env: { MUSTER_CLAUDE_BIN: wrapper } })
-  const signal = (name) => process.kill(Number(readFileSync(pidFile, 'utf8')), name)
+  const { env, signal } = freezable(sandbox, 'claude')
+  const serve = () => sandbox.serve({ env })
   let engine = await serve()
   const ada = await started(addClaude(sandbox, 'ada'))
 

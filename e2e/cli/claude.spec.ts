@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { remembers } from '../harness/heard'
 import { expect, test } from '../harness/test'
 import { bash, callTool, failWith, hold, say } from '../model'
 import { addClaude, addPeer, expectRefusal, isAlive, started } from './fleet'
-
-const remembers = (sandbox, text) =>
-  JSON.stringify(sandbox.model.turns.at(-1).history).includes(text)
 
 function transcriptOf(sandbox, sessionId) {
   const projects = join(sandbox.claudeConfigDir, 'projects')

@@ -173,7 +173,7 @@ test('whoever takes over can tell what became of a message, what limits the peer
     const thread = () => next.all('conversation').at(-1).conversation.id
     const before = thread()
     await ada.keys('C-u', '/clear')
-    await expect.poll(() => ada.tmux('capture-pane', '-p', '-t', '=peer:')).toContain('› /clear')
+    await expect.poll(() => ada.capture()).toContain('› /clear')
     await ada.keys('Enter')
     await expect.poll(thread).not.toBe(before)
   } finally {

@@ -122,7 +122,7 @@ test('an edit that is asked for while no engine runs gets its card, and its mess
   await expect.poll(() => sandbox.model.held).toBe(1)
   await engine.kill()
   sandbox.model.release()
-  await expect.poll(() => ada.tmux('capture-pane', '-p', '-t', '=peer:')).toMatch('following edits')
+  await expect.poll(() => ada.capture()).toMatch('following edits')
   await sandbox.serve()
   const request = await ada.request()
   expect(request).toMatchObject({ kind: 'edit', content: expect.stringContaining('-old\n+new') })

@@ -78,6 +78,11 @@ export class CliPeer {
     return stdout.trim()
   }
 
+  /** Its screen from tmux, which needs no engine. */
+  capture() {
+    return this.tmux('capture-pane', '-p', '-t', '=peer:')
+  }
+
   keys(...keys) {
     return this.tmux('send-keys', '-t', '=peer:', ...keys)
   }
@@ -88,7 +93,7 @@ export class CliPeer {
    */
   async answerYesInPane(made) {
     await expect(async () => {
-      const armed = (await this.tmux('capture-pane', '-p', '-t', '=peer:')).includes('❯ 1. Yes')
+      const armed = (await this.capture()).includes('❯ 1. Yes')
       if (!existsSync(this.file(made))) await this.keys(armed ? '1' : 'C-u')
       await expect.poll(() => existsSync(this.file(made)), { timeout: 1500 }).toBe(true)
     }).toPass()

@@ -1,19 +1,16 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { RUNTIMES } from '../conformance/runtimes'
+import { addAgent, RUNTIMES } from '../conformance/runtimes'
+import { remembers } from '../harness/heard'
 import { IN_LONG_RUN, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { callTool, hold, say } from '../model'
 import { signal } from '../world/processes'
-import { addClaude, addCommand, addPeer, expectRefusal, isAlive, started } from './fleet'
+import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
 import { callAsOwner } from './protocol'
 
-const remembers = (sandbox, text) =>
-  JSON.stringify(sandbox.model.turns.at(-1).history).includes(text)
 const change = (sandbox, settings) => callAsOwner(sandbox, 'settings.update', settings)
-const addAgent = (sandbox, name, runtime, ...flags) =>
-  addPeer(sandbox, name, sandbox.repo(name), ['--runtime', runtime, '--trust', ...flags])
 
 async function exchange(peer, reply) {
   await peer.tell(say(reply))
@@ -34,7 +31,7 @@ for (const runtime of LONG ? Object.keys(RUNTIMES) : ['claude']) {
     sandbox,
   }) => {
     await sandbox.serve()
-    const ada = await addAgent(sandbox, 'ada', runtime)
+    const ada = await addAgent(sandbox, runtime, 'ada')
     const bodies = Array.from({ length: 20 }, (_, number) => `note ${number}.`)
     await Promise.all(
       bodies.map((body) => callAsOwner(sandbox, 'mail.send', { to: [ada.id], body })),
@@ -79,7 +76,7 @@ test('after a reboot, those that ran come back one at a time, and always-on ones
 }) => {
   const engine = await sandbox.serve()
   await change(sandbox, { maxStarting: 1 })
-  const ada = await addAgent(sandbox, 'ada', 'codex')
+  const ada = await addAgent(sandbox, 'codex', 'ada')
   await exchange(ada, 'before the reboot')
   const before = await ada.row()
   const shell = await started(addCommand(sandbox, 'shell', 'echo x >>runs; exec cat'))
@@ -205,7 +202,7 @@ for (const runtime of LONG ? Object.keys(RUNTIMES) : ['claude']) {
     sandbox,
   }) => {
     await sandbox.serve()
-    const temp = await addAgent(sandbox, 'temp', runtime, '--presence', 'ephemeral')
+    const temp = await addAgent(sandbox, runtime, 'temp', ['--presence', 'ephemeral'])
     const first = await temp.send(`first job ${say('first done')}`)
     const second = await temp.send(`second job ${say('second done')}`)
     // One wait for each, since each takes a whole start.

@@ -1,23 +1,17 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { freezable } from '../conformance/freezable'
+import { timesReceived } from '../harness/heard'
 import { LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, hold, say } from '../model'
 import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
 
-const timesReceived = (sandbox, text) =>
-  sandbox.model.userTexts.filter((prompt) => prompt.includes(text)).length
-
-/** A Claude that can be frozen. tmux would wake it at once if it were the pane's own process. */
 async function freezableClaude(sandbox) {
-  const wrapper = join(sandbox.root, 'wrapper')
-  const pidFile = join(sandbox.root, 'claude.pid')
-  const inner = `echo $$ >${pidFile}; exec ${sandbox.env.MUSTER_CLAUDE_BIN} "$@"`
-  writeFileSync(wrapper, `#!/bin/sh\nsh -c '${inner}' sh "$@"\nexit\n`, { mode: 0o755 })
-  const serve = () => sandbox.serve({ env: { MUSTER_CLAUDE_BIN: wrapper } })
+  const { env, signal } = freezable(sandbox, 'claude')
+  const serve = () => sandbox.serve({ env })
   const engine = await serve()
   const ada = await started(addClaude(sandbox, 'ada'))
-  const signal = (name) => process.kill(Number(readFileSync(pidFile, 'utf8')), name)
   return { ada, engine, serve, signal }
 }
 

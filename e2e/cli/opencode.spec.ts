@@ -13,12 +13,11 @@ const addOpenCode = (sandbox, flags = [], files = {}) =>
 
 const launchFile = (peer, name) => join(peer.launchDir, name)
 const lastResult = (sandbox) => expect.poll(() => sandbox.model.toolResults.at(-1)?.text)
-const pane = (peer) => peer.tmux('capture-pane', '-p', '-t', '=peer:')
 
 /** As the owner does in an attached terminal, which needs no engine. */
 async function typeIn(peer, text) {
   await peer.keys('-l', `${text} §`)
-  await expect.poll(() => pane(peer)).toContain('§')
+  await expect.poll(() => peer.capture()).toContain('§')
   await peer.keys('Enter')
 }
 
@@ -163,7 +162,7 @@ test(
       await expect.poll(loadedAt).not.toBe(before)
       // With no engine to mend it, the edit is refused or asks, by which part of OpenCode loaded first.
       await typeIn(ada, writeFile(ada.file('unasked'), ''))
-      const outcome = async () => (await pane(ada)) + JSON.stringify(sandbox.model.toolResults)
+      const outcome = async () => (await ada.capture()) + JSON.stringify(sandbox.model.toolResults)
       await expect.poll(outcome).toMatch(/No tool can run|Permission required/)
       expect(existsSync(ada.file('unasked'))).toBe(false)
       await sandbox.serve()
@@ -210,7 +209,7 @@ test('it follows the pane, and outlasts a channel that fails', IN_LONG_RUN, asyn
   await test.step('a session begun in the pane while no engine runs', async () => {
     await engine.kill()
     await ada.keys('C-x', 'n')
-    await expect.poll(() => pane(ada)).toContain('Ask anything')
+    await expect.poll(() => ada.capture()).toContain('Ask anything')
     await typeIn(ada, 'typed by hand')
     await expect.poll(() => sandbox.model.userTexts).toContain('typed by hand §')
     engine = await sandbox.serve()

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { addPeer, expectRefusal, isAlive } from '../cli/fleet'
 import { callAsOwner } from '../cli/protocol'
+import { remembers, timesReceived } from '../harness/heard'
 import { inLongRunIf } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { bash, hold, say, writeFile } from '../model'
@@ -11,10 +12,6 @@ import { RUNTIMES } from './runtimes'
 // The same scenarios for every agent runtime. Each test strings several together, because some
 // agents take ten seconds to start.
 
-const received = (sandbox, text) =>
-  sandbox.model.userTexts.filter((prompt) => prompt.includes(text)).length
-const remembers = (sandbox, text) =>
-  JSON.stringify(sandbox.model.turns.at(-1).history).includes(text)
 const modelHeard = (sandbox, text) =>
   expect
     .poll(() => JSON.stringify(sandbox.model.turns.map(({ history }) => history)))
@@ -104,7 +101,7 @@ for (const runtime of Object.keys(RUNTIMES)) {
         expect(await callAsOwner(sandbox, 'peer.list', {})).toMatchObject([{ since }])
         await sandbox.json(['allow', request.id])
         await expect.poll(() => existsSync(ada.file('survived'))).toBe(true)
-        await expect.poll(() => received(sandbox, 'while it asks')).toBe(1)
+        await expect.poll(() => timesReceived(sandbox, 'while it asks')).toBe(1)
         await ada.becomes({ activity: 'idle' })
 
         await ada.tell(bash('touch refused'))
@@ -147,7 +144,7 @@ for (const runtime of Object.keys(RUNTIMES)) {
         await ada.send('behind the long one')
         expect((await ada.message(id)).status).toMatch(/queued|delivering/)
         signal('SIGCONT')
-        await expect.poll(() => received(sandbox, 'behind the long one')).toBe(1)
+        await expect.poll(() => timesReceived(sandbox, 'behind the long one')).toBe(1)
         expect(await ada.message(id)).toMatchObject({ status: 'delivered' })
         await ada.becomes({ activity: 'idle' })
 
@@ -155,9 +152,11 @@ for (const runtime of Object.keys(RUNTIMES)) {
         await ada.shows('half a sentence')
         const bodies = [long, '!touch bang', '/clear']
         for (const body of bodies.slice(1)) await ada.tell(body)
-        await expect.poll(() => bodies.map((body) => received(sandbox, body))).toEqual([1, 1, 1])
+        await expect
+          .poll(() => bodies.map((body) => timesReceived(sandbox, body)))
+          .toEqual([1, 1, 1])
         await ada.shows('half a sentence')
-        expect(received(sandbox, 'half a sentence')).toBe(0)
+        expect(timesReceived(sandbox, 'half a sentence')).toBe(0)
         expect(existsSync(ada.file('bang'))).toBe(false)
 
         await ada.tell(hold('at work'))

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { addCommand, addPeer, expectRefusal, started } from '../cli/fleet'
 import { callAsOwner } from '../cli/protocol'
@@ -7,6 +7,7 @@ import { IN_LONG_RUN, inLongRunIf, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { callTool, hold, say, sequence } from '../model'
 import { codexConfigFile } from '../world/codex-config'
+import { put } from '../world/repository'
 import { RUNTIMES } from './runtimes'
 
 /** All that a runtime, a shell or the scripted model might act on, and more than an argument can hold. */
@@ -26,11 +27,6 @@ const INSTRUCTION_FILES = [
   '.claude/AGENTS.md',
   'CONTEXT.md',
 ]
-
-function put(path, content) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-}
 
 const setRules = (sandbox, text) => put(join(sandbox.home, '.iapeer', 'rules.md'), text)
 const marked = (path) => put(path, `own-file(${path})\n`)

@@ -152,9 +152,7 @@ test(
     await expect.poll(bodies).toContain('three')
     await engine.kill()
     api.write(ME, 'four')
-    await expect
-      .poll(() => router.tmux('capture-pane', '-p', '-t', '=peer:'))
-      .toContain('Waiting for the engine')
+    await expect.poll(() => router.capture()).toContain('Waiting for the engine')
     await sandbox.serve()
     await expect.poll(bodies).toEqual(['The first.', 'one', 'two', 'three', 'four'])
     for (const words of [/^\/status shows/, /Which one\?/])

@@ -9,10 +9,11 @@ export function git(folder: string, args: string[], env: SpawnOptions['env']): v
   execFileSync('git', args, { cwd: folder, env, stdio: 'pipe' })
 }
 
-/** Writes a file, and the folders that it needs. */
-export function put(path: string, content: string | Buffer): void {
+/** Writes a file, and the folders that it needs. Gives its path. */
+export function put(path: string, content: string | Buffer): string {
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(path, content)
+  return path
 }
 
 export function writeFiles(folder: string, files: Files): void {
