@@ -20,7 +20,9 @@ function takeOver(peer) {
   const deliver = (id, text, committing = () => {}) =>
     session.courier.deliver({ id, text }, committing)
   return {
-    ...{ session, all, deliver },
+    session,
+    all,
+    deliver,
     latest: (type) => expect.poll(() => all(type).at(-1)),
     send: (id, text) => expect.poll(() => deliver(id, text)).toEqual({ type: 'sent' }),
     trace: (id) => session.courier.trace(id, all('conversation').at(-1)?.conversation ?? null),
@@ -171,7 +173,7 @@ test('whoever takes over can tell what became of a message, what limits the peer
     const thread = () => next.all('conversation').at(-1).conversation.id
     const before = thread()
     await ada.keys('C-u', '/clear')
-    await expect.poll(() => ada.tmux('capture-pane', '-p', '-t', '=peer:')).toContain('› /clear')
+    await expect.poll(() => ada.capture()).toContain('› /clear')
     await ada.keys('Enter')
     await expect.poll(thread).not.toBe(before)
   } finally {

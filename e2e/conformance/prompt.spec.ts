@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { addCommand, addPeer, expectRefusal, started } from '../cli/fleet'
 import { callAsOwner } from '../cli/protocol'
@@ -7,6 +7,7 @@ import { IN_LONG_RUN, inLongRunIf, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
 import { callTool, hold, say, sequence } from '../model'
 import { codexConfigFile } from '../world/codex-config'
+import { put } from '../world/repository'
 import { RUNTIMES } from './runtimes'
 
 /** All that a runtime, a shell or the scripted model might act on, and more than an argument can hold. */
@@ -17,14 +18,15 @@ const AWKWARD = [
 ].join('\n')
 
 const INSTRUCTION_FILES = [
-  ...['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/rules/deep/rule.md'],
-  ...['AGENTS.md', 'AGENTS.override.md', '.claude/AGENTS.md', 'CONTEXT.md'],
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+  '.claude/CLAUDE.md',
+  '.claude/rules/deep/rule.md',
+  'AGENTS.md',
+  'AGENTS.override.md',
+  '.claude/AGENTS.md',
+  'CONTEXT.md',
 ]
-
-function put(path, content) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-}
 
 const setRules = (sandbox, text) => put(join(sandbox.home, '.iapeer', 'rules.md'), text)
 const marked = (path) => put(path, `own-file(${path})\n`)
@@ -117,7 +119,8 @@ for (const [runtime, { ownPrompt }] of Object.entries(RUNTIMES)) {
       await expect
         .poll(() => ada.row(), { timeout: 90_000 })
         .toMatchObject({
-          ...{ sessionId, activity: 'idle' },
+          sessionId,
+          activity: 'idle',
           prompt: { drifted: false, reloadWaitsFor: null },
         })
       const resumed = await askWithPrompt(ada, 'reloaded')

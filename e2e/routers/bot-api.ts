@@ -25,7 +25,7 @@ const Content = z.object({
 })
 
 /** A message of the bot's, as its chat shows it now. */
-export interface Shown {
+interface Shown {
   id: number
   chat: number
   text: string
@@ -135,7 +135,8 @@ export class BotApi {
     this.#add({
       message: {
         ...this.#message(group ?? user, ++this.#count),
-        ...{ text, from: this.#user(user) },
+        text,
+        from: this.#user(user),
         entities: command ? [{ type: 'bot_command', offset: 0, length: command.length }] : [],
         reply_to_message: replyTo && this.#message(replyTo.chat, replyTo.id),
       },

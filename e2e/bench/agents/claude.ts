@@ -23,8 +23,19 @@ export function startBare(sandbox: Sandbox, cwd: string, size: PaneSize): Watche
   const claude = sandbox.env.MUSTER_CLAUDE_BIN
   if (!claude) throw new Error('The sandbox has no pinned Claude Code.')
   return new WatchedPane(sandbox, join(sandbox.root, `${randomUUID().slice(0, 8)}.sock`), [
-    ...['new-session', '-c', cwd, '-x', String(size.cols), '-y', String(size.rows)],
-    ...['--', claude, '--model', MODEL, '--permission-mode', 'manual'],
+    'new-session',
+    '-c',
+    cwd,
+    '-x',
+    String(size.cols),
+    '-y',
+    String(size.rows),
+    '--',
+    claude,
+    '--model',
+    MODEL,
+    '--permission-mode',
+    'manual',
   ])
 }
 
@@ -35,7 +46,7 @@ export async function endBare(pid: number): Promise<void> {
 }
 
 /** A prompt that waits in the composer. */
-export interface Turn {
+interface Turn {
   /** Presses Enter, and gives the time of that. */
   submit(): Promise<number>
   /** When the last reply was on the screen and the spinner had gone. */
