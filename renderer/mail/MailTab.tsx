@@ -7,6 +7,7 @@ import { Overview } from './Overview'
 import { SearchResults } from './SearchResults'
 import { useMail } from './store'
 import './mail.css'
+import './frame.css'
 
 export function MailTab(): ReactNode {
   const correspondences = useMail((mail) => mail.correspondences)
