@@ -176,7 +176,11 @@ test('the keyboard returns to the terminal, and a shell outlives a look at anoth
   ui,
   backstage,
 }) => {
-  for (const name of ['a', 'b']) await backstage.start(await backstage.program(name))
+  for (const name of ['a', 'b']) {
+    await backstage.start(await backstage.program(name))
+    // Until then it shows a sleeping peer, which takes no keys.
+    await expect.poll(() => ui.window.paneText(name)).toContain(`this is ${name}`)
+  }
   const typesInto = async (peer: string, text: string): Promise<void> => {
     await expect(ui.window.terminal(peer).element.locator('textarea')).toBeFocused()
     await ui.page.keyboard.type(`${text}\n`)

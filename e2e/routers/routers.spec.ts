@@ -26,6 +26,8 @@ test('a router has no prompt or controls, is always on, and comes back', async (
   await notifier.keys('C-c')
   await expect.poll(async () => ![null, pid].includes((await notifier.row()).pid)).toBe(true)
   await notifier.becomes({ state: 'live' })
+  // A router is live before it has reached the engine.
+  await notifier.shows('No schedules to run')
   const before = (await notifier.row()).pid
   await engine.kill()
   await sandbox.serve()
