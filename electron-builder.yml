@@ -19,6 +19,9 @@ extraResources:
 # node-pty uses Node-API, so the one that Node built loads in Electron.
 npmRebuild: false
 publish: null
+extraMetadata:
+  # A deb must name one, and the project has no site.
+  homepage: file:///opt/Muster
 
 electronFuses:
   # The CLI, the background engine and the routers run on it.
@@ -43,8 +46,11 @@ linux:
   desktop:
     entry:
       Keywords: agents;tmux;claude;codex;opencode;
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
 deb:
-  depends: [tmux (>= 3.2), git, curl, libgtk-3-0, libnss3, libasound2, libgbm1]
+  depends: [tmux (>= 3.2), git, curl, libgtk-3-0, libnss3, libasound2t64 | libasound2, libgbm1]
   recommends: [openssh-client]
   fpm: [packaging/muster-deb=/usr/bin/muster]
 

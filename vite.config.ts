@@ -28,6 +28,7 @@ function bundle(
       outDir: at('dist'),
       emptyOutDir: false,
       copyPublicDir: false,
+      license: { fileName: `licenses/${file}.md` },
       target: 'node20',
       rolldownOptions: {
         input: at(source),
@@ -83,6 +84,7 @@ const cachedCommands: Plugin = {
 
 const PAGE = {
   emptyOutDir: true,
+  license: { fileName: 'licenses.md' },
   // Views refine each other's styles, whichever of them is loaded first.
   cssCodeSplit: false,
   modulePreload: { polyfill: false },

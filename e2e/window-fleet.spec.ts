@@ -189,7 +189,7 @@ test('the keyboard returns to the terminal, and a shell outlives a look at anoth
   await ui.window.press('nextPeer')
   await typesInto('a', 'first')
   await ui.window.press('nextPeer')
-  await ui.command('keyboard shortcuts')
+  await ui.window.press('shortcuts')
   await expect(ui.dialog).toContainText('Next peer that needs you')
   await ui.page.keyboard.press('Escape')
   await typesInto('b', 'after a dialog')

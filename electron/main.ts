@@ -5,6 +5,7 @@ import { app, dialog, Menu } from 'electron'
 import { messageOf } from '#shared/refusal'
 import { skipBrokenGraphics } from './desktop/graphics'
 import { installMenu } from './desktop/menu'
+import { buildNote } from './desktop/other-build'
 import { Page } from './desktop/page'
 import { pageUrl, registerPageScheme, servePageFiles } from './desktop/page-source'
 import { createWindow } from './desktop/window'
@@ -51,7 +52,7 @@ async function main(): Promise<void> {
   const home = resolveHome(process.env)
   // The lock lives in this folder, which makes it one window for each home.
   app.setPath('userData', userDataIn(home))
-  if (!app.requestSingleInstanceLock()) return app.exit()
+  if (!app.requestSingleInstanceLock(buildNote())) return app.exit()
   app.setName('Muster')
   skipBrokenGraphics()
   registerPageScheme()

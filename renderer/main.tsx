@@ -14,7 +14,7 @@ import { followMail } from './mail/follow'
 import { followEngine } from './state/connection'
 import { followOnScreen } from './state/on-screen'
 import { followSeen } from './state/seen'
-import { toastError } from './state/toasts'
+import { toast, toastError } from './state/toasts'
 import { loadFont } from './terminal/font'
 import { followTheme } from './theme/theme'
 
@@ -31,4 +31,10 @@ confineHeldKeys()
 onAction(runShortcut)
 desktop.on('view.reveal', reveal)
 desktop.on('view.revealMail', revealMail)
+desktop.on('app.replaced', () =>
+  toast(
+    'notice',
+    'Another build of Muster is installed. Quit and open it again to use that one; peers go on.',
+  ),
+)
 createRoot(root).render(<App />)

@@ -124,6 +124,8 @@ export interface DesktopEvents {
   'view.reveal': { peer: string; approval: string | null }
   /** Asks the page to show the owner's mail from this party. */
   'view.revealMail': { sender: string }
+  /** Another build was started, and gave way to this window. */
+  'app.replaced': Record<string, never>
   'demo.progress': { line: string }
 }
 

@@ -23,6 +23,7 @@ const table = {
   focusApprovals: { label: 'Go to Approvals', key: 'KeyI' },
   editPrompt: { label: 'Edit Prompt', key: 'KeyE' },
   nextTab: { label: 'Next Tab', key: 'KeyT' },
+  shortcuts: { label: 'Keyboard Shortcuts', key: 'Slash', linuxKey: 'KeyH' },
   copy: { label: 'Copy', key: 'KeyC' },
   paste: { label: 'Paste', key: 'KeyV' },
   // Ctrl+Shift+Minus is Ctrl+_, the undo key of shells and agents, so Linux has > and < instead.
@@ -63,6 +64,7 @@ const INPUT_METHOD_KEY_CODE = 229
 const PUNCTUATION: Record<string, string> = {
   Comma: ',',
   Period: '.',
+  Slash: '/',
   BracketLeft: '[',
   BracketRight: ']',
   Equal: '=',

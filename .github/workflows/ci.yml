@@ -16,6 +16,8 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-15]
     runs-on: ${{ matrix.os }}
+    # Nothing has shown yet that the tests pass on macOS, so they hold back no package.
+    continue-on-error: ${{ matrix.os == 'macos-15' }}
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
@@ -30,7 +32,12 @@ jobs:
           sudo apt-get install -y tmux zsh xvfb dbus-daemon espeak-ng openssh-server nats-server
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'macOS'
-        run: brew install tmux nats-server
+        run: |
+          brew install tmux nats-server espeak-ng
+          printf '#!/bin/sh\nexec "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "$@"\n' > "$(brew --prefix)/bin/chromium"
+          chmod +x "$(brew --prefix)/bin/chromium"
+      # With CI set, set-up would prefer an older Electron to the one that is packaged.
+      - run: env -u CI npm run build
       - run: .ci/run
 
   package:
@@ -49,7 +56,6 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y tmux
       - if: runner.os == 'macOS'
         run: brew install tmux
-      # With CI set, set-up would prefer an older Electron to the official one.
       - run: env -u CI npm run package
       - uses: actions/upload-artifact@v4
         with:

@@ -18,6 +18,9 @@ test('a report for a bug tells of the fleet and the logs, and has no secret', as
   writeFileSync(join(sandbox.home, 'env'), 'DATABASE=walnut-canyon\n')
   const flags = ['--env-file', join(sandbox.home, 'env')]
   const box = await started(addCommand(sandbox, 'box', 'echo on-its-screen; cat', flags))
+  const failing = await addCommand(sandbox, 'failing', 'echo on-its-screen; exit 1')
+  await failing.run('start')
+  await failing.becomes({ state: 'failed' })
   await box.send('in-a-message')
   const owner = readFileSync(join(sandbox.musterHome, 'run', 'owner.token'), 'utf8').trim()
   const logged = [
@@ -29,12 +32,15 @@ test('a report for a bug tells of the fleet and the logs, and has no secret', as
   ]
   writeFileSync(
     join(sandbox.musterHome, 'serve.log'),
-    `Cannot read ${sandbox.home}/notes: ${logged[0]} ${logged[1]}\nhttps://me:hunter2@example.invalid/ password=opal-river ${owner}\n`,
+    `Cannot read ${sandbox.home}/notes: ${logged[0]} ${logged[1]}\nhttps://me:hunter2@example.invalid/ Authorization: Basic opal-river ${owner}\n`,
   )
 
   const text = await report()
   expect(JSON.parse(text)).toMatchObject({
-    peers: [{ name: 'box', runtime: 'command', state: 'live' }],
+    peers: [
+      { name: 'box', runtime: 'command', state: 'live' },
+      { detail: 'It exited with status 1.' },
+    ],
     logs: {
       'serve.log': [
         expect.stringContaining('Cannot read ~/notes'),

@@ -20,7 +20,7 @@ export function setStage(scratch: Scratch, electron: string, modelUrl: string): 
   const missing = NEEDED_PROGRAMS.filter((name) => !onPath[name])
   if (missing.length > 0) {
     throw new Error(
-      `The demo needs ${missing.join(', ')} on PATH. Open Muster from a terminal that has it.`,
+      `The demo needs ${missing.join(', ')} on PATH. Install what is missing, and try again.`,
     )
   }
   const env = furnish(scratch, { electron, agents: pinnedAgents(), onPath }, modelUrl)

@@ -1,4 +1,5 @@
 import type { Heading, Message } from '#shared/message'
+import { localTime } from '#shared/time/local-time'
 import { table } from './output'
 
 /** A message as scripts see it. Fields may be added, but never removed or changed. */
@@ -42,7 +43,7 @@ export function inFull(message: Message, extra: Record<string, string> = {}): st
     Id: id,
     From: from,
     To: to,
-    Sent: new Date(message.sentAt).toLocaleString(),
+    Sent: localTime(message.sentAt),
     Status: reason ? `${status} (${reason})` : status,
     Topic: topic,
     Control: control,

@@ -19,7 +19,7 @@ async function init({ host: keeper = LOCAL_HOST, json, ...given }: InitOptions):
   )
   if (isLoopback(server.replace(/:\d+$/, '')))
     warn([
-      `Other machines reach ${server} only through a tunnel of yours. For them, give --listen and --url.`,
+      `Other machines reach ${server} only through a tunnel of yours. For them, give --listen and --url an address that they reach.`,
     ])
   const where = keeper === LOCAL_HOST ? 'here' : `on ${keeper}`
   const text = `Wrote ${file} ${where}. Mail between machines now waits for the relay at ${server}.

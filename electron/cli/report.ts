@@ -8,6 +8,7 @@ import { buildId } from '../engine/build'
 import { loginEnvironment } from '../engine/environment/login'
 import { withoutSecrets } from '../engine/environment/masking'
 import { resolveHome } from '../engine/home'
+import { withoutLastLines } from '../engine/lifecycle/outcome'
 import { withEngine } from './connection'
 import { detailOf } from './peers'
 
@@ -62,7 +63,7 @@ export async function gatherReport(checks: Check[], settings: Settings): Promise
     ...Object.entries((await loginEnvironment()).env),
   ]
   const clean = (text: string): string =>
-    withoutSecrets(text, variables).replaceAll(`${homedir()}/`, '~/')
+    withoutSecrets(withoutLastLines(text), variables).replaceAll(`${homedir()}/`, '~/')
   return JSON.parse(JSON.stringify(report), (_, value: unknown) =>
     typeof value === 'string' ? clean(value) : value,
   )

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { Refusal } from '#shared/refusal'
+import { loginEnvironment } from '../engine/environment/login'
 import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
 import type { Page } from './page'
 
@@ -8,11 +9,13 @@ import type { Page } from './page'
 export function serveDemo(page: Page, script: string): void {
   let running = false
 
-  page.handle('demo.start', () => {
+  page.handle('demo.start', async () => {
+    // Started from the desktop, the window has no PATH that leads to Node or Homebrew.
+    const { PATH } = (await loginEnvironment()).env
     if (running) throw new Refusal('conflict', 'The demo is already open in another window.')
     running = true
     const demo = spawn(...withoutInheritedDescriptors(process.execPath, [script]), {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...process.env, PATH, ELECTRON_RUN_AS_NODE: '1' },
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     })

@@ -94,6 +94,7 @@ export function installMenu(send: (action: Action) => void): void {
     view,
     go,
     { role: 'windowMenu' },
+    { role: 'help', submenu: [item('shortcuts')] },
   ]
 
   // No label has an `&` mnemonic: Alt+F and its like move the cursor in a shell.
@@ -113,7 +114,9 @@ export function installMenu(send: (action: Action) => void): void {
     },
     view,
     go,
+    { label: 'Help', submenu: [item('shortcuts'), { role: 'about' }] },
   ]
 
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() })
   Menu.setApplicationMenu(Menu.buildFromTemplate(platform === 'mac' ? mac() : linux()))
 }

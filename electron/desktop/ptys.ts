@@ -1,3 +1,6 @@
+import { chmod } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app } from 'electron'
 import type { IPty } from 'node-pty'
 import { messageOf, Refusal } from '#shared/refusal'
 import { withoutInheritedDescriptors } from '../engine/processes/descriptors'
@@ -70,7 +73,12 @@ export function servePtys(page: Page, own: OwnClient): void {
 }
 
 /** Loaded late, so that a native module that did not build costs only these two views. */
-function loadNodePty(): Promise<typeof import('node-pty')> {
+async function loadNodePty(): Promise<typeof import('node-pty')> {
+  if (process.platform === 'darwin') {
+    // node-pty publishes its helper without the executable bit, and an install by npm leaves it so.
+    const helper = `node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`
+    await chmod(join(app.getAppPath(), helper), 0o755).catch(() => {})
+  }
   return import('node-pty').catch((error) => {
     const [cause] = messageOf(error).split('\n')
     throw new Refusal('failed', `node-pty did not load (${cause}). Run "npm rebuild node-pty".`)

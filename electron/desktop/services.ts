@@ -9,6 +9,7 @@ import { serveEditor } from './editor'
 import { EngineSeat } from './engine-seat'
 import { leaveFleet } from './hand-over'
 import { serveLinks } from './links'
+import { isOtherBuild } from './other-build'
 import { OwnClient } from './own-client'
 import type { Page } from './page'
 import { servePastedImages } from './pasted-images'
@@ -37,7 +38,10 @@ export function startServices({ home, window, page, dist, demo }: Desktop): void
     if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme
   })
   quitAfter(() => leaveFleet({ seat, own, home, dist, demo }))
-  app.on('second-instance', () => bringForward(window))
+  app.on('second-instance', (_event, _argv, _cwd, note) => {
+    bringForward(window)
+    if (isOtherBuild(note)) page.emit('app.replaced', {})
+  })
   app.on('activate', () => bringForward(window))
 
   serveLinks(page, seat)

@@ -91,7 +91,10 @@ function goToNextWaiting(): void {
 
 function showNextTab(): void {
   const tabs = TopTab.options
-  showTab(tabs[tabs.indexOf(useLayout.getState().topTab) + 1] ?? 'fleet')
+  flushSync(() => showTab(tabs[tabs.indexOf(useLayout.getState().topTab) + 1] ?? 'fleet'))
+  // What had the focus may be gone, and Tab would then start from nowhere.
+  if (document.activeElement === document.body)
+    document.querySelector<HTMLElement>('.top-tab[aria-selected="true"]')?.focus()
 }
 
 function focusOn(tab: TopTab, id: string): void {

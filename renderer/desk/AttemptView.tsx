@@ -17,7 +17,7 @@ export function AttemptView({
     `at ${commit.slice(0, 7)}`,
     whenOf(at, Date.now()),
     reviewer,
-    surface,
+    surface && `${surface} surface`,
     receipt && `receipt ${receipt}`,
   ]
   return (

@@ -44,9 +44,14 @@ function labelOf(action: Action): string {
 }
 
 export function ShortcutsDialog(): ReactNode {
+  const anywhere = [
+    ...ACTIONS.map((action) => [labelOf(action), keysFor(action)] as const),
+    ['Leave a terminal', keysFor('filter')],
+    ['Quit', mac ? '⌘Q' : 'Ctrl+Shift+Q'],
+  ] as const
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={closeDialog}>
-      <Keys title="Anywhere" rows={ACTIONS.map((action) => [labelOf(action), keysFor(action)])} />
+      <Keys title="Anywhere" rows={anywhere} />
       <Keys title="On a card" rows={ON_CARDS} />
       <Keys title="In the sidebar and the list" rows={IN_ROWS} />
       <Keys title="In the Prompts tab" rows={IN_PROMPTS} />

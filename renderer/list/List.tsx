@@ -106,7 +106,7 @@ const Row = memo(function Row({ peer, index, top }: RowProps): ReactNode {
   const selected = useIsSelected(peer.id)
   const request = useFleet((fleet) => fleet.waiting.find((approval) => approval.peer === peer.id))
   const latest = request
-    ? `Asks for ${request.tool}: ${relativeTo(request.cwd, request.summary)}`
+    ? `${request.kind === 'question' ? 'Asks' : `Asks for ${request.tool}`}: ${relativeTo(request.cwd, request.summary)}`
     : latestWord(peer)
   const program = useRuntime(peer)?.kind === 'program' ? programLine(peer.args) : ''
   const task = peer.task ?? (peer.description || program)

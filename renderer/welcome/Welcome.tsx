@@ -79,7 +79,7 @@ function Demo(): ReactNode {
         <span className="spacer truncate">
           <strong>Try the demo</strong>
           <span aria-live="polite">
-            {progress ?? 'Real agents on a scripted model. No account or key.'}
+            {progress ?? 'Real agents (a 1 GB download), with no account or key'}
           </span>
         </span>
       </button>

@@ -66,9 +66,7 @@ export async function ensureAgents(say) {
   if (pins.every((pin) => holds(FOLDER, pin))) return
   const names = pins.map((pin) => `${pin.package} ${pin.version}`).join(', ')
   if (!findProgram('npm')) {
-    throw new SetupError(
-      `Installing ${names} needs npm on PATH. Open Muster from a terminal that has it.`,
-    )
+    throw new SetupError(`Installing ${names} needs npm on PATH. Install Node, and try again.`)
   }
   say(`Installing ${names} (a large download, once)`)
   mkdirSync(CACHE, { recursive: true })

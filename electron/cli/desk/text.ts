@@ -1,5 +1,6 @@
 import type { Card, FilledSeat, SeatPage, TaskPage, Thread } from '#shared/desk/pages'
 import { describeProblem, type JudgedAttempt } from '#shared/desk/records'
+import { localTime } from '#shared/time/local-time'
 import { table } from '../output'
 
 const indented = (text: string): string => text.trim().replace(/^/gm, '    ')
@@ -63,7 +64,7 @@ export function threadText({ id, posts }: Thread): string {
     const receipts = post.receipts.map(
       ({ to, status, resultDue }) => `${to}: ${status}${resultDue ? ', result due' : ''}`,
     )
-    const head = [post.id, post.from, new Date(post.at).toLocaleString(), ...receipts].join('  ')
+    const head = [post.id, post.from, localTime(post.at), ...receipts].join('  ')
     return `${head}\n${indented(post.body)}`
   })
   return [`Thread ${id}: ${posts[0]?.subject}`, ...texts].join('\n\n')

@@ -119,7 +119,7 @@ export function addShellCommands(program: Command): void {
   for (const verb of ['status', 'restore', 'remove'] as const) {
     commands[verb]
       .addOption(new Option('--shell <shell>', 'only this one').choices(SHELLS))
-      .option('--dry-run', 'write nothing')
+      .addOption(new Option('--dry-run', 'write nothing').hideHelp(verb === 'status'))
       .action(async (options: ShellOptions) => {
         const outcomes: Outcome[] = []
         for (const shell of shellsFor(options))

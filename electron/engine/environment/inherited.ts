@@ -22,7 +22,9 @@ export function inheritable(source: NodeJS.ProcessEnv): Environment {
     if (value === undefined || !VARIABLE_NAME.test(name)) continue
     if (!CONSOLE_ONLY.some((pattern) => pattern.test(name))) env[name] = value
   }
-  // Chromium writes these two for itself.
+  // Chromium writes these for itself.
+  if (source.CHROME_DESKTOP)
+    for (const name of ['NO_AT_BRIDGE', 'GDK_BACKEND', 'FC_FONTATIONS']) delete env[name]
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS
   if (source.ORIGINAL_XDG_CURRENT_DESKTOP)
     env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP

@@ -4,7 +4,7 @@ const SECRET = 'KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|WEBHOOK'
 const SECRET_NAME = new RegExp(SECRET, 'i')
 /** It ends where a shell would begin another command. */
 const SECRET_PAIR = new RegExp(
-  `((?:${SECRET})[\\w-]{0,40}["']?(?:[=:]| (?!-)) ?(?:Bearer )?)[^\\s;|&$\`]+`,
+  `((?:${SECRET})[\\w-]{0,40}["']?(?:[=:]| (?!-)) ?(?:(?:Bearer|Basic|Token) )?)[^\\s;|&$\`]+`,
   'gi',
 )
 

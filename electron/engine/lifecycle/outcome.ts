@@ -91,3 +91,8 @@ function describeExit(exit: Exit, cutShort: boolean): string {
   const how = exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.status}`
   return `It ${how}${cutShort ? ' before it was ready' : ''}.`
 }
+
+/** A reason without what it quotes of the screen. */
+export function withoutLastLines(reason: string): string {
+  return reason.replace(/ Last lines: .*/s, '')
+}
