@@ -50,6 +50,11 @@ async function photograph(folder) {
   await page.getByRole('tab', { name: 'Prompts' }).click()
   await page.getByLabel('Prompt of', { exact: true }).selectOption({ label: 'api' })
   await page.getByText('Known peers').nth(1).waitFor()
+  // Past the first layer, which names this machine and its user.
+  await page
+    .getByRole('region', { name: 'Preview', exact: true })
+    .getByText('<!-- ~/.iapeer/IAPEER.md -->')
+    .evaluate((line) => line.scrollIntoView())
   await page.screenshot({ path: join(DOCS, 'composer.png') })
   await browser.close()
 }

@@ -110,7 +110,7 @@ test(
 
     await page.getByLabel('Text to type').fill('héllo')
     await page.getByRole('button', { name: 'Type', exact: true }).tap()
-    for (const name of ['Escape', 'Tab', 'Up', 'Down', 'Left', 'Right', 'Enter'])
+    for (const name of ['Esc', 'Tab', 'Up', 'Down', 'Left', 'Right', 'Enter'])
       await page.getByRole('button', { name, exact: true }).tap()
     const typed = 'héllo\x1b\t\x1b[A\x1b[B\x1b[D\x1b[C\r'
     await expect.poll(() => readFileSync(keys.file('typed'), 'utf8')).toBe(typed)
@@ -165,7 +165,7 @@ test(
     await page.getByRole('button', { name: 'Fit its width' }).tap()
     await expect.poll(() => paneOf(page, 'ada').text()).toContain('Do you want to proceed?')
     await photograph(page, 'keys')
-    await page.getByRole('button', { name: 'Escape' }).tap()
+    await page.getByRole('button', { name: 'Esc' }).tap()
     await expect.poll(() => ada.requests()).toEqual([])
 
     await showTab(page, 'Fleet')

@@ -7,7 +7,7 @@ import type { Surface } from '../terminal/surface'
 
 /** A name, what the key shows, and its bytes. */
 const KEYS = [
-  ['Escape', 'Esc', '\x1b'],
+  ['Esc', 'Esc', '\x1b'],
   ['Tab', 'Tab', '\t'],
   ['Control C', '^C', '\x03'],
   ['Left', '←', '\x1b[D'],
