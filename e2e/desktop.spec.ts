@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { appendFileSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { dirname, join } from 'node:path'
@@ -118,7 +118,7 @@ test.describe('the engine', () => {
     cpSync(dirname(sandbox.cli), join(older, 'dist'), { recursive: true })
     writeFileSync(join(older, 'package.json'), '{ "type": "module" }')
     const script = join(older, 'dist', 'serve.js')
-    appendFileSync(script, '\n// another build\n')
+    writeFileSync(join(older, 'dist', 'built-at'), '1')
     const background = sandbox.spawn(appCommand().program, [script, '--background'], {
       env: { ELECTRON_RUN_AS_NODE: '1' },
     })

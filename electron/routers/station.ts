@@ -73,10 +73,11 @@ export class Station extends EventEmitter<{ shift: [Shift]; ready: [Shift] }> {
         if (lost) log('The engine is back.')
         lost = false
         await this.#work(engine)
+        log('Waiting for the engine, which has ended.')
       } catch (error) {
         if (!lost) log(`Waiting for the engine. ${messageOf(error)}`)
-        lost = true
       }
+      lost = true
     }
   }
 
