@@ -1,7 +1,6 @@
-import { callAsOwner } from './cli/protocol'
 import { addAgent } from './conformance/runtimes'
 import { IN_LONG_RUN } from './harness/size'
-import { untilEngineAnswers } from './harness/window-peers'
+import { callEngine, untilEngineAnswers } from './harness/window-peers'
 import { mailTool, say } from './model'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
@@ -17,7 +16,7 @@ test(
     await ui.command('Usage and budget')
     await expect(ui.dialog).toContainText('No agent has used a token')
     await ui.page.keyboard.press('Escape')
-    await callAsOwner(sandbox, 'settings.update', { budgetTokens: 2.4 * TOKENS })
+    await callEngine(sandbox, 'settings.update', { budgetTokens: 2.4 * TOKENS })
 
     const ada = await addAgent(sandbox, 'claude', 'ada')
     const bob = await addAgent(sandbox, 'codex', 'bob')
@@ -49,7 +48,7 @@ test(
       { peer: 'bob', tokens: 2 * TOKENS, cost: null },
     ])
 
-    await callAsOwner(sandbox, 'settings.update', { budgetTokens: 0 })
+    await callEngine(sandbox, 'settings.update', { budgetTokens: 0 })
     await expect.poll(() => sandbox.model.userTexts.join()).toContain('<msg>over budget')
     await expect(ui.dialog).toContainText('No daily budget is set')
     await buttonIn(ui.dialog, 'Set a budget…').click()

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Rule } from './rule'
+import { countOf } from './wording'
 
 export const Contents = z.object({
   peers: z.number(),
@@ -59,12 +60,9 @@ export const Restored = Contents.extend({
 })
 export type Restored = z.infer<typeof Restored>
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-
 export function describeContents({ peers, rules, messages, requests }: Contents): string {
-  const first = [counted(peers, 'peer'), counted(rules, 'rule'), counted(messages, 'message')]
-  return `${first.join(', ')} and ${counted(requests, 'request')}`
+  const first = [countOf(peers, 'peer'), countOf(rules, 'rule'), countOf(messages, 'message')]
+  return `${first.join(', ')} and ${countOf(requests, 'request')}`
 }
 
 const UNITS = [
@@ -76,7 +74,7 @@ const UNITS = [
 /** To follow "made": `3 hours ago`. */
 export function describeAge(at: number, now: number): string {
   const unit = UNITS.find(({ ms }) => now - at >= ms)
-  return unit ? `${counted(Math.floor((now - at) / unit.ms), unit.noun)} ago` : 'just now'
+  return unit ? `${countOf(Math.floor((now - at) / unit.ms), unit.noun)} ago` : 'just now'
 }
 
 export function describeDamage({ cause, setAside }: Incident): string {
@@ -95,6 +93,6 @@ export function describeGuessed(names: string[]): string {
 }
 
 export function describeRestored(restored: Restored): string {
-  const doubt = ` ${counted(restored.undelivered, 'message')} that had not arrived may have arrived since, and will not be sent unless you retry.`
+  const doubt = ` ${countOf(restored.undelivered, 'message')} that had not arrived may have arrived since, and will not be sent unless you retry.`
   return `Restored ${describeContents(restored)}.${restored.undelivered > 0 ? doubt : ''}`
 }

@@ -238,6 +238,16 @@ export function isRunning(status: PeerStatus): status is RunningStatus {
   return status.state === 'starting' || status.state === 'live'
 }
 
+/** Why it failed, or what it says of how it runs. */
+export function detailOf(status: PeerStatus): string | null {
+  return status.state === 'failed' ? status.reason : isRunning(status) ? status.detail : null
+}
+
+/** To end its process now would cut a turn short. */
+export function isMidTurn(status: PeerStatus): boolean {
+  return status.state === 'live' && ['working', 'needs-you'].includes(status.activity ?? '')
+}
+
 export function activityOf(status: PeerStatus): Activity | null {
   return isRunning(status) ? status.activity : null
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { listOf } from './wording'
 import { FlagValue } from './words'
 
 /** A linked worktree that Muster has made. */
@@ -63,12 +64,6 @@ export type Changes = z.infer<typeof Changes>
 /** Files that another live peer, by its name, has changed too. */
 export const Overlap = z.object({ peer: z.string(), files: z.array(z.string()) })
 export type Overlap = z.infer<typeof Overlap>
-
-/** The first few, and how many more. */
-export function listOf(names: readonly string[]): string {
-  const more = names.length - 5
-  return names.slice(0, 5).join(', ') + (more > 0 ? ` and ${more} more` : '')
-}
 
 export function describeWorktree(plan: WorktreePlan): [string, string][] {
   const { path, branch, base, existing, included } = plan

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path'
 import { playAsciicast } from '../harness/asciicast'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { addCommand, expectRefusal, started } from './fleet'
-import { callAsOwner } from './protocol'
 
 /** Runs each line that is typed, and does not show it. */
 const OBEYS = 'stty -echo; echo ready; while read -r line; do eval "$line"; done'
@@ -84,7 +84,7 @@ test('recordings obey their cap and their switch, and are for the owner alone', 
       (bytes, name) => bytes + (statSync(join(dir, name), { throwIfNoEntry: false })?.size ?? 0),
       0,
     )
-  const set = (changes) => callAsOwner(sandbox, 'settings.update', changes)
+  const set = (changes) => callEngine(sandbox, 'settings.update', changes)
 
   await api.keys("seq -f '%070g' 25000; echo flooded", 'Enter')
   await expect.poll(kept).toBeGreaterThan(1_700_000)

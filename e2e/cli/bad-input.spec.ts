@@ -17,9 +17,10 @@ import { join } from 'node:path'
 import { WebSocketServer } from 'ws'
 import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { say } from '../model'
 import { addClaude, addCommand, addPeer, expectRefusal, started } from './fleet'
-import { call, callAsOwner, connect, socketOf } from './protocol'
+import { call, connect, socketOf } from './protocol'
 
 const MB = 2 ** 20
 const MEGABYTE = Buffer.alloc(MB, 'x')
@@ -280,7 +281,7 @@ for (const [runtime, babble] of Object.entries(BABBLERS)) {
       writeFileSync(file, JSON.stringify({ ...JSON.parse(notes), ...address }))
       const second = await sandbox.serve()
       await ada.becomes({ detail: expect.stringContaining('is over 100 MB.') })
-      expect(await callAsOwner(sandbox, 'pane.screen', { peer: ada.id })).not.toBe('')
+      expect(await callEngine(sandbox, 'pane.screen', { peer: ada.id })).not.toBe('')
       expect(peakOf(second.pid) - usual).toBeLessThan(400)
       await second.stop()
       server.close().closeAllConnections()

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { SmallDisk, whyNoSmallDisk } from '../chaos/faults/small-disk'
 import { playAsciicast } from '../harness/asciicast'
 import { test as base, expect } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { bash, hold, say, sequence, together } from '../model'
 import { addClaude, addCommand, expectRefusal, started } from './fleet'
-import { callAsOwner } from './protocol'
 
 const FULL = /disk .*is full/
 
@@ -45,14 +45,14 @@ test('on a full disk agents work on, nothing is approved or falsely acknowledged
   // Longer than the room that is left, so that a write of it fails halfway.
   const long = `// ${'x'.repeat(20_000)}\n{}\n`
   writeFileSync(settings, long)
-  const [text] = (await callAsOwner(sandbox, 'library.list', {})).files
+  const [text] = (await callEngine(sandbox, 'library.list', {})).files
   await api.tell(sequence(together(hold('Wait.'), bash('touch by-rule')), say('Done.')))
   await expect.poll(() => sandbox.model.held).toBe(1)
 
   disk.fill(2)
-  await expect(callAsOwner(sandbox, 'settings.update', { fontSize: 20 })).rejects.toThrow(FULL)
+  await expect(callEngine(sandbox, 'settings.update', { fontSize: 20 })).rejects.toThrow(FULL)
   const change = { type: 'write', path: text.path, base: text.revision, text: long }
-  await expect(callAsOwner(sandbox, 'prompt.apply', { change })).rejects.toThrow(FULL)
+  await expect(callEngine(sandbox, 'prompt.apply', { change })).rejects.toThrow(FULL)
   expect(readFileSync(settings, 'utf8')).toBe(long)
   expect(readFileSync(text.path, 'utf8')).toBe(text.text)
   disk.fill()

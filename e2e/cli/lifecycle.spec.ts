@@ -5,12 +5,12 @@ import { addAgent, RUNTIMES } from '../conformance/runtimes'
 import { remembers } from '../harness/heard'
 import { IN_LONG_RUN, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { callTool, hold, say } from '../model'
 import { signal } from '../world/processes'
 import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
-import { callAsOwner } from './protocol'
 
-const change = (sandbox, settings) => callAsOwner(sandbox, 'settings.update', settings)
+const change = (sandbox, settings) => callEngine(sandbox, 'settings.update', settings)
 
 async function exchange(peer, reply) {
   await peer.tell(say(reply))
@@ -34,7 +34,7 @@ for (const runtime of LONG ? Object.keys(RUNTIMES) : ['claude']) {
     const ada = await addAgent(sandbox, runtime, 'ada')
     const bodies = Array.from({ length: 20 }, (_, number) => `note ${number}.`)
     await Promise.all(
-      bodies.map((body) => callAsOwner(sandbox, 'mail.send', { to: [ada.id], body })),
+      bodies.map((body) => callEngine(sandbox, 'mail.send', { to: [ada.id], body })),
     )
     const heard = () => bodies.filter((body) => sandbox.model.userTexts.join().includes(body))
     await expect.poll(heard, { timeout: 120_000 }).toEqual(bodies)

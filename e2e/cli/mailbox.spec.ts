@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { hold } from '../model'
 import { addClaude, addCommand, expectRefusal, started } from './fleet'
-import { callAsOwner } from './protocol'
 
 /** The CLI, with a credential other than the owner's. */
 function actingAs(sandbox, token) {
@@ -26,7 +26,7 @@ test('a guest claims its mail, owes a result, and can do nothing but mail', asyn
   await addCommand(sandbox, 'server', 'exec cat')
   expectRefusal(await sandbox.muster(['enroll', 'server']), /already a peer/)
   expectRefusal(await sandbox.muster(['set', 'server', '--name', 'gus']), /already a guest/)
-  expectRefusal(await gus.run(['ls']), /comes from a guest/)
+  expectRefusal(await gus.run(['ls']), /Only the owner or a peer .*comes from a guest/)
   expectRefusal(await gus.run(['mailbox', 'peek', 'hal']), /Only the owner/)
   expectRefusal(await gus.run(['send', 'hal', 'nobody'], 'hi'), /no peer named nobody/)
   const token = join(sandbox.musterHome, 'run', 'owner.token')
@@ -88,7 +88,7 @@ test('a program wakes to a notice, and one that answers without end is held', as
   sandbox,
 }) => {
   await sandbox.serve()
-  await callAsOwner(sandbox, 'settings.update', { pingPongLimit: 2 })
+  await callEngine(sandbox, 'settings.update', { pingPongLimit: 2 })
   const muster = `node ${sandbox.cli}`
   const script = `while read -r line; do
     echo "$line" >>notices

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { WebSocket } from 'ws'
 
@@ -24,16 +23,6 @@ export function call(socket, name, params) {
       resolve(JSON.parse(data))
     })
   })
-}
-
-/** For a command that the window has and the CLI lacks. */
-export async function callAsOwner(sandbox, name, params) {
-  const token = readFileSync(join(sandbox.musterHome, 'run', 'owner.token'), 'utf8')
-  const socket = await connect(sandbox, { authorization: `Bearer ${token}` })
-  const { type, value, message } = await call(socket, name, params)
-  socket.close()
-  if (type === 'error') throw new Error(message)
-  return value
 }
 
 /** Speaks MCP to the bridge of a running peer, as its agent would. */

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { bash, mailTool, say } from '../model'
 import { databaseOf, digestsOf, overwrite, sql } from './damage'
 import { addClaude, addCommand, expectRefusal, isAlive, started } from './fleet'
-import { callAsOwner } from './protocol'
 
 const offerOf = async (sandbox) => (await sandbox.json(['backup'])).offer
 const patterns = async (sandbox) => (await sandbox.json(['rule', 'ls'])).map((rule) => rule.pattern)
@@ -34,7 +34,7 @@ test('after damage a running agent works on, and a restore loses and repeats not
   await api.tell(bash('touch kept-not'))
   await api.request()
   const settingsOf = async () => {
-    const peers = await callAsOwner(sandbox, 'peer.list', {})
+    const peers = await callEngine(sandbox, 'peer.list', {})
     return peers.map(({ id, name, model, envNames, sessionId, restartNeeded, status }) => [
       id,
       name,
@@ -167,7 +167,7 @@ test('with no record at all, a peer is found as it runs, and no file of its own 
   const { incidents, guessed } = await offerOf(sandbox)
   expect(incidents).toMatchObject([{ cause: 'it is missing', setAside: null }])
   expect(guessed.sort()).toEqual(['api', 'box'])
-  const peers = await callAsOwner(sandbox, 'peer.list', {})
+  const peers = await callEngine(sandbox, 'peer.list', {})
   expect(peers.find(({ id }) => id === api.id)).toMatchObject({
     name: 'api',
     runtime: 'claude',

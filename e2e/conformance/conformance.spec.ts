@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { addPeer, expectRefusal, isAlive } from '../cli/fleet'
-import { callAsOwner } from '../cli/protocol'
 import { remembers, timesReceived } from '../harness/heard'
 import { inLongRunIf } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { bash, hold, say, writeFile } from '../model'
 import { freezable } from './freezable'
 import { RUNTIMES } from './runtimes'
@@ -92,13 +92,13 @@ for (const runtime of Object.keys(RUNTIMES)) {
         const request = await ada.request()
         await ada.send('y\n\n1\nwhile it asks')
         await ada.becomes({ activity: 'needs-you' })
-        const [{ since }] = await callAsOwner(sandbox, 'peer.list', {})
+        const [{ since }] = await callEngine(sandbox, 'peer.list', {})
         await engine.kill()
         await sandbox.serve()
         await ada.becomes({ state: 'live', activity: 'needs-you', pid, sessionId })
         expect(await ada.request()).toMatchObject({ id: request.id })
         expect(existsSync(ada.file('survived'))).toBe(false)
-        expect(await callAsOwner(sandbox, 'peer.list', {})).toMatchObject([{ since }])
+        expect(await callEngine(sandbox, 'peer.list', {})).toMatchObject([{ since }])
         await sandbox.json(['allow', request.id])
         await expect.poll(() => existsSync(ada.file('survived'))).toBe(true)
         await expect.poll(() => timesReceived(sandbox, 'while it asks')).toBe(1)

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
-import { callAsOwner } from '../cli/protocol'
 import { LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { startEveryAgent } from './runtimes'
 
 const MESSAGES = LONG ? 200 : 15
@@ -22,12 +22,12 @@ test(`${MESSAGES} messages each reach the model once and in order, while engines
     return { to: [name], body: `letter ${name} ${number}.`, key: `key ${number}` }
   })
   const tally = async (status) =>
-    (await callAsOwner(sandbox, 'mail.list', {})).filter((message) => message.status === status)
+    (await callEngine(sandbox, 'mail.list', {})).filter((message) => message.status === status)
 
   // A sender that hears no answer sends again, not knowing whether the first was stored.
   const sending = (async () => {
     for (const letter of letters) {
-      await expect(() => callAsOwner(sandbox, 'mail.send', letter)).toPass({ intervals: [50] })
+      await expect(() => callEngine(sandbox, 'mail.send', letter)).toPass({ intervals: [50] })
     }
   })()
   let kills = 0

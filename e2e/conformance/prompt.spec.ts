@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { addCommand, addPeer, expectRefusal, started } from '../cli/fleet'
-import { callAsOwner } from '../cli/protocol'
 import { IN_LONG_RUN, inLongRunIf, LONG } from '../harness/size'
 import { expect, test } from '../harness/test'
+import { callEngine } from '../harness/window-peers'
 import { callTool, hold, say, sequence } from '../model'
 import { codexConfigFile } from '../world/codex-config'
 import { put } from '../world/repository'
@@ -31,7 +31,7 @@ const INSTRUCTION_FILES = [
 const setRules = (sandbox, text) => put(join(sandbox.home, '.iapeer', 'rules.md'), text)
 const marked = (path) => put(path, `own-file(${path})\n`)
 const setMode = ({ sandbox, id }, promptMode) =>
-  callAsOwner(sandbox, 'peer.update', { peer: id, changes: { promptMode } })
+  callEngine(sandbox, 'peer.update', { peer: id, changes: { promptMode } })
 const count = (text, part) => text.split(part).length - 1
 
 const agent = (sandbox, runtime, flags = [], cwd = sandbox.repo('shop'), name = 'ada') =>
@@ -53,7 +53,7 @@ async function askWithPrompt(peer, reply, script) {
 }
 
 async function expectOwnFilesIn(request, { sandbox, id }) {
-  const { native } = await callAsOwner(sandbox, 'prompt.open', { peer: id })
+  const { native } = await callEngine(sandbox, 'prompt.open', { peer: id })
   const listed = native.map(({ path }) => path).filter((path) => path.includes(sandbox.root))
   const sent = [...JSON.stringify(request).matchAll(/own-file\((.*?)\)/g)].map(([, path]) => path)
   expect(sent).not.toEqual([])

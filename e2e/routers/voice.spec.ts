@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { addClaude, addCommand, addRouter, expectRefusal, started } from '../cli/fleet'
-import { callAsOwner, toolsOf } from '../cli/protocol'
+import { toolsOf } from '../cli/protocol'
 import { IN_LONG_RUN } from '../harness/size'
 import { expect, test } from '../harness/window'
+import { callEngine } from '../harness/window-peers'
 import { bash } from '../model'
 import { FleetPage } from '../pages/fleet-page'
 
@@ -50,7 +51,7 @@ test('a request and mail are spoken by espeak-ng, and the voice can never approv
   await voice.tell('Lunch')
   await voice.shows('writes: The build is green')
   await voice.shows('Says: owner writes: Lunch')
-  await callAsOwner(sandbox, 'peer.mute', { peer: ada.id, muted: true })
+  await callEngine(sandbox, 'peer.mute', { peer: ada.id, muted: true })
   await toolsOf(ada)('send_to_peer', { personality: 'voicetalk', message: 'Hush' })
   await voice.shows('ada is muted')
   expect(await voice.screen()).not.toContain('Hush')

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { Refusal } from '#shared/refusal'
-import { listOf } from '#shared/worktree'
+import { listOf } from '#shared/wording'
 import { absolute } from './arguments'
 import { fetchPeer, withEngine, withPeer } from './connection'
 import {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { launchEnvNotice } from '#shared/iapeer'
 import type { MailControl } from '#shared/message'
-import { activityOf, isRunning, type Peer } from '#shared/peer'
+import { activityOf, detailOf, isRunning, type Peer } from '#shared/peer'
 import type { Control } from '#shared/runtime'
 import { TOKEN_VARIABLE } from '../engine/server/wire'
 import { withEngine, withPeer } from './connection'
@@ -45,10 +45,6 @@ export function peerRow(peer: Peer): object {
     binary: peer.binary,
     options: peer.options,
   }
-}
-
-export function detailOf(status: Peer['status']): string | null {
-  return status.state === 'failed' ? status.reason : isRunning(status) ? status.detail : null
 }
 
 function printState(options: JsonOption, peer: Peer): void {

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { homedir, release } from 'node:os'
 import { join } from 'node:path'
 import type { Check } from '#shared/host'
-import { activityOf } from '#shared/peer'
+import { activityOf, detailOf } from '#shared/peer'
 import type { Settings } from '#shared/settings'
 import { buildId } from '../engine/build'
 import { loginEnvironment } from '../engine/environment/login'
@@ -10,7 +10,6 @@ import { withoutSecrets } from '../engine/environment/masking'
 import { resolveHome } from '../engine/home'
 import { withoutLastLines } from '../engine/lifecycle/outcome'
 import { withEngine } from './connection'
-import { detailOf } from './peers'
 
 const LOGS = ['serve.log', 'window.log']
 const LOG_TAIL_BYTES = 8192

@@ -1,11 +1,11 @@
 import { ChevronDown } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import type { Ask } from '#shared/approval'
+import { countOf } from '#shared/wording'
 import { Code } from '../controls/Code'
 import { Diff } from '../controls/Diff'
 import { onDemand } from '../controls/on-demand'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import { fold } from './fold'
 
 const Markdown = onDemand<{ text: string }>(

@@ -2,7 +2,7 @@ import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Peer } from '#shared/peer'
 import { visibleText } from '#shared/visible-text'
-import { listOf } from '#shared/worktree'
+import { listOf } from '#shared/wording'
 
 /** An older engine gives no `overlaps`. */
 export function OverlapMark({ peer: { overlaps = [] } }: { peer: Peer }): ReactNode {

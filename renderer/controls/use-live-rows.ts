@@ -11,6 +11,8 @@ interface LiveRowsOptions<Id> {
   rowHeight: number
   /** Of a header that stays above the rows. */
   headerHeight?: number
+  /** Above the first row and below the last. */
+  margin?: number
   onNearEnd(): void
 }
 
@@ -25,13 +27,14 @@ interface LiveRows {
 
 /** A virtual list that grows at both ends: by arrivals at the top, and by pages at the bottom. */
 export function useLiveRows<Id>(options: LiveRowsOptions<Id>): LiveRows {
-  const { records, openId, rowHeight, headerHeight = 0, onNearEnd } = options
+  const { records, openId, rowHeight, headerHeight = 0, margin = 0, onNearEnd } = options
   const element = useRef<HTMLDivElement>(null)
   const rows = useVirtualizer({
     count: records.length,
     getScrollElement: () => element.current,
     estimateSize: () => rowHeight,
-    paddingStart: headerHeight,
+    paddingStart: headerHeight + margin,
+    paddingEnd: margin,
     scrollPaddingStart: headerHeight,
     overscan: 4,
   })
@@ -43,9 +46,10 @@ export function useLiveRows<Id>(options: LiveRowsOptions<Id>): LiveRows {
     if (nearEnd) onNearEnd()
   }, [nearEnd, records])
 
+  // A list shrinks when a row's detail opens under it.
   useEffect(() => {
     if (openIndex >= 0) rows.scrollToIndex(openIndex)
-  }, [openId])
+  }, [openId, rows.scrollRect?.height])
 
   // Arrivals must not push away the rows of an owner who has scrolled down.
   const newest = useRef(records[0]?.id)

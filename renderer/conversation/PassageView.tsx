@@ -2,10 +2,10 @@ import { ChevronRight, Info, Mail } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { MAX_ENTRY_CHARS, type Passage, speakerOf } from '#shared/history'
 import { excerpt } from '#shared/visible-text'
+import { countOf } from '#shared/wording'
 import { Markdown } from '../controls/Markdown'
 import { momentOf, whenOf } from '../controls/times'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 
 const FOLDED_LENGTH = 200
 

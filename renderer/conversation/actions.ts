@@ -1,6 +1,6 @@
 import { MessagesSquare } from 'lucide-react'
 import type { PeerSession } from '#shared/history'
-import { activityOf, isRunning, type Peer } from '#shared/peer'
+import { isMidTurn, isRunning, type Peer } from '#shared/peer'
 import { momentOf } from '../controls/times'
 import type { PeerAction } from '../peers/actions'
 import { openDialog } from '../state/view'
@@ -22,8 +22,7 @@ export function confirmResume(peer: Peer, session: PeerSession, proceed: () => v
     proceed()
     return
   }
-  const busy = ['working', 'needs-you'].includes(activityOf(peer.status) ?? '')
-  const loss = busy ? 'ends, and its turn in progress is cut short' : 'ends'
+  const loss = isMidTurn(peer.status) ? 'ends, and its turn in progress is cut short' : 'ends'
   openDialog({
     type: 'confirm',
     title: `Resume an earlier session of ${peer.name}?`,

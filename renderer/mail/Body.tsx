@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useState } from 'react'
+import { countOf } from '#shared/wording'
 import { copy } from '../controls/copy'
 import { Markdown } from '../controls/Markdown'
 import { ReadOnlyText } from '../controls/ReadOnlyText'
-import { countOf } from '../controls/wording'
 import { openingOf, withShortLines } from './thread'
 
 /** Past this many characters a body is shown as its source, of which only the lines in sight are drawn. */

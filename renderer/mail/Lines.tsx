@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: a line's badge is its button for keys
 import type { ReactNode } from 'react'
-import { countOf } from '../controls/wording'
+import { countOf } from '#shared/wording'
 import type { Conversation } from './conversations'
 import { ICONS } from './Mark'
 import { curveOf, type Point, pathOf, placeBadges, thickness } from './map-layout'

@@ -1,15 +1,16 @@
 // biome-ignore-all lint/a11y: a virtual list is built of divs, and holds the focus for its rows
-import { useVirtualizer } from '@tanstack/react-virtual'
+
 import { MessagesSquare, Waypoints } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { wordsOf } from '#shared/activity'
 import { anyOf } from '#shared/history'
 import type { FoundMail, Heading } from '#shared/message'
+import { countOf } from '#shared/wording'
 import { Button } from '../controls/Button'
 import { rowForKey } from '../controls/row-for-key'
 import { momentOf, whenOf } from '../controls/times'
+import { useLiveRows } from '../controls/use-live-rows'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import { nameFor, pairOf } from './conversations'
 import { MessageCard } from './MessageCard'
 import { showMail } from './store'
@@ -19,8 +20,6 @@ import { CONTROLS } from './wording'
 import './messages.css'
 
 const ROW_HEIGHT = 52
-/** The next page is asked for this many rows before it is needed. */
-const LOOKAHEAD = 30
 
 const showConversation = ({ sender, recipient }: Heading): void =>
   showMail(pairOf(sender, recipient))
@@ -89,33 +88,19 @@ interface RowsProps extends FoundMail {
 }
 
 function Rows({ messages, more, words, openId, onOpen, onNearEnd }: RowsProps): ReactNode {
-  const element = useRef<HTMLDivElement>(null)
-  const rows = useVirtualizer({
-    count: messages.length,
-    getScrollElement: () => element.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: 6,
-    paddingEnd: 6,
-    overscan: 4,
+  const { element, items, height, openIndex } = useLiveRows({
+    records: messages,
+    openId,
+    rowHeight: ROW_HEIGHT,
+    margin: 6,
+    onNearEnd,
   })
-  const items = rows.getVirtualItems()
-  const place = messages.findIndex(({ id }) => id === openId)
-
-  const nearEnd = (items.at(-1)?.index ?? 0) >= messages.length - LOOKAHEAD
-  useEffect(() => {
-    if (nearEnd) onNearEnd()
-  }, [nearEnd, messages])
-
-  // The list shrinks when a message opens under it.
-  useEffect(() => {
-    if (place >= 0) rows.scrollToIndex(place)
-  }, [openId, rows.scrollRect?.height])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const target = rowForKey(event, place, messages.length, ROW_HEIGHT)
+    const target = rowForKey(event, openIndex, messages.length, ROW_HEIGHT)
     if (target === undefined) return
     event.preventDefault()
-    const open = messages[place]
+    const open = messages[openIndex]
     if (event.key === 'Enter' && open) showConversation(open)
     else onOpen(messages[target]?.id)
   }
@@ -127,10 +112,10 @@ function Rows({ messages, more, words, openId, onOpen, onNearEnd }: RowsProps): 
       role="listbox"
       tabIndex={0}
       aria-label="Found messages"
-      aria-activedescendant={place >= 0 ? `found-${place}` : undefined}
+      aria-activedescendant={openIndex >= 0 ? `found-${openIndex}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: rows.getTotalSize() }}>
+      <div style={{ height }}>
         {items.map(({ index, start, size }) => {
           const message = messages[index]
           return (
@@ -141,10 +126,10 @@ function Rows({ messages, more, words, openId, onOpen, onNearEnd }: RowsProps): 
                 className="mail-row"
                 role="option"
                 style={{ top: start, height: size }}
-                aria-selected={index === place}
+                aria-selected={index === openIndex}
                 aria-posinset={index + 1}
                 aria-setsize={more ? -1 : messages.length}
-                onClick={() => onOpen(index === place ? undefined : message.id)}
+                onClick={() => onOpen(index === openIndex ? undefined : message.id)}
               >
                 <Summary message={message} words={words} />
               </div>

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Message } from '#shared/message'
+import { countOf } from '#shared/wording'
 import { engine } from '../bridge'
-import { countOf } from '../controls/wording'
 import { toast } from '../state/toasts'
 import { type Draft, EMPTY_DRAFT, letterOf } from './letter'
 

@@ -1,7 +1,7 @@
 import { EVERYONE, Letter, MAX_ATTACHMENTS, type Party } from '#shared/message'
 import { Refusal } from '#shared/refusal'
+import { asSentence, countOf } from '#shared/wording'
 import type { Option } from '../controls/Picker'
-import { asSentence, countOf } from '../controls/wording'
 
 /** A letter as the owner types it. */
 export interface Draft {

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import { type Catalog, isTaken, type Preset, Setup } from '#shared/preset'
 import { messageOf } from '#shared/refusal'
+import { capitalized } from '#shared/wording'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { FieldGroup, TextField } from '../controls/Field'
 import { Segmented } from '../controls/Segmented'
-import { capitalized } from '../controls/wording'
 import type { Form } from './form'
 import { followsPreset } from './setup-draft'
 

@@ -1,13 +1,8 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { plainOutput } from '#shared/visible-text'
+import type { ReactNode } from 'react'
 import type { SetupScript } from '#shared/worktree'
-import { useClient } from '../bridge'
 import { Choice, TextField } from '../controls/Field'
 import { VisibleText } from '../controls/VisibleText'
 import { runsSetup, type WorktreeDraft } from './worktree-draft'
-
-/** The end of it is what tells how a script stands. */
-const OUTPUT_KEPT = 20_000
 
 interface WorktreeFieldsProps {
   draft: WorktreeDraft
@@ -64,28 +59,5 @@ export function WorktreeFields({ draft, name, script, onChange }: WorktreeFields
         </>
       )}
     </>
-  )
-}
-
-/** What the set-up script of the latest try has printed. `busy` is true while a try runs. */
-export function SetupOutput({ busy }: { busy: boolean }): ReactNode {
-  const client = useClient()
-  const [output, setOutput] = useState('')
-  const box = useRef<HTMLPreElement>(null)
-  useEffect(() => {
-    if (!busy) return
-    setOutput('')
-    return client?.on('worktree.output', ({ text }) =>
-      setOutput((before) => (before + text).slice(-OUTPUT_KEPT)),
-    )
-  }, [client, busy])
-  useEffect(() => {
-    if (output) box.current?.scrollTo({ top: box.current.scrollHeight })
-  }, [output])
-  if (!output) return null
-  return (
-    <pre ref={box} className="code preflight-output" role="log" aria-label="Set-up output">
-      {plainOutput(output)}
-    </pre>
   )
 }

@@ -4,7 +4,7 @@ import { withoutTilde, withTilde } from '#shared/paths'
 import { DEFAULT_CONFIG, type Peer, PeerConfig } from '#shared/peer'
 import { Setup, usesTiers } from '#shared/preset'
 import type { Runtime } from '#shared/runtime'
-import { asSentence } from '../controls/wording'
+import { asSentence } from '#shared/wording'
 import { joinWords, programArgs, programLine, splitWords } from './command-line'
 
 /** The Prompts view owns the switches and links, and routers have a form of their own. */

@@ -26,12 +26,12 @@ import {
   Trash2,
   Unplug,
 } from 'lucide-react'
-import { activityOf, isRunning, type Peer } from '#shared/peer'
+import { isMidTurn, isRunning, type Peer } from '#shared/peer'
 import { isRefusal, messageOf } from '#shared/refusal'
 import type { Control, Runtime } from '#shared/runtime'
+import { countOf } from '#shared/wording'
 import { engine } from '../bridge'
 import { changesAction } from '../changes/actions'
-import { countOf } from '../controls/wording'
 import { conversationAction } from '../conversation/actions'
 import { driftActions } from '../drift/actions'
 import { chooseSubject } from '../prompts/store'
@@ -45,6 +45,8 @@ import { stepOrder, stepTarget } from './reorder'
 export interface PeerAction {
   label: string
   icon: LucideIcon
+  /** More words by which the palette finds it. */
+  holds?: string
   section: 'open' | 'session' | 'process' | 'prompt' | 'arrange' | 'remove'
   /** Offered for one peer only, not for a selection. */
   single?: boolean
@@ -101,9 +103,7 @@ function confirmed(title: (name: string) => string, verb: string, loss: string, 
 function confirmedIfBusy(verb: string, run: Run): Run {
   const loss = 'The turn in progress is cut short. The conversation is kept.'
   const ask = confirmed((name) => `${verb} ${name}?`, verb, loss, run)
-  const busy = ({ status }: Peer): boolean =>
-    status.state === 'live' && ['working', 'needs-you'].includes(activityOf(status) ?? '')
-  return (peers) => (peers.some(busy) ? ask : run)(peers)
+  return (peers) => (peers.some(({ status }) => isMidTurn(status)) ? ask : run)(peers)
 }
 
 const always = (): boolean => true

@@ -1,6 +1,6 @@
 import type { Exit, Peer } from '#shared/peer'
 import type { Runtime } from '#shared/runtime'
-import { countOf } from '../controls/wording'
+import { countOf } from '#shared/wording'
 
 /** State and activity as the one word that a view shows, most urgent first. */
 export const STANDINGS = [

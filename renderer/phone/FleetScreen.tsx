@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { isRunning, type Peer } from '#shared/peer'
+import { detailOf, type Peer } from '#shared/peer'
 import { describePowers } from '#shared/router'
 import { visibleText } from '#shared/visible-text'
 import { engine } from '../bridge'
@@ -53,8 +53,7 @@ function Row({ peer }: { peer: Peer }): ReactNode {
   const standing = useStanding(peer)
   const runtime = useRuntime(peer)
   const asked = useFleet((fleet) => fleet.waiting.find((approval) => approval.peer === id)?.summary)
-  const detail =
-    status.state === 'failed' ? status.reason : isRunning(status) ? status.detail : null
+  const detail = detailOf(status)
   const news = asked ?? detail ?? (standing === 'working' ? task : lastMessage) ?? description
   return (
     <li>

@@ -16,6 +16,10 @@ import { go, type Place, useMay, usePhone } from './state'
 import { ThreadScreen } from './ThreadScreen'
 import '../app/banner.css'
 import './phone.css'
+// Each refines the frame's styles, so it comes after them.
+import './pair-screen.css'
+import './pane-screen.css'
+import './thread-screen.css'
 
 /** On a small screen a toast always covers something. */
 const TOAST_MS = 10_000

@@ -1,19 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { lastSegments } from '#shared/paths'
-import type { Peer } from '#shared/peer'
 import type { ChangeReport, PromptChange } from '#shared/prompt/change'
 import { messageOf } from '#shared/refusal'
 import { engine } from '../bridge'
 import { Button } from '../controls/Button'
 import { Dialog } from '../controls/Dialog'
-import { countOf } from '../controls/wording'
-import { useSubmission } from '../dialogs/use-submission'
-import { reload } from '../drift/actions'
-import { isDrifted } from '../drift/marks'
-import { inOwnersOrder } from '../peers/order'
 import { useFleet } from '../state/fleet'
 import { toast, toastError } from '../state/toasts'
 import { closeDialog, openDialog, useView } from '../state/view'
+import { driftedAmong } from './AppliedDialog'
 import { ChangeDiff, Reach } from './ChangeSummary'
 import { ConflictDialog } from './ConflictDialog'
 import { usePrompts } from './store'
@@ -106,50 +101,11 @@ export function ChangeDialog({ change, host }: { change: PromptChange; host: str
   )
 }
 
-function drifted(peers: Peer[], among: string[]): Peer[] {
-  return inOwnersOrder(peers).filter((peer) => among.includes(peer.id) && isDrifted(peer))
-}
-
 function finish({ peers }: ChangeReport, stillOpen: boolean): void {
-  if (stillOpen && drifted(useFleet.getState().peers, peers).length > 0) {
+  if (stillOpen && driftedAmong(useFleet.getState().peers, peers).length > 0) {
     openDialog({ type: 'prompt-applied', peers })
     return
   }
   if (stillOpen) closeDialog()
   toast('confirmation', 'Applied.')
-}
-
-export function AppliedDialog(props: { peers: string[] }): ReactNode {
-  const peers = drifted(
-    useFleet((fleet) => fleet.peers),
-    props.peers,
-  )
-  const { busy, error, submit } = useSubmission()
-  return (
-    <Dialog
-      title="Applied"
-      error={error}
-      onClose={closeDialog}
-      onSubmit={() => submit(() => reload(peers))}
-      footer={
-        <>
-          <Button data-autofocus onClick={closeDialog}>
-            Later
-          </Button>
-          <Button type="submit" tone="primary" aria-disabled={busy}>
-            Reload {countOf(peers.length, 'peer')}
-          </Button>
-        </>
-      }
-    >
-      <p>
-        Still running on the old prompt: <strong>{peers.map(({ name }) => name).join(', ')}</strong>
-        .
-      </p>
-      <p className="muted">
-        A reload restarts an agent into the same conversation, once it is idle. A program restarts
-        at once.
-      </p>
-    </Dialog>
-  )
 }

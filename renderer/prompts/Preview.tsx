@@ -4,11 +4,12 @@ import { memo, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { Peer } from '#shared/peer'
 import { type Composition, estimateTokens } from '#shared/prompt/compose'
 import { Layer } from '#shared/prompt/files'
+import { countOf } from '#shared/wording'
 import { Segmented } from '../controls/Segmented'
 import { readOnly, useTextView } from '../controls/text-view'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import { DriftNotice } from '../drift/DriftNotice'
+import { ProgramPrompt } from '../peer-form/ProgramPrompt'
 import { useRuntime } from '../state/fleet'
 import { originOf, sourceOf } from './entries'
 import { configure } from './file-actions'
@@ -149,15 +150,16 @@ const MODES = [
 
 function Delivery({ peer }: { peer: Peer }): ReactNode {
   const runtime = useRuntime(peer)
-  if (runtime?.kind !== 'agent')
-    return <span className="muted truncate">The program finds it in $MUSTER_PROMPT_FILE.</span>
+  const choose = (promptMode: Peer['promptMode']): void => void configure(peer, { promptMode })
+  if (!runtime?.settings.includes('promptMode')) return null
+  if (runtime.kind !== 'agent') return <ProgramPrompt mode={peer.promptMode} onChange={choose} />
   return (
     <>
       <Segmented
         label="How the prompt is given"
         value={peer.promptMode}
         segments={MODES}
-        onChange={(promptMode) => configure(peer, { promptMode })}
+        onChange={choose}
       />
       <span className="muted truncate">{runtime.label}’s own prompt</span>
     </>

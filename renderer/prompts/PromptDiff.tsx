@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
+import { countOf } from '#shared/wording'
 import { Button } from '../controls/Button'
 import { Diff } from '../controls/Diff'
-import { countOf } from '../controls/wording'
 import './prompt-dialogs.css'
 
 /** Each line of a diff is several elements, so a long one is drawn in parts of this many characters. */

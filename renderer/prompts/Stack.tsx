@@ -9,8 +9,8 @@ import {
   type Root,
   switchOf,
 } from '#shared/prompt/files'
+import { countOf } from '#shared/wording'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import { openDialog } from '../state/view'
 import { type Entry, entriesOf } from './entries'
 import { FileContextMenu } from './FileMenu'

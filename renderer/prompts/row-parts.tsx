@@ -1,7 +1,7 @@
 import { CircleX } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { estimateTokens } from '#shared/prompt/compose'
-import { countOf } from '../controls/wording'
+import { countOf } from '#shared/wording'
 import { type Entry, textOf } from './entries'
 
 export function Tokens({ text }: { text: string }): ReactNode {

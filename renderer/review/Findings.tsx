@@ -2,10 +2,10 @@ import { CircleCheck, CircleDashed, CircleHelp, CircleX, type LucideIcon } from 
 import type { ReactNode } from 'react'
 import type { Verdict } from '#shared/receipt'
 import { describeReviewer, type FullReview } from '#shared/review'
+import { asSentence } from '#shared/wording'
 import { Elapsed } from '../controls/Elapsed'
 import { Markdown } from '../controls/Markdown'
 import { VisibleText } from '../controls/VisibleText'
-import { asSentence } from '../controls/wording'
 
 const VERDICTS: Record<Verdict, { icon: LucideIcon; meaning: string }> = {
   ACHIEVED: { icon: CircleCheck, meaning: 'The review ran, and its receipt checks out.' },

@@ -1,6 +1,6 @@
 import { CircleStop, Play, QrCode, SlidersHorizontal, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { isRunning, type Peer } from '#shared/peer'
+import { detailOf, isRunning, type Peer } from '#shared/peer'
 import { type Device, POWER_WORDS } from '#shared/router'
 import type { Runtime } from '#shared/runtime'
 import { visibleText } from '#shared/visible-text'
@@ -66,7 +66,7 @@ function RouterRow({
   const { id, name, status } = peer
   const standing = useStanding(peer)
   const runs = isRunning(status)
-  const detail = status.state === 'failed' ? status.reason : runs ? status.detail : null
+  const detail = detailOf(status)
   return (
     <div className="settings-row" data-peer={name}>
       <StandingIcon standing={standing} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Rule, RuleDraft } from '#shared/rule'
+import { countOf } from '#shared/wording'
 import { engine } from '../bridge'
-import { countOf } from '../controls/wording'
 import { BLANK_FORM, formForRule } from './form'
 import { RuleDialog } from './RuleDialog'
 

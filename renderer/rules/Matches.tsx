@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import { relativeTo } from '#shared/paths'
+import { countOf } from '#shared/wording'
 import { EndingMark } from '../approvals/EndingMark'
 import { Elapsed } from '../controls/Elapsed'
 import { VisibleText } from '../controls/VisibleText'
-import { countOf } from '../controls/wording'
 import type { PreviewState } from './use-preview'
 
 /** The requests, waiting or past, that a rule would match. */

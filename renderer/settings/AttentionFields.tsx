@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Settings } from '#shared/settings'
+import { countOf } from '#shared/wording'
 import { Choice, Field, FieldGroup } from '../controls/Field'
-import { countOf } from '../controls/wording'
 
 /** In seconds. Any other can be written in the settings file. */
 const TIMEOUTS = [0, 60, 300, 900, 3600, 28_800]

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { describeCost, describeTokens, type PeerUsage, totalTokens } from '#shared/usage'
-import { countOf } from '../controls/wording'
+import { countOf } from '#shared/wording'
 import './usage.css'
 
 /** A peer's tokens and cost of today, and how full its context is. */

@@ -1,7 +1,7 @@
 import type { Task } from '#shared/desk/records'
 import { OWNER } from '#shared/peer'
 import { Refusal } from '#shared/refusal'
-import { listOf } from '#shared/worktree'
+import { listOf } from '#shared/wording'
 import { baseOf, type Change, changeBetween, changeIn } from '../git/change'
 import type { Git } from '../git/git'
 import type { Office } from './office'

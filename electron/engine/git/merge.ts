@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/refusal'
-import { listOf } from '#shared/worktree'
+import { listOf } from '#shared/wording'
 import { lastWords } from '../processes/bounded'
 import { Git } from './git'
 

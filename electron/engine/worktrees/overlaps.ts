@@ -1,6 +1,7 @@
 import { activityOf } from '#shared/peer'
 import { Serial } from '#shared/serial'
-import { listOf, type Overlap } from '#shared/worktree'
+import { listOf } from '#shared/wording'
+import type { Overlap } from '#shared/worktree'
 import type { Core } from '../core'
 import { readRepository } from '../fleet/repositories'
 import { changedFiles } from '../git/change'

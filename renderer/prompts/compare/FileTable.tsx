@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { estimateTokens } from '#shared/prompt/compose'
 import { switchOf } from '#shared/prompt/files'
 import { visibleText } from '#shared/visible-text'
-import { countOf } from '../../controls/wording'
+import { countOf } from '#shared/wording'
 import { SCOPE_LABELS } from '../wording'
 import type { FileRow, Holding } from './file-rows'
 
