@@ -102,6 +102,26 @@ test(
   },
 )
 
+test('a program that is given no prompt has none, and is not marked when that changes', async ({
+  ui,
+  sandbox,
+}) => {
+  await startScript(sandbox, 'reader', 'exec cat')
+  await ui.openNewPeer('Command')
+  await ui.fill({
+    Name: 'server',
+    Folder: sandbox.repo('shop'),
+    Program: 'echo "prompt: [$MUSTER_PROMPT_FILE]"; exec cat',
+  })
+  await ui.dialog.getByLabel('Give it the composed prompt').uncheck()
+  await ui.submit('Start peer')
+  await expect.poll(() => muster(sandbox, 'screen', 'server')).toContain('prompt: []')
+
+  put(doctrineOf(sandbox), 'Rest.\n')
+  await expect(buttonIn(ui.row('reader'), 'older prompt')).toBeVisible()
+  expect(await sandbox.json(['reload', '--all'])).toEqual({ names: ['reader'] })
+})
+
 test('a reload says that it waits for the turn, and can be called off', async ({
   ui,
   sandbox,

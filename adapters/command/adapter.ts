@@ -5,7 +5,10 @@ import { NO_MODEL, SURVIVAL_MS } from '../modelless'
 const CTRL_C = '\x03'
 
 function program({ executable, config, prompt }: LaunchFacts): Program {
-  return { argv: [executable, ...config.args.slice(1)], env: { MUSTER_PROMPT_FILE: prompt.file } }
+  return {
+    argv: [executable, ...config.args.slice(1)],
+    env: config.promptMode === 'none' ? {} : { MUSTER_PROMPT_FILE: prompt.file },
+  }
 }
 
 /** Any program: a shell, a dev server, an agent with no adapter. Nothing is known of its state. */
@@ -15,7 +18,7 @@ export const command: Adapter = {
     label: 'Command',
     kind: 'program',
     ...NO_MODEL,
-    settings: [],
+    settings: ['promptMode'],
     controls: ['interrupt'],
     gating: 'A program asks Muster for nothing.',
   },

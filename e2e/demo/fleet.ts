@@ -34,7 +34,9 @@ export async function musterCast(
   const starts = []
   for (const { name, description, runtime, branch, args, task } of cast) {
     const cwd = folderOf(branch)
-    const { id } = await client.call('peer.add', { name, description, runtime, cwd, args, trust })
+    const promptMode = runtime === 'command' ? 'none' : 'append'
+    const config = { name, description, runtime, cwd, args, trust }
+    const { id } = await client.call('peer.add', { ...config, promptMode })
     starts.push({ peer: id, task })
   }
   await Promise.all(starts.map((start) => client.call('peer.start', start)))

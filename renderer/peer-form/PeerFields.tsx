@@ -11,6 +11,7 @@ import type { Draft } from './draft'
 import { Fold } from './Fold'
 import { bind, type Form } from './form'
 import { PathField } from './PathField'
+import { ProgramPrompt } from './ProgramPrompt'
 import './peer-form.css'
 
 interface IdentityFieldsProps {
@@ -50,6 +51,12 @@ export function IdentityFields({ form, suggested, folder }: IdentityFieldsProps)
               : 'The program and its arguments, as you would type them.'
           }
           {...bind(form, 'program')}
+        />
+      )}
+      {form.runtime.kind === 'program' && form.runtime.settings.includes('promptMode') && (
+        <ProgramPrompt
+          mode={form.draft.promptMode}
+          onChange={(promptMode) => form.change({ promptMode })}
         />
       )}
     </>
