@@ -176,6 +176,7 @@ test('a review that is cancelled, or whose engine is killed, leaves no process a
   expect(await first.ended).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('It was cancelled'),
+    stderr: expect.stringContaining('It was cancelled'),
   })
   await expect.poll(() => sandbox.model.held).toBe(0)
 

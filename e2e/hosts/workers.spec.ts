@@ -155,7 +155,7 @@ test(
     await gone.ended
     const run = (...args) => sandbox.muster(['job', 'run', ...args, '--', 'echo served'])
     await expect.poll(async () => (await run()).stdout).toBe('served\n')
-    await run('--worker', 'gone', '--detach')
+    expect((await run('--worker', 'gone', '--detach')).stderr).toMatch(/gone is away, so \S+ waits/)
     await sandbox.json(['relay', 'revoke', 'box'])
     expect((await sandbox.json(['job']))[0]).toMatchObject({
       state: 'failed',

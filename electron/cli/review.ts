@@ -70,8 +70,9 @@ export function addReviewCommands(program: Command): void {
         return awaitReview(engine, id)
       })
       printReview({ json }, review)
-      if (review.verdict === 'FAILED')
-        throw new Refusal('failed', `The review did not run: ${review.reasons.join('; ')}.`)
+      if (review.verdict !== 'FAILED') return
+      const why = `${review.reasons.join('; ')}. ${excerpt(review.failure ?? '', 200)}`
+      throw new Refusal('failed', `The review did not run: ${why.trimEnd()}`)
     })
 
   const reviews = program.command('reviews').description('list, read, send or cancel reviews')

@@ -187,16 +187,17 @@ export class Hub {
   }
 }
 
+const withArticle = (role: Caller['role']): string => `${role === 'owner' ? 'the' : 'a'} ${role}`
+
 function checkCaller(name: CommandName, caller: Caller): void {
   const { callers, powers = [] } = commands[name]
   const grantable = 'powers' in caller ? powers : []
   if (callers.includes(caller.role) || grantable.some((power) => may(caller, power))) return
   const [power] = grantable
-  const [entitled] = callers
   throw new Refusal(
     'forbidden',
     power
       ? `This ${caller.role} may not ${power} (${name}). The owner can grant that in Settings.`
-      : `Only ${entitled === 'owner' ? 'the' : 'a'} ${entitled} may do that (${name}), and this call comes from ${caller.role === 'owner' ? 'the' : 'a'} ${caller.role}.`,
+      : `Only ${callers.map(withArticle).join(' or ')} may do that (${name}), and this call comes from ${withArticle(caller.role)}.`,
   )
 }
