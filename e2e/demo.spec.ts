@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../scripts/setup/project.mjs'
 import { windowOf } from './harness/devtools'
 import type { Running, Sandbox } from './harness/sandbox'
 import { IN_LONG_RUN } from './harness/size'
 import { expect, test } from './harness/window'
+import { FleetPage } from './pages/fleet-page'
 import { isAlive, listProcesses } from './world/processes'
 import { Scratch } from './world/scratch'
 
@@ -173,4 +174,18 @@ test('a demo that cannot start says why in one line', async ({ sandbox }) => {
   expect(stderr).toMatch(/^The demo needs tmux, git, curl, bash on PATH\.[^\n]*\n$/)
   expect(stdout).not.toContain('ready')
   expect(existsSync(stdout.match(/ in (\/.*)$/m)?.[1] ?? ROOT)).toBe(false)
+})
+
+test("from the palette, the demo looks for programs on the login shell's PATH", async ({
+  sandbox,
+  open,
+}) => {
+  const path = sandbox.repo('path')
+  for (const name of ['node', 'tmux', 'git', 'bash'])
+    symlinkSync(join(sandbox.root, 'bin', name), join(path, name))
+  writeFileSync(join(sandbox.home, '.profile'), `export PATH=${path}\n`)
+  const ui = new FleetPage(await open())
+  await ui.command('try the demo')
+  await expect(ui.toasts).toContainText('The demo needs curl on PATH.')
+  await expect(ui.toasts).not.toContainText('throwaway')
 })

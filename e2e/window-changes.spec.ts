@@ -35,7 +35,7 @@ test('a peer starts in a new worktree, and its changes are commented on, committ
   writeFileSync(join(cwd, 'notes.md'), 'To do\n')
   writeFileSync(join(root, 'notes.md'), 'Mine\n')
   await backstage.start(await backstage.program('owner-shell', root))
-  await ui.act('refunds', 'See its changes')
+  await ui.command('merge refunds')
   await expect(ui.zoom.getByRole('note')).toHaveText('owner-shell has also changed notes.md.')
   await buttonIn(ui.zoom, 'Comment on added line 2 of total.ts').click()
   await ui.page.keyboard.type('Subtract it.')

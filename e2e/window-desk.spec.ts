@@ -1,6 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { stems } from '../electron/engine/desk/records'
 import { deciding, openDesk } from './cli/desk'
+import { callEngine } from './harness/window-peers'
 import { buttonIn } from './pages/fleet-page'
 import { expect, test } from './pages/test'
 
@@ -74,6 +76,28 @@ test('from the window, a task is made, worked on in a seat, reviewed and complet
   )
   await buttonIn(side, 'Board').click()
   await expect(todo.getByRole('button')).toHaveText([/^Credit notes.*Ready/])
+})
+
+test('the palette leads from no Desk to a seat and a task', async ({ ui, sandbox }) => {
+  await ui.command('new task')
+  await ui.submit('Make it')
+  await ui.command('new task')
+  const repository = sandbox.repo('shop')
+  await ui.fill({ Name: 'shop', Repository: repository })
+  await ui.submit('Add project')
+  await ui.command('new seat')
+  await ui.fill({ Name: 'refunds', Purpose: 'Refunds' })
+  await ui.submit('Spawn')
+  expect(existsSync(`${repository}.worktrees/refunds/.git`)).toBe(true)
+  await ui.command('new task')
+  await ui.fill({ Title: 'Refunds', 'Done when': 'The refund is subtracted' })
+  await ui.submit('Add task')
+  const { dir, tasks } = await callEngine(sandbox, 'desk.board', {})
+  expect(tasks).toMatchObject([{ ref: 'shop/refunds' }])
+
+  const seat = join(dir, `${stems.seat('driver.refunds@shop')}.yaml`)
+  writeFileSync(seat, readFileSync(seat, 'utf8').replace('role: driver', 'role: Driver'))
+  await expect(ui.page.getByRole('alert')).toContainText('shop has no role Driver')
 })
 
 test('a Desk of 2,000 tasks draws only what is in view, and follows a pull and an edit by hand', async ({

@@ -1,6 +1,7 @@
 import {
   AArrowDown,
   AArrowUp,
+  Armchair,
   ArrowLeft,
   ArrowRight,
   BellOff,
@@ -8,6 +9,8 @@ import {
   ChartColumn,
   CheckCheck,
   FilePlus,
+  FlaskConical,
+  FolderPlus,
   Globe,
   History,
   Import,
@@ -17,6 +20,7 @@ import {
   LayoutGrid,
   Library,
   ListFilter,
+  ListPlus,
   type LucideIcon,
   Mail,
   MailCheck,
@@ -66,6 +70,7 @@ import {
   useView,
   zoomIn,
 } from '../state/view'
+import { startDemoWithToasts } from '../welcome/demo'
 
 export const FILTER_ID = 'filter'
 export const AUDIT_SEARCH_ID = 'audit-search'
@@ -133,6 +138,11 @@ function stepFontSize(step: 1 | -1): void {
   if (Settings.shape.fontSize.safeParse(fontSize).success) changeSettings({ fontSize })
 }
 
+/** The Desk's forms load with its tab, and not at the start. */
+function onDesk(name: 'newTask' | 'newSeat' | 'newProject'): void {
+  import('../desk/commands').then(({ deskCommands }) => deskCommands[name]()).catch(toastError)
+}
+
 /** What the window can do that is not done to a peer. Every shortcut is among these. */
 export const commands = {
   newPeer: { label: 'New peer…', icon: Plus, run: () => openDialog({ type: 'new-peer' }) },
@@ -172,6 +182,9 @@ export const commands = {
   nextUnread: { label: 'Next unread mail', icon: Mail, run: showNextUnread },
   markMailRead: { label: 'Mark all mail read', icon: MailCheck, run: markAllRead },
   mailMap: { label: 'Map of who talks to whom', icon: Waypoints, run: () => showMail(null) },
+  newTask: { label: 'New task…', icon: ListPlus, run: () => onDesk('newTask') },
+  newSeat: { label: 'New seat…', icon: Armchair, run: () => onDesk('newSeat') },
+  newProject: { label: 'New project…', icon: FolderPlus, run: () => onDesk('newProject') },
   nextPeer: { label: 'Next peer', icon: ArrowRight, run: () => stepPeer(1) },
   previousPeer: { label: 'Previous peer', icon: ArrowLeft, run: () => stepPeer(-1) },
   zoom: {
@@ -244,6 +257,7 @@ export const commands = {
     icon: Keyboard,
     run: () => openDialog({ type: 'shortcuts' }),
   },
+  demo: { label: 'Try the demo', icon: FlaskConical, run: startDemoWithToasts },
   palette: { label: 'Go to anything', icon: Search, run: () => openDialog({ type: 'palette' }) },
 } satisfies Record<string, Command>
 

@@ -5,6 +5,7 @@ import { zoomIn } from '../state/view'
 export const changesAction: PeerAction = {
   label: 'See its changes',
   icon: GitBranch,
+  holds: 'diff commit push merge pull request',
   section: 'open',
   single: true,
   applies: (peer) => peer.repository !== null,

@@ -9,7 +9,7 @@ import { Columns } from './Columns'
 import { addProject, makeDesk } from './forms'
 import { SeatView } from './SeatView'
 import { Side } from './Side'
-import { useDesk, useDeskQuery } from './store'
+import { projectsOn, shownProject, useDesk, useDeskQuery } from './store'
 import { TaskView } from './TaskView'
 import { ThreadView } from './ThreadView'
 import './desk.css'
@@ -36,10 +36,7 @@ export function DeskTab(): ReactNode {
 function Desk({ board }: { board: Board }): ReactNode {
   const chosen = useDesk((view) => view.project)
   const page = useDesk((view) => view.page)
-  // A project whose own file is broken still has its tasks and seats.
-  const named = [...board.tasks, ...board.seats].map((one) => one.project)
-  const projects = [...new Set([...board.projects.map(({ name }) => name), ...named])]
-  const project = projects.find((name) => name === chosen) ?? projects[0]
+  const project = shownProject(board, chosen)
   if (!board.exists || !project) {
     return (
       <div className="placeholder">
@@ -60,7 +57,7 @@ function Desk({ board }: { board: Board }): ReactNode {
   }
   return (
     <div className="desk">
-      <Side board={board} projects={projects} name={project} />
+      <Side board={board} projects={projectsOn(board)} name={project} />
       {page.type === 'board' && <Columns board={board} name={project} />}
       {page.type === 'task' && <TaskView key={page.ref} board={board} taskRef={page.ref} />}
       {page.type === 'seat' && <SeatView key={page.address} board={board} address={page.address} />}

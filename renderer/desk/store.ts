@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Board } from '#shared/desk/pages'
 import type { Client } from '#shared/protocol/client'
 import { type Answer, useQuery } from '../state/query'
 
@@ -20,6 +21,17 @@ export const useDesk = create<DeskView>(() => ({
   page: { type: 'board' },
   filter: '',
 }))
+
+/** A project whose own file is broken still has its tasks and seats. */
+export function projectsOn(board: Board): string[] {
+  const named = [...board.tasks, ...board.seats].map((one) => one.project)
+  return [...new Set([...board.projects.map(({ name }) => name), ...named])]
+}
+
+export function shownProject(board: Board, chosen: string | null): string | undefined {
+  const projects = projectsOn(board)
+  return projects.find((name) => name === chosen) ?? projects[0]
+}
 
 export function show(page: Page): void {
   useDesk.setState({ page })

@@ -28,6 +28,8 @@ interface Entry {
   label: string
   /** Whom an action is for, or where a peer works. */
   subject?: string | undefined
+  /** Searched, and not shown. */
+  holds?: string | undefined
   aside?: ReactNode
   run(): void
 }
@@ -56,6 +58,7 @@ function actionEntries(targets: Peer[]): Entry[] {
     icon: <action.icon />,
     label: action.label,
     subject: nameOf(peers),
+    holds: action.holds,
     run: () => action.run(peers),
   }))
 }
@@ -107,7 +110,9 @@ function sectionsFor(fleet: Fleet, query: string): [heading: string, entries: En
     ...tabEntries,
     ...inOwnersOrder(others).flatMap((peer) => actionEntries([peer])),
   ]
-  const found = search(everything, query, ({ label, subject }) => `${label} ${subject ?? ''}`)
+  const found = search(everything, query, ({ label, subject, holds }) =>
+    [label, subject, holds].filter(Boolean).join(' '),
+  )
   return [
     ['Best matches', found.slice(0, MOST_RESULTS)],
     ['Elsewhere', [searchEntry(query)]],

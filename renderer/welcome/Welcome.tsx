@@ -6,6 +6,7 @@ import { commands } from '../app/commands'
 import { desktop, keysFor } from '../bridge'
 import { InstallationNote } from '../peer-form/InstallationNote'
 import { useFleet } from '../state/fleet'
+import { startDemo } from './demo'
 import './welcome.css'
 
 export function Welcome(): ReactNode {
@@ -56,14 +57,11 @@ function Demo(): ReactNode {
   const start = async (): Promise<void> => {
     if (progress !== null) return
     setError(null)
-    setProgress('Preparing the demo…')
-    const stopListening = desktop.on('demo.progress', ({ line }) => setProgress(line))
     try {
-      await desktop.call('demo.start', {})
+      await startDemo(setProgress)
     } catch (failure) {
       setError(messageOf(failure))
     } finally {
-      stopListening()
       setProgress(null)
     }
   }

@@ -51,15 +51,8 @@ export class Records {
       else this.#add(entry)
     }
     for (const posts of this.threads.values()) posts.sort((a, b) => a.at - b.at)
-    for (const { ref, dependsOn } of this.tasks.values())
-      for (const other of dependsOn.filter((one) => !this.entry(stems.task(one))))
-        this.#report(`${stems.task(ref)}.yaml`, `it depends on ${other}, which is no task`)
-    const cycle = findCycle(this.tasks.keys(), (ref) => this.tasks.get(ref)?.dependsOn ?? [])
-    if (cycle?.[0])
-      this.#report(
-        `${stems.task(cycle[0])}.yaml`,
-        `its dependencies form a cycle: ${cycle.join(' → ')}`,
-      )
+    this.#checkDependencies()
+    this.#checkRoles()
   }
 
   entry(stem: string): Entry | undefined {
@@ -164,6 +157,27 @@ export class Records {
         repository,
         worktreeRoot: resolve(this.dir, expandTilde(root)),
       })
+    }
+  }
+
+  #checkDependencies(): void {
+    for (const { ref, dependsOn } of this.tasks.values())
+      for (const other of dependsOn.filter((one) => !this.entry(stems.task(one))))
+        this.#report(`${stems.task(ref)}.yaml`, `it depends on ${other}, which is no task`)
+    const cycle = findCycle(this.tasks.keys(), (ref) => this.tasks.get(ref)?.dependsOn ?? [])
+    if (cycle?.[0])
+      this.#report(
+        `${stems.task(cycle[0])}.yaml`,
+        `its dependencies form a cycle: ${cycle.join(' → ')}`,
+      )
+  }
+
+  /** A reviewer runs headless, in a role that no project defines. */
+  #checkRoles(): void {
+    for (const { address, project, role, worktree, retired } of this.seats) {
+      const roles = this.projects.find(({ name }) => name === project)?.roles
+      if (roles && role && worktree && !retired && !Object.hasOwn(roles, role))
+        this.#report(`${stems.seat(address)}.yaml`, `${project} has no role ${role}`)
     }
   }
 
