@@ -56,6 +56,7 @@ export function IdentityFields({ form, suggested, folder }: IdentityFieldsProps)
       {form.runtime.kind === 'program' && form.runtime.settings.includes('promptMode') && (
         <ProgramPrompt
           mode={form.draft.promptMode}
+          hint="In $MUSTER_PROMPT_FILE. It is then marked for a reload when that changes."
           onChange={(promptMode) => form.change({ promptMode })}
         />
       )}

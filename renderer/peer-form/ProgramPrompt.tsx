@@ -4,16 +4,17 @@ import { Choice } from '../controls/Field'
 
 interface ProgramPromptProps {
   mode: PeerConfig['promptMode']
+  hint?: string
   onChange(mode: PeerConfig['promptMode']): void
 }
 
 /** A program has no prompt of its own to add to or replace, so it is given one or it is not. */
-export function ProgramPrompt({ mode, onChange }: ProgramPromptProps): ReactNode {
+export function ProgramPrompt({ mode, hint, onChange }: ProgramPromptProps): ReactNode {
   return (
     <Choice
       type="checkbox"
       label="Give it the composed prompt"
-      hint="In $MUSTER_PROMPT_FILE. It is then marked for a reload when that changes."
+      hint={hint}
       checked={mode !== 'none'}
       onChange={(given) => onChange(given ? 'append' : 'none')}
     />
