@@ -56,7 +56,8 @@ test('a worker streams a command, reads and writes, and stays in its folder', as
     stderr: expect.stringMatching(/status 3 on box\/builder/),
   })
 
-  expect(await job(['--write', 'new/a.txt'], 'é\r\n')).toMatchObject({ code: 0 })
+  await expect.poll(() => sandbox.json(['worker'])).toMatchObject([{ serving: true, running: 0 }])
+  expect(await job(['--write', 'new/a.txt'], 'é\r\n')).toMatchObject({ code: 0, stderr: '' })
   expect(readFileSync(file('new/a.txt'), 'utf8')).toBe('é\r\n')
   symlinkSync(box.sandbox.home, file('out'))
   expectRefusal(await job(['--read', '../../home/.gitconfig']), /it is outside/)

@@ -84,20 +84,15 @@ async function taskOf(words: string[], options: RunOptions): Promise<object> {
   return { type: 'command', command, cwd, seconds }
 }
 
-async function warnIfAway(engine: Client, { id, worker }: Job): Promise<void> {
-  const workers = await engine.call('worker.list', {})
-  if (workers.some(({ name, serving }) => name === worker && !serving))
-    warn([`${worker} is away, so ${id} waits until it serves again.`])
-}
-
 async function run(words: string[], options: RunOptions, command: Command): Promise<void> {
   const { worker, read, write, safeToRepeat: repeatable } = options
   if ([words.length > 0, read !== undefined, write !== undefined].filter(Boolean).length !== 1)
     command.error('error: give one of: -- COMMAND, --read PATH, --write PATH')
   const task = await taskOf(words, options)
   await withEngine(async (engine) => {
-    const job = await engine.call('job.run', parseOrRefuse(JobOrder, { worker, task, repeatable }))
-    if (!job.peer) await warnIfAway(engine, job)
+    const order = parseOrRefuse(JobOrder, { worker, task, repeatable })
+    const { away, ...job } = await engine.call('job.run', order)
+    if (away) warn([`${job.worker} is away, so ${job.id} waits until it serves again.`])
     if (job.peer) print(options, job, `${job.id} waits for the owner. Its result comes as mail.`)
     else if (options.detach) print(options, job, job.id)
     else await follow(engine, job.id, options)

@@ -44,8 +44,11 @@ export const hostCommands = {
   'relay.revoke': owner(OneName.extend({ revoked: z.boolean() }), Host),
 
   'worker.list': owner(None, z.array(Worker)),
-  /** Returns at once. A peer's waits for the owner, and its result is mailed. */
-  'job.run': ownerOrPeer(JobOrder, Job),
+  /**
+   * Returns at once. A peer's waits for the owner, and its result is mailed. `away` is
+   * set if no process served the worker when the owner's job was queued.
+   */
+  'job.run': ownerOrPeer(JobOrder, Job.extend({ away: z.boolean().optional() })),
   /** Newest first, without what they write. */
   'job.list': owner(None, z.array(Job)),
   /** With its output from `offset` on. With `wait`, once there is more, or its state is not that. */

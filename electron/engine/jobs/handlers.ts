@@ -116,8 +116,9 @@ export function serveJobs(core: Core, parts: JobParts): void {
       return shown(job)
     }
     membership.requireConsole()
-    const { name: worker } = await foreman.choose(order.worker, order.task)
-    return shown(book.add({ ...order, id, worker, peer: null, state: 'queued' }))
+    const { name: worker, serving } = await foreman.choose(order.worker, order.task)
+    const job = book.add({ ...order, id, worker, peer: null, state: 'queued' })
+    return { ...shown(job), away: !serving }
   })
   hub.handle('job.get', async ({ id, offset, wait }, { gone }) => {
     const isNews = (): boolean => book.get(id).state !== wait || book.outputSize(id) > offset
