@@ -79,13 +79,12 @@ test('from the window, a task is made, worked on in a seat, reviewed and complet
 })
 
 test('the palette leads from no Desk to a seat and a task', async ({ ui, sandbox }) => {
-  await ui.command('new task')
-  await ui.submit('Make it')
-  await ui.command('new task')
+  await ui.command('new seat')
+  await buttonIn(ui.dialog, 'Make it').click()
   const repository = sandbox.repo('shop')
   await ui.fill({ Name: 'shop', Repository: repository })
-  await ui.submit('Add project')
-  await ui.command('new seat')
+  await buttonIn(ui.dialog, 'Add project').click()
+  await expect(buttonIn(ui.dialog, 'Spawn')).toBeVisible()
   await ui.fill({ Name: 'refunds', Purpose: 'Refunds' })
   await ui.submit('Spawn')
   expect(existsSync(`${repository}.worktrees/refunds/.git`)).toBe(true)
@@ -97,7 +96,9 @@ test('the palette leads from no Desk to a seat and a task', async ({ ui, sandbox
 
   const seat = join(dir, `${stems.seat('driver.refunds@shop')}.yaml`)
   writeFileSync(seat, readFileSync(seat, 'utf8').replace('role: driver', 'role: Driver'))
-  await expect(ui.page.getByRole('alert')).toContainText('shop has no role Driver')
+  await expect(ui.page.getByRole('alert')).toContainText(
+    'shop has no role Driver. It has: coordinator, driver',
+  )
 })
 
 test('a Desk of 2,000 tasks draws only what is in view, and follows a pull and an edit by hand', async ({

@@ -45,7 +45,7 @@ export function Side({
             <option key={one}>{one}</option>
           ))}
         </select>
-        <IconButton icon={Plus} label="New project" onClick={addProject} />
+        <IconButton icon={Plus} label="New project" onClick={() => addProject()} />
       </header>
       <div className="desk-lists">
         <Row page={{ type: 'board' }}>Board</Row>

@@ -1,27 +1,34 @@
 import type { Board } from '#shared/desk/pages'
 import { engine } from '../bridge'
+import { toastError } from '../state/toasts'
 import { showTab } from '../state/view'
 import { addProject, editTask, makeDesk, spawnSeat } from './forms'
 import { shownProject, useDesk } from './store'
 
-/** Without a Desk or a project, it asks for the one that is missing. */
-async function inShownProject(open: (board: Board, project: string) => unknown): Promise<void> {
+/** If there is no Desk, it asks for one first. */
+function withDesk(open: (board: Board) => unknown): void {
   showTab('desk')
-  const board = await engine.call('desk.board', {})
-  const project = shownProject(board, useDesk.getState().project)
-  if (!board.exists) makeDesk(board)
-  else if (!project) addProject()
-  else await open(board, project)
+  engine
+    .call('desk.board', {})
+    .then((board) => (board.exists ? open(board) : makeDesk(board, () => withDesk(open))))
+    .catch(toastError)
+}
+
+/** And for a project, if there is none. */
+function withProject(open: (board: Board, project: string) => unknown): void {
+  withDesk((board) => {
+    const project = shownProject(board, useDesk.getState().project)
+    return project ? open(board, project) : addProject(() => withProject(open))
+  })
 }
 
 export const deskCommands = {
-  newTask: () => inShownProject(editTask),
+  newTask: () => withProject(editTask),
   newSeat: () =>
-    inShownProject(({ projects }, shown) => {
+    withProject(({ projects }, shown) => {
       const project = projects.find(({ name }) => name === shown)
-      if (!project)
-        throw new Error(`The project file of ${shown} has a problem. Correct that first.`)
-      return spawnSeat(project)
+      if (project) return spawnSeat(project)
+      throw new Error(`The project file of ${shown} has a problem. Correct that first.`)
     }),
-  newProject: () => inShownProject(addProject),
+  newProject: () => withDesk(() => addProject()),
 }

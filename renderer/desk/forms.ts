@@ -19,8 +19,9 @@ function ask<K extends string>(
   verb: string,
   fields: Record<K, FormField>,
   submit: (values: Record<K, string>) => Promise<unknown>,
+  onDone: () => void = () => {},
 ): void {
-  openDialog({ type: 'form', title, verb, fields, submit, Extra: SetupOutput })
+  openDialog({ type: 'form', title, verb, fields, submit, onDone, Extra: SetupOutput })
 }
 
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || [])
@@ -34,15 +35,19 @@ const optionsOf = (values: string[]): NonNullable<FormField['options']> =>
 const asAssignee = ({ assignee }: TaskPage): string | undefined =>
   assignee && assignee !== OWNER ? assignee : undefined
 
-export function makeDesk({ dir }: Board): void {
+export function makeDesk({ dir }: Board, onDone?: () => void): void {
   const hint =
     'An empty folder, or a clone of a Desk. It is a git repository, apart from your code.'
-  ask('Make a Desk', 'Make it', { dir: { label: 'Folder', initial: dir, hint } }, (values) =>
-    engine.call('desk.init', { dir: path(values.dir) }),
+  ask(
+    'Make a Desk',
+    'Make it',
+    { dir: { label: 'Folder', initial: dir, hint } },
+    (values) => engine.call('desk.init', { dir: path(values.dir) }),
+    onDone,
   )
 }
 
-export function addProject(): void {
+export function addProject(onDone?: () => void): void {
   const fields = {
     name: { label: 'Name', placeholder: 'shop' },
     repository: { label: 'Repository', placeholder: '~/code/shop' },
@@ -59,18 +64,24 @@ export function addProject(): void {
       hint: 'One command to a line. They run in the worktree, as you, without asking.',
     },
   } as const
-  ask('New project', 'Add project', fields, async ({ name, repository, review, gates }) => {
-    const params = {
-      name: name.trim(),
-      repository: path(repository),
-      gates: lines(gates),
-      finalReview: review !== '',
-    }
-    useDesk.setState({
-      project: (await engine.call('desk.addProject', params)).name,
-      page: { type: 'board' },
-    })
-  })
+  ask(
+    'New project',
+    'Add project',
+    fields,
+    async ({ name, repository, review, gates }) => {
+      const params = {
+        name: name.trim(),
+        repository: path(repository),
+        gates: lines(gates),
+        finalReview: review !== '',
+      }
+      useDesk.setState({
+        project: (await engine.call('desk.addProject', params)).name,
+        page: { type: 'board' },
+      })
+    },
+    onDone,
+  )
 }
 
 export async function spawnSeat({ name: project, repository, roles }: Project): Promise<void> {

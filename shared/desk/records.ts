@@ -176,3 +176,10 @@ export function describeProblem({ file, line, message }: Problem): string {
 }
 
 export const projectOf = (address: string): string => address.slice(address.indexOf('@') + 1)
+
+export function describeUnknownRole(
+  { name, roles }: Pick<Project, 'name' | 'roles'>,
+  role: string,
+): string {
+  return `${name} has no role ${role}. It has: ${Object.keys(roles).join(', ') || 'none'}`
+}

@@ -4,6 +4,7 @@ import type { Card } from '#shared/desk/pages'
 import {
   type Attempt,
   describeProblem,
+  describeUnknownRole,
   type Model,
   type Post,
   type Problem,
@@ -176,8 +177,11 @@ export class Records {
   #checkRoles(): void {
     for (const { address, project, role, worktree, retired } of this.seats) {
       const roles = this.projects.find(({ name }) => name === project)?.roles
-      if (roles && role && worktree && !retired && !Object.hasOwn(roles, role))
-        this.#report(`${stems.seat(address)}.yaml`, `${project} has no role ${role}`)
+      if (!roles || !role || !worktree || retired || Object.hasOwn(roles, role)) continue
+      this.#report(
+        `${stems.seat(address)}.yaml`,
+        describeUnknownRole({ name: project, roles }, role),
+      )
     }
   }
 

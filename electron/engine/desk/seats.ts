@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { destinationOf } from '#adapters/edit-diff'
-import { Address, type Project, projectOf, type Seat } from '#shared/desk/records'
+import {
+  Address,
+  describeUnknownRole,
+  type Project,
+  projectOf,
+  type Seat,
+} from '#shared/desk/records'
 import { OWNER } from '#shared/peer'
 import type { Params } from '#shared/protocol/commands'
 import { messageOf, Refusal } from '#shared/refusal'
@@ -30,11 +36,7 @@ interface Place {
 function placeFor(project: Project, roleName: string, name: string | undefined): Place {
   const { repository, worktreeRoot, roles } = project
   const role = Object.hasOwn(roles, roleName) ? roles[roleName] : undefined
-  if (!role)
-    throw new Refusal(
-      'not-found',
-      `${project.name} has no role ${roleName}. It has: ${Object.keys(roles).join(', ') || 'none'}.`,
-    )
+  if (!role) throw new Refusal('not-found', `${describeUnknownRole(project, roleName)}.`)
   const values = new Map(
     Object.entries({ name, project: project.name, repository, worktree_root: worktreeRoot }),
   )
