@@ -113,7 +113,12 @@ test('a program that is given no prompt has none, and is not marked when that ch
     Folder: sandbox.repo('shop'),
     Program: 'echo "prompt: [$MUSTER_PROMPT_FILE]"; exec cat',
   })
-  await ui.dialog.getByLabel('Give it the composed prompt').uncheck()
+  const given = ui.dialog.getByLabel('Give it the composed prompt')
+  await given.uncheck()
+  await ui.dialog.getByRole('radio', { name: 'Claude Code' }).check()
+  await expect(ui.field('Composed prompt')).toHaveValue('append')
+  await ui.dialog.getByRole('radio', { name: 'Command' }).check()
+  await given.uncheck()
   await ui.submit('Start peer')
   await expect.poll(() => muster(sandbox, 'screen', 'server')).toContain('prompt: []')
 

@@ -148,3 +148,8 @@ function utf8Length(text: string): number {
   }
   return bytes
 }
+
+/** Nobody owes a result for a message that will not reach them. */
+export function isOwed({ wantsResult, answeredBy, status }: Heading): boolean {
+  return wantsResult && answeredBy === null && status !== 'failed'
+}

@@ -1,4 +1,4 @@
-import type { Heading, Message } from '#shared/message'
+import { type Heading, isOwed, type Message } from '#shared/message'
 import { localTime } from '#shared/time/local-time'
 import { table } from './output'
 
@@ -52,10 +52,6 @@ export function inFull(message: Message, extra: Record<string, string> = {}): st
   }).flatMap(([name, value]) => (value ? `${name}: ${oneLine(value)}` : []))
   const files = message.attachments.map((path) => `Attachment: ${path}`)
   return [...headers, ...files, '', message.body].join('\n').trimEnd()
-}
-
-function isOwed({ wantsResult, answeredBy, status }: Heading): boolean {
-  return wantsResult && answeredBy === null && status !== 'failed'
 }
 
 /** A topic must not pass for another header. */

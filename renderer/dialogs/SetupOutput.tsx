@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { plainOutput } from '#shared/visible-text'
 import { useClient } from '../bridge'
+import './setup-output.css'
 
 /** The end of it is what tells how a script stands. */
 const OUTPUT_KEPT = 20_000
@@ -22,7 +23,7 @@ export function SetupOutput({ busy }: { busy: boolean }): ReactNode {
   }, [output])
   if (!output) return null
   return (
-    <pre ref={box} className="code preflight-output" role="log" aria-label="Set-up output">
+    <pre ref={box} className="code setup-output" role="log" aria-label="Set-up output">
       {plainOutput(output)}
     </pre>
   )

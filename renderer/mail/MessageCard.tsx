@@ -1,6 +1,6 @@
 import { CornerUpLeft, FoldVertical, Paperclip } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import type { Message } from '#shared/message'
+import { isOwed, type Message } from '#shared/message'
 import { lastSegments } from '#shared/paths'
 import { OWNER } from '#shared/peer'
 import { excerpt, visibleText } from '#shared/visible-text'
@@ -15,7 +15,7 @@ import { Copies } from './Copies'
 import { nameFor } from './conversations'
 import { Mark } from './Mark'
 import { useMail } from './store'
-import { CONTROLS, describeOwing, excusingGone, isOwed, statusOf } from './wording'
+import { CONTROLS, describeOwing, excusingGone, statusOf } from './wording'
 
 const QUOTE_LENGTH = 80
 

@@ -1,4 +1,4 @@
-import type { Heading, MailControl, Party } from '#shared/message'
+import { type Heading, isOwed, type MailControl, type Party } from '#shared/message'
 import { OWNER } from '#shared/peer'
 import { isUnread } from '#shared/unread'
 import { nameFor } from './conversations'
@@ -22,12 +22,7 @@ export function statusOf(message: Heading): Standing {
   return { state: status, words: status === 'delivered' && recipient === OWNER ? 'read' : status }
 }
 
-/** Nobody owes a result for a message that will not reach them. */
-export function isOwed({ wantsResult, answeredBy, status }: Heading): boolean {
-  return wantsResult && answeredBy === null && status !== 'failed'
-}
-
-/** Nor does a party that has been removed. */
+/** A party that has been removed owes no result. */
 export function excusingGone(message: Heading, parties: Party[]): Heading {
   const there = parties.some(({ id }) => id === message.recipient)
   return there ? message : { ...message, wantsResult: false }

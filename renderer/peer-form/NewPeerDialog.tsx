@@ -71,6 +71,7 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
   const runtimeOf = (preset?: Preset): Runtime | undefined =>
     runtimes.find(({ id }) => id === preset?.runtime)
   const initial = catalog.presets.find(({ name }) => name === catalog.default)
+  const agentsPromptMode = useRef(initial?.promptMode ?? DEFAULT_CONFIG.promptMode)
   const [runtime, setRuntime] = useState(runtimeOf(initial) ?? runtimes[0])
   const { accept, ...state } = useDraft(() => ({
     ...EMPTY_DRAFT,
@@ -136,7 +137,12 @@ function NewPeerForm({ runtimes, catalog }: NewPeerFormProps): ReactNode {
   const chooseRuntime = (next: Runtime): void => {
     setRuntime(next)
     const bindings = tiersOf(next)
-    change(draft.tier ? tierChanges(draft.tier, next, bindings) : { bindings })
+    change({
+      ...(draft.tier ? tierChanges(draft.tier, next, bindings) : { bindings }),
+      // To keep a prompt from a program says nothing about an agent.
+      ...(runtime.kind === 'program' && { promptMode: agentsPromptMode.current }),
+    })
+    if (runtime.kind === 'agent') agentsPromptMode.current = draft.promptMode
   }
   const choosePreset = (preset: Preset): void => {
     const next = runtimeOf(preset) ?? runtime
