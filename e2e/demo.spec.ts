@@ -185,6 +185,7 @@ test("from the palette, the demo looks for programs on the login shell's PATH", 
     symlinkSync(join(sandbox.root, 'bin', name), join(path, name))
   writeFileSync(join(sandbox.home, '.profile'), `export PATH=${path}\n`)
   const ui = new FleetPage(await open())
+  await expect(ui.statusBar).toContainText('No peers')
   await ui.command('try the demo')
   await expect(ui.toasts).toContainText('The demo needs curl on PATH.')
   await expect(ui.toasts).not.toContainText('throwaway')
