@@ -125,6 +125,14 @@ test('a program that is given no prompt has none, and is not marked when that ch
   put(doctrineOf(sandbox), 'Rest.\n')
   await expect(buttonIn(ui.row('reader'), 'older prompt')).toBeVisible()
   expect(await sandbox.json(['reload', '--all'])).toEqual({ names: ['reader'] })
+
+  await ui.row('server').click()
+  await ui.command('prompt of the current peer')
+  await expect(ui.page.getByText('server is given no composed prompt')).toBeVisible()
+  await ui.page.getByLabel('Give it the composed prompt').click()
+  await expect(ui.page.getByLabel('Give it the composed prompt')).toBeChecked()
+  await muster(sandbox, 'restart', 'server')
+  await expect.poll(() => muster(sandbox, 'screen', 'server')).toContain('prompt: [/')
 })
 
 test('a reload says that it waits for the turn, and can be called off', async ({

@@ -51,7 +51,9 @@ export const Preview = memo(function Preview({ composition, drafted }: PreviewPr
         ))}
       </div>
       {peer?.promptMode === 'none' && (
-        <p className="prompt-none">{peer.name} is given no composed prompt. Change that below.</p>
+        <p className="prompt-withheld">
+          {peer.name} is given no composed prompt. Change that below.
+        </p>
       )}
       <Proportions shares={shares} />
       <Composed composition={composition} />
